@@ -1,0 +1,51 @@
+//! LLVM's model of a program, in Cranelift's storage.
+//!
+//! A [`Module`] holds globals and [`Function`]s. A function is a list of [`Block`]s, each a list of
+//! instructions: phis first, one terminator last. Parameters, constants and instructions are all
+//! [`Value`]s, 32-bit handles into one dense table; only instructions stand in blocks.
+//!
+//! Operations mean what they mean in LLVM, except where [`Op`] says otherwise. Pointers are opaque,
+//! and an address space is an enum: its number belongs to the text form.
+//!
+//! There are no use lists. A pass calls [`Function::replace`], which notes an alias, and
+//! [`Function::commit`] applies all aliases in one sweep. [`Function::rewrite`] wraps both.
+
+pub mod analysis;
+mod builder;
+mod constant;
+mod diagnostic;
+mod edit;
+mod function;
+mod intrinsic;
+mod listing;
+mod module;
+mod namer;
+mod op;
+mod signature;
+mod source;
+mod ssa;
+mod types;
+
+pub use builder::Builder;
+pub use constant::{bit_mask, sign_extend};
+pub use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap};
+pub use diagnostic::{Diagnostic, Note, Result, Severity};
+pub use edit::Rewrite;
+pub use function::{Block, BlockData, Function, Operands, Unroll, Value};
+pub use intrinsic::{GroupMode, GroupOp, Intrinsic, Traits};
+pub use listing::Listing;
+pub use module::{
+    AddressFixup, Asm, Dialect, Func, Global, GlobalData, Initializer, InlineAsm, Linkage, Module, Symbol,
+};
+pub use namer::Namer;
+pub use op::{Access, Align, AtomicOp, BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Op, Ordering, Scope};
+pub use signature::{Attributes, Convention, Declared, Effects, Extension, Field, Inlining, Param, ShaderStage, Shape};
+pub use source::{Location, SourceFile, Sources, Span};
+pub use ssa::{SsaBuilder, Variable};
+pub use types::{
+    AddressSpace, ArrayType, ForeignType, ImageAccess, ImageDimension, ImageType, Lane, PointerWidths, StructData,
+    StructType, Type, Types,
+};
+
+/// A name from the source. Sharing it keeps copies of a module cheap.
+pub type Name = std::rc::Rc<str>;

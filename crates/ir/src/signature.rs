@@ -1,0 +1,124 @@
+//! What a function tells its callers: parameters, convention and attributes.
+
+use std::rc::Rc;
+
+use crate::op::keywords;
+use crate::{Align, Name, Type, Value};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Convention {
+    #[default]
+    Function,
+    Kernel,
+    /// One of AMDGPU's graphics conventions.
+    Shader(ShaderStage),
+}
+
+keywords! {
+    ShaderStage {
+        Pixel "amdgpu_ps", Vertex "amdgpu_vs", Compute "amdgpu_cs", Geometry "amdgpu_gs",
+        Hull "amdgpu_hs", Export "amdgpu_es", Local "amdgpu_ls",
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub value: Value,
+    /// The parameter points to the function's own copy of an object of this type.
+    pub by_value: Option<Type>,
+    /// The alignment of what a pointer points to.
+    pub align: Option<Align>,
+    pub extension: Extension,
+    /// It arrives in scalar registers.
+    pub in_register: bool,
+    /// C's `restrict`.
+    pub no_alias: bool,
+    /// The function does not write through this pointer.
+    pub read_only: bool,
+    pub declared: Option<Rc<Declared>>,
+}
+
+/// How a narrow integer fills a register. It also tells a parameter's signedness.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Extension {
+    #[default]
+    None,
+    Zero,
+    Sign,
+}
+
+/// A kernel parameter as the source declares it, for metadata and for launch forms.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Declared {
+    /// Such as `float4*`.
+    pub spelling: String,
+    /// The shape of the value, or of what a pointer points to.
+    pub shape: Shape,
+}
+
+/// A layout with what IR types leave out: signs, and the names of fields.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Shape {
+    /// A scalar or a vector.
+    Number {
+        ty: Type,
+        signed: bool,
+    },
+    Array {
+        element: Box<Shape>,
+        length: u64,
+    },
+    Record {
+        fields: Vec<Field>,
+        size: u64,
+    },
+    /// `void`, a pointer or a handle.
+    Opaque {
+        size: u64,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Field {
+    pub name: Name,
+    pub offset: u64,
+    pub shape: Shape,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Inlining {
+    #[default]
+    Allowed,
+    Always,
+    Never,
+}
+
+/// The most that an instruction or a call does, in rising order.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Effects {
+    None,
+    Reads,
+    /// Writes memory, or has another effect that must be kept.
+    #[default]
+    Writes,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Attributes {
+    pub inlining: Inlining,
+    pub effects: Effects,
+    pub variadic: bool,
+    pub return_extension: Extension,
+    /// OpenCL's `reqd_work_group_size`, or HLSL's `numthreads`.
+    pub required_group_size: Option<[u32; 3]>,
+    /// The most work-items in a group, where the source says.
+    pub max_group_size: Option<u32>,
+    /// LLVM's `"key"="value"` attributes, for the back end that knows them.
+    pub strings: Vec<(Name, Name)>,
+}
+
+impl Attributes {
+    pub fn string(&self, key: &str) -> Option<&str> {
+        self.strings.iter().find(|(name, _)| &**name == key).map(|(_, value)| &**value)
+    }
+}
