@@ -1,0 +1,5 @@
+//! The AMDGPU back end.
+
+mod processor;
+
+pub use processor::{Features, Generation, Processor};
