@@ -10,12 +10,15 @@
 //! There are no use lists. A pass calls [`Function::replace`], which notes an alias, and
 //! [`Function::commit`] applies all aliases in one sweep. [`Function::rewrite`] wraps both.
 
+mod address;
 pub mod analysis;
 mod builder;
 mod constant;
 mod diagnostic;
 mod edit;
+pub mod eval;
 mod function;
+mod image;
 mod intrinsic;
 mod listing;
 mod module;
@@ -25,7 +28,9 @@ mod signature;
 mod source;
 mod ssa;
 mod types;
+mod verify;
 
+pub use address::Step;
 pub use builder::Builder;
 pub use constant::{bit_mask, sign_extend};
 pub use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap};
@@ -46,6 +51,7 @@ pub use types::{
     AddressSpace, ArrayType, ForeignType, ImageAccess, ImageDimension, ImageType, Lane, PointerWidths, StructData,
     StructType, Type, Types,
 };
+pub use verify::verify;
 
 /// A name from the source. Sharing it keeps copies of a module cheap.
 pub type Name = std::rc::Rc<str>;

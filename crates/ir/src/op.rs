@@ -313,6 +313,8 @@ bitflags! {
         const OPENCL_ACCURACY = 1 << 12;
         /// A load of memory that nothing writes while the kernel runs.
         const INVARIANT = 1 << 13;
+        /// LLVM's `tail`, kept only to be printed again.
+        const TAIL_CALL = 1 << 14;
 
         const FAST = Self::REASSOCIATE.bits() | Self::NO_NANS.bits() | Self::NO_INFINITIES.bits()
             | Self::NO_SIGNED_ZEROS.bits() | Self::ALLOW_RECIPROCAL.bits() | Self::CONTRACT.bits()

@@ -1,0 +1,153 @@
+//! The words around declarations, parameters and calls. Those that mean nothing to us are passed over.
+
+use ir::{Align, Attributes, Convention, Effects, Extension, Inlining, Linkage, Result, ShaderStage, Type, bail};
+
+use super::Reader;
+use super::lexer::Kind;
+use super::types::starts_type;
+use crate::spelling::MAX_GROUP_SIZE_KEY;
+
+/// Words that can go on with a definition on a new line.
+pub(super) fn may_open_line(word: &str) -> bool {
+    matches!(word, "nounwind" | "noinline" | "alwaysinline" | "readnone" | "readonly" | "align" | "personality" | "c")
+        || matches!(word, "unnamed_addr" | "local_unnamed_addr" | "section" | "comdat" | "zeroinitializer" | "undef")
+}
+
+/// What comes before the type of a function, a call or a global.
+#[derive(Default)]
+pub(super) struct Prefix {
+    pub(super) linkage: Linkage,
+    pub(super) is_imported: bool,
+    pub(super) convention: Convention,
+    pub(super) extension: Extension,
+}
+
+#[derive(Default)]
+pub(super) struct ParamAttributes {
+    /// `Some(None)` for a bare `byval`.
+    pub(super) by_value: Option<Option<Type>>,
+    pub(super) is_by_reference: bool,
+    pub(super) align: Option<Align>,
+    pub(super) extension: Extension,
+    pub(super) in_register: bool,
+    pub(super) no_alias: bool,
+    pub(super) read_only: bool,
+}
+
+impl Reader<'_> {
+    /// Reads up to a type, or to a global's `addrspace`, `global`, `constant` or `alias`.
+    pub(super) fn prefix(&mut self) -> Result<Prefix> {
+        let mut prefix = Prefix::default();
+        while !starts_type(&self.at) {
+            let token = self.at.peek();
+            match (token.kind, token.text) {
+                (Kind::Word, "global" | "constant" | "alias" | "addrspace") => break,
+                (Kind::Word, "private" | "internal") => prefix.linkage = Linkage::Internal,
+                (Kind::Word, "weak" | "weak_odr" | "common") => prefix.linkage = Linkage::Weak,
+                // Any module that needs such a definition has its own copy.
+                (Kind::Word, "linkonce" | "linkonce_odr" | "available_externally") => {
+                    prefix.linkage = Linkage::Internal
+                }
+                (Kind::Word, "external" | "extern_weak") => prefix.is_imported = true,
+                (Kind::Word, "spir_kernel" | "amdgpu_kernel" | "ptx_kernel") => prefix.convention = Convention::Kernel,
+                (Kind::Word, "cc") if matches!(self.at.second().text, "76" | "91") => {
+                    prefix.convention = Convention::Kernel
+                }
+                (Kind::Word, "zeroext") => prefix.extension = Extension::Zero,
+                (Kind::Word, "signext") => prefix.extension = Extension::Sign,
+                (Kind::Word, word) => {
+                    prefix.convention = ShaderStage::from_keyword(word).map_or(prefix.convention, Convention::Shader)
+                }
+                (Kind::Number | Kind::Metadata | Kind::String, _) => {}
+                _ => return Err(self.at.expected("a type")),
+            }
+            self.at.next();
+            self.at.skip_parentheses();
+        }
+        Ok(prefix)
+    }
+
+    /// Reads up to a parameter's name or an argument's value.
+    pub(super) fn param_attributes(&mut self) -> Result<ParamAttributes> {
+        let mut found = ParamAttributes::default();
+        loop {
+            if self.at.eat_kind(Kind::String).is_some() {
+                self.at.eat("=").then(|| self.at.next());
+                continue;
+            }
+            let word = self.at.peek();
+            if word.kind != Kind::Word || super::constant::starts_constant(word.text) {
+                return Ok(found);
+            }
+            match self.at.next().text {
+                "byval" | "byref" => {
+                    let stated = if self.at.eat("(") { Some(self.sized_type()?) } else { None };
+                    stated.map(|_| self.at.expect(")")).transpose()?;
+                    (found.by_value, found.is_by_reference) = (Some(stated), word.text == "byref");
+                }
+                "align" if !self.at.peek().is("(") => found.align = Some(self.alignment()?),
+                "zeroext" => found.extension = Extension::Zero,
+                "signext" => found.extension = Extension::Sign,
+                "inreg" => found.in_register = true,
+                "noalias" => found.no_alias = true,
+                "readonly" | "readnone" => found.read_only = true,
+                _ => self.at.skip_parentheses(),
+            }
+        }
+    }
+
+    /// The number after `align`.
+    pub(super) fn alignment(&mut self) -> Result<Align> {
+        match self.at.unsigned()? {
+            bytes if bytes.is_power_of_two() => Ok(Align::of(bytes)),
+            _ => bail!(self.at.last_span(), "an alignment must be a power of two"),
+        }
+    }
+
+    /// Reads one attribute of a function, or a group of them. A group that is not defined is empty.
+    pub(super) fn function_attribute(&mut self, attributes: &mut Attributes) {
+        let Some(group) = self.at.eat_kind(Kind::Hash) else { return self.single_attribute(attributes) };
+        if let Some(&place) = self.index.attribute_groups.get(group.text) {
+            self.detour(place, |reader| {
+                while !reader.at.peek().is("}") && reader.at.peek().kind != Kind::End {
+                    reader.single_attribute(attributes);
+                }
+            });
+        }
+    }
+
+    fn single_attribute(&mut self, attributes: &mut Attributes) {
+        let token = self.at.next();
+        let start = self.at;
+        self.at.skip_parentheses();
+        match (token.kind, token.text) {
+            (Kind::Word, "noinline") => attributes.inlining = Inlining::Never,
+            (Kind::Word, "alwaysinline") => attributes.inlining = Inlining::Always,
+            (Kind::Word, "readnone") => attributes.effects = Effects::None,
+            (Kind::Word, "readonly") => attributes.effects = Effects::Reads,
+            (Kind::Word, "memory") => {
+                let effects = start.until(&self.at).iter().map(|token| match token.text {
+                    "write" | "readwrite" => Effects::Writes,
+                    "read" => Effects::Reads,
+                    _ => Effects::None,
+                });
+                attributes.effects = effects.max().unwrap_or_default();
+            }
+            (Kind::Word, "section" | "gc" | "partition") => _ = self.at.next(),
+            (Kind::String, key) => {
+                let value = if self.at.eat("=") { self.at.next().unescaped() } else { "".into() };
+                let numbers: Vec<u32> = value.split(',').filter_map(|number| number.trim().parse().ok()).collect();
+                match (key, &numbers[..]) {
+                    (MAX_GROUP_SIZE_KEY | "amdgpu-max-work-group-size", &[.., max @ 1..=u32::MAX]) => {
+                        attributes.max_group_size = Some(max);
+                    }
+                    ("hlsl.numthreads", &[x, y, z]) => attributes.required_group_size = Some([x, y, z]),
+                    _ => {}
+                }
+                attributes.strings.retain(|(known, _)| &**known != key);
+                attributes.strings.push((token.unescaped().into(), value.into()));
+            }
+            _ => {}
+        }
+    }
+}

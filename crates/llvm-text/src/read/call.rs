@@ -1,0 +1,149 @@
+//! Calls: to functions, to intrinsics that have a row of their own, and to inline assembly.
+
+use ir::{Align, Flags, Func, Function, InlineAsm, Intrinsic, Op, Operands, Result, Symbol, Type, Value, bail};
+
+use super::body::Body;
+use super::declarations::symbol_name;
+use super::lexer::{Kind, Token};
+
+/// Finds the row whose name, with suffixes for types, is `name`.
+pub(super) fn intrinsic_named(name: &str) -> Option<Intrinsic> {
+    let is_type = |suffix: &str| matches!(suffix.as_bytes(), [b'i' | b'f' | b'v' | b'p', b'0'..=b'9', ..] | b"inline");
+    let ends = name.match_indices('.').map(|(dot, _)| dot).chain([name.len()]);
+    ends.take(4).find_map(|end| {
+        let has_only_types = name.starts_with("cl.") || name[end..].split('.').nth(1).is_none_or(is_type);
+        Intrinsic::from_name(&name[..end]).filter(|_| has_only_types)
+    })
+}
+
+pub(super) fn is_debug_intrinsic(name: &str) -> bool {
+    name.starts_with("llvm.dbg.") || name == "llvm.experimental.noalias.scope.decl"
+}
+
+enum Callee<'a> {
+    Named(&'a Token<'a>),
+    Asm(ir::Asm),
+}
+
+impl<'a> Body<'_, 'a> {
+    pub(super) fn call(&mut self, first: &Token<'_>) -> Result<Option<Value>> {
+        (first.text != "call").then(|| self.reader.at.expect("call")).transpose()?;
+        let flags = self.flags() | if first.text == "tail" { Flags::TAIL_CALL } else { Flags::empty() };
+        self.reader.prefix()?;
+        self.reader.address_space()?;
+        let result = self.result_type()?;
+        let callee = self.callee()?;
+        if matches!(callee, Callee::Named(name) if is_debug_intrinsic(name.text)) {
+            self.reader.at.skip_parentheses();
+            self.call_attributes();
+            return Ok(None);
+        }
+        let (mut args, mut aligns) = (Operands::new(), Vec::new());
+        self.reader.at.expect("(")?;
+        while self.reader.at.has_item(args.is_empty(), ")")? {
+            let ty = self.reader.sized_type()?;
+            aligns.push(self.reader.param_attributes()?.align.unwrap_or(Align::BYTE));
+            args.push(self.value(ty)?);
+        }
+        self.call_attributes();
+        let op = match callee {
+            Callee::Asm(asm) => Op::InlineAsm(asm),
+            Callee::Named(name) => {
+                match intrinsic_named(name.text).filter(|_| !self.reader.symbols.contains_key(name.text)) {
+                    Some(intrinsic) => {
+                        self.adapt_operands(intrinsic, &mut args, &aligns);
+                        Op::Intrinsic(intrinsic)
+                    }
+                    None => Op::Call(self.function(name, result, &args)?),
+                }
+            }
+        };
+        Ok(Some(self.builder.push_with_flags(op, result, &args, flags)))
+    }
+
+    /// The type may be the result's, the function's, or in old IR a pointer to the function's.
+    fn result_type(&mut self) -> Result<Type> {
+        let start = self.reader.at;
+        let ty = self.reader.ty()?;
+        self.reader.at.skip_parentheses();
+        match start.until(&self.reader.at) {
+            [_, open, .., close, star] if open.is("(") && close.is(")") && star.is("*") => {
+                self.reader.pointee_at(start)
+            }
+            _ => Ok(ty),
+        }
+    }
+
+    fn callee(&mut self) -> Result<Callee<'a>> {
+        let start = self.reader.at;
+        let token = self.reader.at.next();
+        if token.is("asm") {
+            return self.inline_asm().map(Callee::Asm);
+        }
+        if token.is("bitcast") {
+            self.reader.at.skip_parentheses();
+        }
+        match start.until(&self.reader.at).iter().find(|token| token.kind == Kind::Global) {
+            Some(name) => Ok(Callee::Named(name)),
+            None if token.kind == Kind::Local => bail!(token.span, "calls through a pointer are not supported"),
+            None => Err(start.expected("a function")),
+        }
+    }
+
+    fn inline_asm(&mut self) -> Result<ir::Asm> {
+        let at = &mut self.reader.at;
+        let has_side_effects = at.eat("sideeffect");
+        while at.eat_kind(Kind::Word).is_some() {}
+        let template = at.expect_kind(Kind::String, "the assembly")?.unescaped().into();
+        at.expect(",")?;
+        let constraints = at.expect_kind(Kind::String, "the constraints")?.unescaped().into();
+        Ok(self.reader.module.asms.push(InlineAsm { template, constraints, has_side_effects }))
+    }
+
+    fn call_attributes(&mut self) {
+        let at = &mut self.reader.at;
+        let ends = |token: &Token<'_>| {
+            let is_instruction =
+                ["ret", "br", "call", "tail", "store", "unreachable"].iter().any(|word| token.is(word));
+            token.starts_line || token.kind == Kind::Local || token.is(",") || token.is("}") || is_instruction
+        };
+        while !ends(at.peek()) {
+            at.skip_group();
+        }
+    }
+
+    /// A function that was never declared takes its type from its first call.
+    fn function(&mut self, name: &Token<'a>, result: Type, args: &[Value]) -> Result<Func> {
+        match self.reader.symbols.get(name.text) {
+            Some(&Symbol::Function(id)) => return Ok(id),
+            Some(Symbol::Global(_)) => bail!(name.span, "'@{}' is not a function", name.text),
+            None => {}
+        }
+        let mut func = Function::new(symbol_name(name), result);
+        func.span = name.span;
+        args.iter().for_each(|&arg| _ = func.add_param(self.builder.ty(arg)));
+        let id = self.reader.module.functions.push(func);
+        self.reader.define_symbol(name, Symbol::Function(id))?;
+        Ok(id)
+    }
+
+    /// Turns LLVM's operands into those of the intrinsic's row.
+    fn adapt_operands(&mut self, intrinsic: Intrinsic, args: &mut Operands, aligns: &[Align]) {
+        match (intrinsic, &args[..]) {
+            (Intrinsic::Abs | Intrinsic::Ctlz | Intrinsic::Cttz, _) => args.truncate(1),
+            (Intrinsic::Ldexp, &[_, exponent])
+                if self.builder.ty(exponent).is_int() && self.builder.ty(exponent).bits() < 32 =>
+            {
+                args[1] = self.builder.resize(exponent, self.builder.ty(exponent).with_scalar(Type::I32), true);
+            }
+            // Until LLVM 7 the alignment was an operand, where 0 meant 1.
+            (Intrinsic::MemCopy | Intrinsic::MemMove | Intrinsic::MemSet, [_, _, _, stated @ .., _volatile]) => {
+                let attributed = if intrinsic == Intrinsic::MemSet { aligns[0] } else { aligns[0].min(aligns[1]) };
+                let stated = stated.first().map(|&align| Align::of(self.builder.as_bits(align).unwrap_or(1).max(1)));
+                args.truncate(3);
+                args.push(self.builder.constant(Type::I32, stated.unwrap_or(attributed).bytes().min(1 << 30)));
+            }
+            _ => {}
+        }
+    }
+}
