@@ -5,7 +5,21 @@
 
 use std::f64::consts::PI;
 
-use crate::{AtomicOp, BinaryOp, CastOp, FloatPredicate, IntPredicate, Intrinsic, Type, bit_mask, sign_extend};
+use crate::{AtomicOp, BinaryOp, CastOp, FloatPredicate, IntPredicate, Intrinsic, Op, Type, bit_mask, sign_extend};
+
+/// One lane of any lanewise operation, whose first operand is a `from` and whose result is a `to`.
+pub fn scalar(op: Op, from: Type, to: Type, args: &[u64]) -> Option<u64> {
+    match op {
+        Op::Binary(op) => binary(op, to, args[0], args[1]),
+        Op::FNeg => Some(args[0] ^ 1 << (to.bits() - 1)),
+        Op::ICmp(predicate) => Some(compare_ints(predicate, from.bits(), args[0], args[1]).into()),
+        Op::FCmp(predicate) => Some(compare_floats(predicate, from, args[0], args[1]).into()),
+        Op::Cast(op) => Some(cast(op, from, to, args[0])),
+        Op::Select => Some(if args[0] != 0 { args[1] } else { args[2] }),
+        Op::Intrinsic(which) => intrinsic(which, from, args),
+        _ => None,
+    }
+}
 
 /// `None` where the result is unspecified: a division by zero, or a shift by the width or more.
 #[inline]

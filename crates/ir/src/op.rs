@@ -311,7 +311,7 @@ bitflags! {
         const APPROXIMATE = 1 << 11;
         /// A `float` division may be 2.5 ULP off and a square root 3, as OpenCL allows. LLVM's `!fpmath`.
         const OPENCL_ACCURACY = 1 << 12;
-        /// A load of memory that nothing writes while the kernel runs.
+        /// A load that sees what memory held when the kernel started. A later store may still change it.
         const INVARIANT = 1 << 13;
         /// LLVM's `tail`, kept only to be printed again.
         const TAIL_CALL = 1 << 14;

@@ -217,6 +217,8 @@ struct ArrayData {
 #[derive(Clone, Debug)]
 pub struct Types {
     pointers: PointerWidths,
+    /// The widths of address arithmetic. A target may set others than pointers have in memory.
+    pub addressing: PointerWidths,
     arrays: PrimaryMap<ArrayType, ArrayData>,
     structs: PrimaryMap<StructType, StructData>,
     foreign: PrimaryMap<ForeignType, Name>,
@@ -228,6 +230,7 @@ impl Types {
     pub fn new(pointers: PointerWidths) -> Types {
         Types {
             pointers,
+            addressing: pointers,
             arrays: PrimaryMap::new(),
             structs: PrimaryMap::new(),
             foreign: PrimaryMap::new(),
@@ -241,9 +244,9 @@ impl Types {
         self.pointers
     }
 
-    /// The integer that is as wide as a pointer into `space`.
+    /// The integer for offsets into `space`.
     pub fn index_type(&self, space: AddressSpace) -> Type {
-        Type::Int(self.pointers.of(space))
+        Type::Int(self.addressing.of(space))
     }
 
     pub fn array(&mut self, element: Type, length: u64) -> Type {

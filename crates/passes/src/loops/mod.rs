@@ -1,0 +1,14 @@
+//! Passes over loops. Each starts from the form that [`canonicalize`] gives.
+
+mod canonical;
+mod dead;
+mod licm;
+mod rotate;
+mod trip_count;
+mod unroll;
+
+pub(crate) use canonical::{canonicalize, form_lcssa};
+pub(crate) use dead::remove_dead;
+pub(crate) use licm::hoist_invariants;
+pub(crate) use rotate::rotate;
+pub(crate) use unroll::unroll;
