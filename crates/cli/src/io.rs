@@ -1,0 +1,78 @@
+//! Files and streams.
+
+use std::io::{ErrorKind, Read, Write};
+use std::path::{Path, PathBuf};
+
+use kernelscope::{Diagnostic, Input, Sources, Style};
+
+use crate::{Failure, Outcome};
+
+pub(crate) struct File {
+    pub(crate) name: String,
+    pub(crate) text: String,
+}
+
+impl File {
+    /// `-` is standard input.
+    pub(crate) fn read(path: &Path) -> Outcome<File> {
+        let mut bytes = Vec::new();
+        let (name, read) = match path.to_string_lossy() {
+            dash if dash == "-" => ("<stdin>".into(), std::io::stdin().read_to_end(&mut bytes)),
+            name => (name.into_owned(), std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))),
+        };
+        read.map_err(|error| Failure::Input(format!("cannot read {name}: {error}")))?;
+        Ok(File { name, text: kernelscope::decode(&bytes) })
+    }
+
+    pub(crate) fn input(&self) -> Input<'_> {
+        Input { name: &self.name, text: &self.text, includes: &include }
+    }
+}
+
+/// A device or a pipe could go on for ever, so only a regular file counts.
+pub(crate) fn include(path: &str) -> Option<String> {
+    Path::new(path).is_file().then(|| std::fs::read(path).ok())?.map(|bytes| kernelscope::decode(&bytes))
+}
+
+#[derive(clap::Args)]
+pub(crate) struct Destination {
+    /// Write to this file, not to standard output
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+impl Destination {
+    pub(crate) fn write(&self, text: &str) -> Outcome {
+        match self.output.as_ref().filter(|path| path.as_os_str() != "-") {
+            Some(path) => write_file(path, text),
+            None => print(text),
+        }
+    }
+}
+
+pub(crate) fn write_file(path: &Path, text: &str) -> Outcome {
+    std::fs::write(path, text).map_err(|error| Failure::Input(format!("cannot write {}: {error}", path.display())))
+}
+
+/// A reader that stops early, such as `head`, is no failure.
+pub(crate) fn print(text: &str) -> Outcome {
+    match std::io::stdout().write_all(text.as_bytes()) {
+        Err(error) if error.kind() != ErrorKind::BrokenPipe => {
+            Err(Failure::Input(format!("cannot write the output: {error}")))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// Prints diagnostics, and fails if one is an error.
+pub(crate) fn report(diagnostics: &[Diagnostic], sources: &Sources) -> Outcome {
+    for diagnostic in diagnostics {
+        anstream::eprint!("{}", kernelscope::render(diagnostic, sources, Style::Colored));
+    }
+    if diagnostics.iter().any(Diagnostic::is_error) { Err(Failure::Reported) } else { Ok(()) }
+}
+
+/// Prints the diagnostic of a step that failed.
+pub(crate) fn reported<T>(result: Result<T, Diagnostic>, sources: &Sources) -> Outcome<T> {
+    result.map_err(|error| report(&[error], sources).err().unwrap_or(Failure::Reported))
+}

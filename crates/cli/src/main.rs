@@ -1,0 +1,95 @@
+//! The command line: a thin shell that reads files, calls the `kernelscope` crate, and prints.
+
+mod compile;
+mod io;
+
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+use kernelscope::{OptionError, Options};
+
+/// Enough for the deepest nesting that the parsers allow, in a debug build too.
+const STACK_BYTES: usize = 256 << 20;
+
+const COMPILER_FLAGS: &str = "\
+Compiler flags, for every command:
+  -O0, -O2                    The level of optimisation; -O2 is the default
+  -D, -U, -I, -include, -w, -Werror, -cl-*, -fno-unroll-loops
+                              As in clang and clBuildProgram
+  -x cl|ir|asm                The language, if the file's name and text do not tell
+  --dialect spir|amdgpu|old-amdgpu
+                              How LLVM IR numbers its address spaces
+  --kernel NAME               Only this kernel
+  --disable-pass NAME,...     Leave optional passes out
+  --cpu NAME                  The AMDGPU processor, such as gfx1100 or tonga
+  --wave-size 32|64           The AMDGPU wave size, where there is a choice
+  --max-sgprs N, --max-vgprs N
+                              Spill to stay below N registers
+  --spirv-version 1.N         The default is 1.2, or the lowest later one that is needed
+  --local-size X,Y,Z          For DXIL: the size of a group
+  --local-bytes N             For DXIL: the size of each __local argument";
+
+/// Compiles and runs GPU kernels: OpenCL C and LLVM IR to HSAIL, AMDGPU assembly, SPIR-V and DXIL.
+#[derive(Parser)]
+#[command(name = "kernelscope", version, after_help = COMPILER_FLAGS)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Compiles a file for one target
+    #[command(after_help = COMPILER_FLAGS)]
+    Compile(compile::Compile),
+    /// Runs named passes, and prints the IR
+    Opt(compile::Opt),
+    /// Prints a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Why a command ends with a status other than 0.
+enum Failure {
+    /// The input is at fault, and the diagnostics have been printed.
+    Reported,
+    Input(String),
+    Usage(String),
+}
+
+type Outcome<T = ()> = Result<T, Failure>;
+
+impl From<OptionError> for Failure {
+    fn from(error: OptionError) -> Failure {
+        match error {
+            OptionError::Usage(message) => Failure::Usage(message),
+            OptionError::Build(message) => Failure::Input(message),
+        }
+    }
+}
+
+fn main() -> ExitCode {
+    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run).expect("a thread can be started");
+    let (status, message) = match worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
+        Ok(()) => (0, None),
+        Err(Failure::Reported) => (1, None),
+        Err(Failure::Input(message)) => (1, Some(message)),
+        Err(Failure::Usage(message)) => (2, Some(message)),
+    };
+    if let Some(message) = message {
+        anstream::eprintln!("\x1b[1;31merror:\x1b[0m {message}");
+    }
+    ExitCode::from(status)
+}
+
+fn run() -> Outcome {
+    // clang's flags, such as `-include` and `-cl-std=`, are beyond clap's grammar.
+    let (options, words) = Options::extract(std::env::args_os().map(|word| word.to_string_lossy().into_owned()))?;
+    match Cli::parse_from(words).command {
+        Command::Compile(command) => command.run(&options),
+        Command::Opt(command) => command.run(&options),
+        Command::Completions { shell } => {
+            clap_complete::generate(shell, &mut Cli::command(), "kernelscope", &mut std::io::stdout());
+            Ok(())
+        }
+    }
+}

@@ -1,0 +1,56 @@
+//! From text to IR.
+
+use ir::{Diagnostic, Module, Result, Sources, Span, Symbol, bail};
+
+use crate::{Includes, Language, Options};
+
+/// Far above any real kernel, and low enough for 32-bit offsets and a browser's memory.
+const MAX_SOURCE_BYTES: usize = 32 << 20;
+
+/// Reads the first of the sources. The module is as written: calls to builtins are not yet resolved.
+pub(crate) fn read(
+    sources: &mut Sources,
+    language: Language,
+    options: &Options,
+    _includes: Includes<'_>,
+) -> (Option<Module>, Vec<Diagnostic>) {
+    let file = &sources.files()[0];
+    let module = match language {
+        _ if file.text.len() > MAX_SOURCE_BYTES => Err(Diagnostic::error(Span::NONE, "the source is over 32 MiB")),
+        Language::OpenCl => Err(Diagnostic::error(Span::NONE, "OpenCL C is not supported yet")),
+        Language::LlvmIr => llvm_text::parse(file, options.dialect),
+        Language::Assembly => {
+            Err(Diagnostic::error(Span::NONE, "this is AMDGPU assembly, which can be run but not compiled"))
+        }
+    };
+    match module {
+        Ok(module) => (Some(module), Vec::new()),
+        Err(error) => (None, vec![error]),
+    }
+}
+
+/// Leaves the module with only what is to be compiled.
+pub(crate) fn prepare(module: &mut Module, language: Language, options: &Options) -> Result {
+    let mut kernels: Vec<_> = module.kernels().map(|(id, _)| id).collect();
+    if let Some(wanted) = &options.kernel {
+        let names: Vec<&str> = kernels.iter().map(|&id| &*module.functions[id].name).collect();
+        let Some(position) =
+            names.iter().position(|name| name == wanted || *name == format!("__OpenCL_{wanted}_kernel"))
+        else {
+            bail!(
+                Span::NONE,
+                "there is no kernel '{wanted}'; the source has {}",
+                if names.is_empty() { "none".into() } else { names.join(", ") }
+            );
+        };
+        kernels = vec![kernels[position]];
+    }
+    // A program with kernels is whole: its other functions serve only them.
+    if options.kernel.is_some() || (language == Language::OpenCl && !kernels.is_empty()) {
+        for (_, func) in module.functions.iter_mut().filter(|(id, func)| func.has_body() && !kernels.contains(id)) {
+            (func.linkage, func.convention) = (ir::Linkage::Internal, ir::Convention::Function);
+        }
+        module.retain_reachable(kernels.into_iter().map(Symbol::Function));
+    }
+    Ok(())
+}

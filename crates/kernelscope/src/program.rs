@@ -1,0 +1,153 @@
+//! A source after the work that all targets share.
+
+use ir::{Diagnostic, Dialect, Listing, Module, Result, Sources, Span};
+use passes::{Driver, Pass, Settings};
+
+use crate::{Language, Options, Output, Processor, Target, Trace, back_end, front_end};
+
+/// Gives the text of an included file, if there is one at this path.
+pub type Includes<'a> = &'a dyn Fn(&str) -> Option<String>;
+
+#[derive(Clone, Copy)]
+pub struct Input<'a> {
+    pub name: &'a str,
+    pub text: &'a str,
+    pub includes: Includes<'a>,
+}
+
+impl<'a> Input<'a> {
+    /// A file that includes no other.
+    pub fn new(name: &'a str, text: &'a str) -> Input<'a> {
+        Input { name, text, includes: &|_| None }
+    }
+}
+
+pub struct Program {
+    pub sources: Sources,
+    pub language: Language,
+    pub diagnostics: Vec<Diagnostic>,
+    module: Option<Module>,
+}
+
+impl Program {
+    /// Reads and optimises a source. What went wrong is in `diagnostics`.
+    pub fn build(input: Input<'_>, options: &Options) -> Program {
+        Program::build_traced(input, options, &mut Trace::default())
+    }
+
+    pub fn build_traced(input: Input<'_>, options: &Options, trace: &mut Trace) -> Program {
+        trace.start();
+        let mut program = Program::read(input, options);
+        let language = program.language;
+        program.transform(options, trace, |module, driver| {
+            front_end::prepare(module, language, options)?;
+            driver.report("parse", module);
+            passes::optimize(module, driver)
+        });
+        program
+    }
+
+    /// Reads a source and runs just the named passes on it, as LLVM's `opt` does.
+    pub fn with_passes(input: Input<'_>, options: &Options, names: &[&str]) -> Program {
+        let mut program = Program::read(input, options);
+        program.transform(&Options { optimize: true, ..options.clone() }, &mut Trace::default(), |module, driver| {
+            names.iter().try_for_each(|&name| match named_passes().find(|pass| pass.name == name) {
+                Some(pass) => driver.run(module, std::slice::from_ref(pass)),
+                None if name == "verify" => Ok(()),
+                None if name.starts_with("default<") => passes::optimize(module, driver),
+                None => Err(Diagnostic::error(Span::NONE, format!("there is no pass '{name}'"))
+                    .with_note(Span::NONE, format!("the passes are {}", pass_names().collect::<Vec<_>>().join(", ")))),
+            })
+        });
+        program
+    }
+
+    fn read(input: Input<'_>, options: &Options) -> Program {
+        let mut sources = Sources::default();
+        sources.add(input.name, input.text);
+        let language = options.language.unwrap_or_else(|| Language::detect(input.name, input.text));
+        let (module, diagnostics) = front_end::read(&mut sources, language, options, input.includes);
+        Program { sources, language, diagnostics, module }
+    }
+
+    fn transform(
+        &mut self,
+        options: &Options,
+        trace: &mut Trace,
+        run: impl FnOnce(&mut Module, &mut Driver<'_>) -> Result,
+    ) {
+        let Some(module) = &mut self.module else { return };
+        if let Err(error) = run(module, &mut Driver { settings: &settings(options), observer: trace }) {
+            self.diagnostics.push(error);
+            self.module = None;
+        }
+    }
+
+    /// False if the source has an error.
+    pub fn is_valid(&self) -> bool {
+        self.module.is_some()
+    }
+
+    /// How IR input numbers its address spaces.
+    pub fn dialect(&self) -> Option<Dialect> {
+        self.module.as_ref().filter(|_| self.language == Language::LlvmIr).map(|module| module.dialect)
+    }
+
+    pub fn kernel_names(&self) -> impl Iterator<Item = &str> {
+        self.module.iter().flat_map(Module::kernels).map(|(_, kernel)| &*kernel.name)
+    }
+
+    /// The processor that the options name, or else the source's first `RUN` line.
+    pub fn processor(&self, options: &Options) -> Processor {
+        let from_run_line = || {
+            let command =
+                self.sources.files()[0].text.lines().find(|line| line.contains("RUN:") && line.contains("amdgcn"))?;
+            let name = command.split_whitespace().find_map(|word| word.trim_start_matches('-').strip_prefix("mcpu="));
+            Processor::from_name(name.unwrap_or(if command.contains("amdhsa") { "gfx700" } else { "gfx600" }))
+        };
+        options.processor.or_else(from_run_line).unwrap_or_default()
+    }
+
+    /// Compiles for one target. Of the options, only those for back ends count here.
+    pub fn emit(&self, target: Target, options: &Options) -> Result<Output> {
+        self.emit_traced(target, options, &mut Trace::default())
+    }
+
+    pub fn emit_traced(&self, target: Target, options: &Options, trace: &mut Trace) -> Result<Output> {
+        trace.start();
+        let mut driver = Driver { settings: &settings(options), observer: trace };
+        let output = back_end::emit(self.module()?, target, options, self.processor(options), &mut driver)?;
+        trace.finish("print", &output.listing);
+        Ok(output)
+    }
+
+    /// The module as it stands, in LLVM's syntax.
+    pub fn ir(&self) -> Result<Listing> {
+        self.module().map(llvm_text::print)
+    }
+
+    /// The module, or the source's first error.
+    pub(crate) fn module(&self) -> Result<&Module> {
+        let first_error = || self.diagnostics.iter().find(|diagnostic| diagnostic.is_error()).cloned();
+        self.module.as_ref().ok_or_else(|| first_error().expect("a program without a module has an error"))
+    }
+}
+
+fn settings(options: &Options) -> Settings {
+    Settings {
+        optimize: options.optimize,
+        unroll_loops: options.unroll_loops,
+        flush_denormals: false,
+        disabled: options.disabled_passes.clone(),
+        expand_intrinsics: |_, _| Ok(()),
+    }
+}
+
+fn named_passes() -> impl Iterator<Item = &'static Pass> {
+    passes::ALL.iter().chain(back_end::NAMED_PASSES)
+}
+
+/// What [`Program::with_passes`] takes.
+pub fn pass_names() -> impl Iterator<Item = &'static str> {
+    named_passes().map(|pass| pass.name)
+}
