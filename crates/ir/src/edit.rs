@@ -146,6 +146,16 @@ impl Function {
         result
     }
 
+    /// Builds instructions at the start of the function, after its allocas.
+    pub fn at_entry<T>(&mut self, build: impl FnOnce(&mut Builder<'_>) -> T) -> T {
+        let (entry, span) = (self.entry(), self.span);
+        let allocas = self.insts(entry).iter().take_while(|&&inst| matches!(self.op(inst), Op::Alloca(..))).count();
+        let rest = self.blocks[entry].insts.split_off(allocas);
+        let result = build(&mut Builder::new(self, entry, span));
+        self.blocks[entry].insts.extend(rest);
+        result
+    }
+
     /// Turns a block's terminator into a jump. Phis in the targets are the caller's concern.
     pub fn set_jump(&mut self, block: Block, target: Block) {
         let terminator = self.terminator(block);

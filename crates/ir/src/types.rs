@@ -58,6 +58,13 @@ pub struct ImageType {
     pub access: ImageAccess,
 }
 
+impl ImageType {
+    /// How many coordinates name a texel, its layer included.
+    pub fn coordinates(self) -> u16 {
+        [1, 2, 3, 1][self.dimension as usize] + u16::from(self.arrayed)
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ImageDimension {
     One,
@@ -219,9 +226,11 @@ pub struct Types {
     pointers: PointerWidths,
     /// The widths of address arithmetic. A target may set others than pointers have in memory.
     pub addressing: PointerWidths,
+    /// Vectors of three have no padding, as in DirectX. Set it before making any aggregate.
+    pub has_tight_triples: bool,
     arrays: PrimaryMap<ArrayType, ArrayData>,
     structs: PrimaryMap<StructType, StructData>,
-    foreign: PrimaryMap<ForeignType, Name>,
+    foreign: PrimaryMap<ForeignType, (Name, Option<Type>)>,
     known_arrays: FxHashMap<(Type, u64), ArrayType>,
     known_tuples: FxHashMap<(Vec<Type>, bool), StructType>,
 }
@@ -231,6 +240,7 @@ impl Types {
         Types {
             pointers,
             addressing: pointers,
+            has_tight_triples: false,
             arrays: PrimaryMap::new(),
             structs: PrimaryMap::new(),
             foreign: PrimaryMap::new(),
@@ -275,14 +285,18 @@ impl Types {
         Type::Struct(id)
     }
 
-    /// `spelling` is the whole of LLVM's `target(...)`.
-    pub fn foreign(&mut self, spelling: &str) -> Type {
-        let known = self.foreign.iter().find(|(_, known)| &***known == spelling).map(|(id, _)| id);
-        Type::Foreign(known.unwrap_or_else(|| self.foreign.push(spelling.into())))
+    /// `spelling` is the whole of LLVM's `target(...)`, and `element` the first type in it.
+    pub fn foreign(&mut self, spelling: &str, element: Option<Type>) -> Type {
+        let known = self.foreign.iter().find(|(_, known)| &*known.0 == spelling).map(|(id, _)| id);
+        Type::Foreign(known.unwrap_or_else(|| self.foreign.push((spelling.into(), element))))
     }
 
     pub fn foreign_spelling(&self, ty: ForeignType) -> &str {
-        &self.foreign[ty]
+        &self.foreign[ty].0
+    }
+
+    pub fn foreign_element(&self, ty: ForeignType) -> Option<Type> {
+        self.foreign[ty].1
     }
 
     /// The element type and the length.
@@ -350,6 +364,7 @@ impl Types {
             Type::Array(array) => self.arrays[array].align,
             Type::Struct(id) => self.structs[id].align,
             Type::Int(65..) => Align::of(8),
+            Type::Vector(_, 3) if self.has_tight_triples => self.align(ty.scalar()),
             _ => Align::of(self.store_size(ty).next_power_of_two()),
         }
     }

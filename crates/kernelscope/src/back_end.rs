@@ -35,18 +35,21 @@ pub struct Output {
 pub(crate) fn emit(
     module: &Module,
     target: Target,
-    _options: &Options,
+    options: &Options,
     _processor: Processor,
-    _driver: &mut Driver<'_>,
+    driver: &mut Driver<'_>,
 ) -> Result<Output> {
     let listing = match target {
-        Target::Hsail => bail!(Span::NONE, "HSAIL is not supported yet"),
+        Target::Hsail => hsail::compile(module.clone(), driver)?,
 
         Target::Amdgpu => bail!(Span::NONE, "AMDGPU is not supported yet"),
 
-        Target::Spirv => bail!(Span::NONE, "SPIR-V is not supported yet"),
+        Target::Spirv => spirv::compile(module.clone(), &spirv::Options { version: options.spirv_version }, driver)?,
 
-        Target::Dxil => bail!(Span::NONE, "DXIL is not supported yet"),
+        Target::Dxil => {
+            let options = dxil::Options { local_size: options.local_size, local_bytes: options.local_bytes };
+            dxil::compile(module.clone(), &options, driver)?
+        }
 
         Target::Ir => llvm_text::print(module),
     };
@@ -54,4 +57,4 @@ pub(crate) fn emit(
 }
 
 /// The passes of back ends that can be run by name.
-pub(crate) const NAMED_PASSES: &[passes::Pass] = &[];
+pub(crate) const NAMED_PASSES: &[passes::Pass] = &[dxil::FLATTEN_ARRAYS];

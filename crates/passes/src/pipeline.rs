@@ -82,6 +82,9 @@ passes! {
         Ok(())
     });
 
+    SEPARATE_CALLED_KERNELS required "separate-called-kernels" |module, _| lower::separate_called_kernels(module);
+    LOCALIZE_PRIVATE_GLOBALS required "localize-private-globals" |module, _| lower::localize_private_globals(module);
+    COPY_WRITTEN_ARGUMENTS required "copy-written-arguments" |module, _| each(module, lower::copy_written_arguments);
     LOWER_MEMORY_INTRINSICS required "lower-mem-intrinsics" |module, _| each(module, lower::lower_memory_intrinsics);
     LOWER_AGGREGATES required "lower-aggregates" |module, _| module.try_edit_all(|func, module| lower::lower_aggregates(func, module));
     LOWER_SWITCH required "lower-switch" |module, _| each(module, |func, _| lower::lower_switch(func));

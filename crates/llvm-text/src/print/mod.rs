@@ -97,10 +97,9 @@ impl<'m> Printer<'m> {
         } else {
             let others = format!("-p1:{global}:{global}-p2:{global}:{global}-p3:{local}:{local}-p4:{global}:{global}");
             let others = if private == global && local == global { "" } else { &others };
-            writeln!(
-                out,
-                "target datalayout = \"e-p:{private}:{private}{others}-i64:64-v24:32-v48:64-v96:128-v192:256\""
-            );
+            let is_tight = self.module.types.has_tight_triples;
+            let triples = if is_tight { "v24:8-v48:16-v96:32-v192:64" } else { "v24:32-v48:64-v96:128-v192:256" };
+            writeln!(out, "target datalayout = \"e-p:{private}:{private}{others}-i64:64-{triples}\"");
             let is_known = |triple: &&str| triple.starts_with("spir") || triple.starts_with("dxil");
             stated.filter(is_known).unwrap_or(if global == 32 {
                 "spir-unknown-unknown"

@@ -39,6 +39,7 @@ impl<'a> Reader<'a> {
             self.define_symbol(alias, symbol)?;
         }
         self.mark_listed_kernels();
+        self.list_constant_buffers();
         for (global, place) in initializers {
             self.at = place;
             self.module.globals[global].initializer = self.initializer(self.module.globals[global].ty)?;

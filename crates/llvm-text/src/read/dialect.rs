@@ -9,6 +9,7 @@ use super::lexer::{Kind, Token};
 pub(super) struct Target {
     pub(super) dialect: Dialect,
     pub(super) pointers: PointerWidths,
+    pub(super) has_tight_triples: bool,
     pub(super) triple: Option<String>,
 }
 
@@ -31,7 +32,8 @@ pub(super) fn detect(text: &str, tokens: &[Token<'_>], forced: Option<Dialect>) 
         (Dialect::Spir, None) if triple.is_some_and(is_32_bit) => PointerWidths::ALL_32,
         (Dialect::Spir, None) => PointerWidths::ALL_64,
     };
-    Target { dialect, pointers, triple: triple.map(String::from) }
+    let has_tight_triples = layout.is_some_and(|layout| layout.split('-').any(|part| part.starts_with("v96:32")));
+    Target { dialect, pointers, has_tight_triples, triple: triple.map(String::from) }
 }
 
 fn names_amdgpu(triple: &str) -> bool {

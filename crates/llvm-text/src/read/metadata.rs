@@ -53,6 +53,21 @@ impl<'a> Reader<'a> {
         }
     }
 
+    /// Gives each kernel an attribute for each of HLSL's constant buffers: the variable that holds its handle,
+    /// then those of its members, with a gap for one that was removed.
+    pub(super) fn list_constant_buffers(&mut self) {
+        let buffers: Vec<_> = self.children(self.node("hlsl.cbs")).collect();
+        for (index, buffer) in buffers.into_iter().enumerate() {
+            let entries = buffer.iter().filter(|token| token.kind == Kind::Global || token.is("null"));
+            let names: Vec<String> = entries
+                .map(|token| if token.kind == Kind::Global { token.unescaped().into() } else { String::new() })
+                .collect();
+            for func in self.module.functions.values_mut().filter(|func| func.convention == Convention::Kernel) {
+                func.attributes.strings.push((format!("hlsl.cbuffer.{index}").into(), names.join(",").into()));
+            }
+        }
+    }
+
     fn function_named_in(&self, node: &'a [Token<'a>]) -> Option<Func> {
         match self.symbols.get(of_kind(node, Kind::Global).next()?)? {
             Symbol::Function(id) => Some(*id),

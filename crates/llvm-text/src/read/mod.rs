@@ -24,7 +24,8 @@ const MAX_NESTING: u32 = 100;
 pub fn parse(file: &SourceFile, dialect: Option<Dialect>) -> Result<Module> {
     let tokens = lexer::tokenize(file)?;
     let target = dialect::detect(&file.text, &tokens, dialect);
-    let module = Module { dialect: target.dialect, triple: target.triple, ..Module::new(target.pointers) };
+    let mut module = Module { dialect: target.dialect, triple: target.triple, ..Module::new(target.pointers) };
+    module.types.has_tight_triples = target.has_tight_triples;
     let mut reader = Reader {
         at: Cursor::new(&tokens),
         module,

@@ -188,9 +188,11 @@ impl<'a> Reader<'a> {
         self.at.expect("(")?;
         let name = self.at.expect_kind(Kind::String, "the type's name")?.text;
         let (mut spelling, mut numbers) = (format!("target(\"{name}\""), Vec::new());
+        let mut element = None;
         while self.at.has_item(false, ")")? {
             let parameter = if starts_type(&self.at) {
                 let ty = self.ty()?;
+                element.get_or_insert(ty);
                 crate::print::literal_type_name(&self.module, ty)
             } else {
                 numbers.push(self.at.unsigned()?);
@@ -198,7 +200,10 @@ impl<'a> Reader<'a> {
             };
             spelling = format!("{spelling}, {parameter}");
         }
-        Ok(spirv_handle(name, &numbers).unwrap_or_else(|| self.module.types.foreign(&(spelling + ")"))))
+        if let ("dx.Padding", &[bytes]) = (name, &numbers[..]) {
+            return Ok(self.module.types.array(Type::I8, bytes));
+        }
+        Ok(spirv_handle(name, &numbers).unwrap_or_else(|| self.module.types.foreign(&(spelling + ")"), element)))
     }
 }
 

@@ -3,22 +3,36 @@
 mod accesses;
 mod addresses;
 mod aggregates;
+mod atomics;
+mod called_kernels;
 mod flow;
 mod integers;
 mod memory_intrinsics;
 mod merge_accesses;
+mod portability;
+mod printf;
+mod private_globals;
 mod scalarize;
+mod sub_groups;
 mod switch;
+mod written_arguments;
 
 pub use accesses::split_accesses;
 pub use addresses::lower_addresses;
 pub(crate) use aggregates::lower_aggregates;
+pub use atomics::{atomic_update, expand_atomics};
+pub(crate) use called_kernels::separate_called_kernels;
 pub(crate) use flow::{fix_irreducible, split_critical_edges};
 pub use integers::legalize_integers;
 pub(crate) use memory_intrinsics::{lower_memory_intrinsics, repeat_byte};
 pub use merge_accesses::merge_accesses;
+pub use portability::check_portable;
+pub use printf::{lower_printf, string_at};
+pub(crate) use private_globals::localize_private_globals;
 pub use scalarize::scalarize;
+pub use sub_groups::{expand_sub_groups, fold_step, group_fold};
 pub(crate) use switch::lower_switch;
+pub(crate) use written_arguments::copy_written_arguments;
 
 /// The most bytes that a target moves in one access, given the address space and what is known of the address.
 pub(crate) type AccessLimit<'a> = &'a dyn Fn(ir::AddressSpace, ir::Align) -> u64;

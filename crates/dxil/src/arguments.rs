@@ -1,0 +1,105 @@
+//! Prepares kernels for binding: no calls, each value argument in memory, and no pointers in memory.
+
+use ir::{
+    Access, AddressSpace, Builder, CastOp, Function, Module, Op, Result, Rewrite, Symbol, Type, Types, Value, bail,
+};
+
+use crate::hlsl;
+
+/// The launch buffer opens with eight words: the global offset, the dimensions, the group counts and a zero.
+pub(crate) const GLOBAL_OFFSET_WORD: u64 = 0;
+pub(crate) const DIMENSIONS_WORD: u64 = 3;
+pub(crate) const GROUP_COUNT_WORD: u64 = 4;
+const FIRST_ARGUMENT_BYTE: u64 = 32;
+
+pub(crate) const PRINTF_BUFFER: &str = "printf.buffer";
+
+/// Refuses the calls that inlining has left, and drops the functions that it has emptied of purpose.
+pub(crate) fn check_calls(module: &mut Module) -> Result {
+    for (_, func) in module.kernels() {
+        for inst in func.all_insts() {
+            let Op::Call(callee) = func.op(inst) else { continue };
+            match &module.functions[callee] {
+                callee if callee.has_body() => {
+                    bail!(func.blame(inst), "'{}' is recursive, and DXIL has no call stack", callee.name)
+                }
+                callee if callee.name.starts_with(hlsl::PREFIX) => {}
+                callee => {
+                    bail!(func.blame(inst), "'{}' has no body, and a DXIL shader cannot be linked to one", callee.name)
+                }
+            }
+        }
+    }
+    let kernels: Vec<Symbol> = module.kernels().map(|(id, _)| Symbol::Function(id)).collect();
+    module.retain_reachable(kernels);
+    Ok(())
+}
+
+/// One more buffer argument, after the kernel's own.
+pub(crate) fn printf_buffer(builder: &mut Builder<'_>, _: &mut Module) -> Value {
+    let last = builder.params.last().map(|param| param.value);
+    last.filter(|&last| builder.name_of(last).is_some_and(|name| &**name == PRINTF_BUFFER)).unwrap_or_else(|| {
+        let buffer = builder.add_param(Type::Ptr(AddressSpace::Global)).value;
+        builder.set_name(buffer, Some(PRINTF_BUFFER.into()));
+        buffer
+    })
+}
+
+/// Passes numbers, vectors and aggregates as structs are passed, so that one lowering reads them all.
+pub(crate) fn load_value_arguments(module: &mut Module) -> Result {
+    module.try_edit_all(|func, module| {
+        for index in 0..func.params.len() {
+            let param = func.params[index].value;
+            let ty = func.ty(param);
+            if matches!(ty, Type::Ptr(_) | Type::Image(_) | Type::Sampler) {
+                continue;
+            }
+            let pointer = func.create(Op::Param(index as u32), Type::Ptr(AddressSpace::Private), &[]);
+            (func.params[index].value, func.params[index].by_value) = (pointer, Some(ty));
+            func.set_name(pointer, func.name_of(param).cloned());
+            let value = func.at_entry(|builder| builder.load(ty, pointer, Access::plain(module.types.align(ty))));
+            func.replace(param, value);
+        }
+        func.commit();
+        Ok(())
+    })
+}
+
+/// The byte at which each parameter lies in the launch buffer if it is passed by value, then the buffer's end.
+pub(crate) fn launch_layout(func: &Function, types: &Types) -> Vec<u64> {
+    let mut end = FIRST_ARGUMENT_BYTE;
+    let mut offsets = Vec::with_capacity(func.params.len() + 1);
+    for param in &func.params {
+        let start = param.by_value.map_or(end, |ty| param.align.unwrap_or(types.align(ty)).round_up(end));
+        end = start.saturating_add(param.by_value.map_or(0, |ty| types.size(ty)));
+        offsets.push(start);
+    }
+    offsets.push(end);
+    offsets
+}
+
+/// Afterwards only `ptrtoint` lets a pointer escape, and only `inttoptr` brings one back.
+pub(crate) fn store_pointers_as_integers(module: &mut Module) -> Result {
+    let moves_pointer = |func: &Function, inst| {
+        matches!(func.op(inst), Op::Load(_) | Op::Store(_)) && func.accessed_type(inst).address_space().is_some()
+    };
+    module.try_edit_all(|func, module| {
+        if !func.all_insts().any(|inst| moves_pointer(func, inst)) {
+            return Ok(());
+        }
+        func.rewrite(|builder, inst| {
+            if !moves_pointer(builder, inst) {
+                return Rewrite::Keep;
+            }
+            let (ty, first) = (builder.accessed_type(inst), builder.arg(inst, 0));
+            let int = ty.with_scalar(Type::Int(module.types.scalar_bits(ty) as u16));
+            if let Op::Load(access) = builder.op(inst) {
+                let address = builder.load(int, first, access);
+                return Rewrite::Replace(builder.cast(CastOp::IntToPtr, address, ty));
+            }
+            builder.args_mut(inst)[0] = builder.cast(CastOp::PtrToInt, first, int);
+            Rewrite::Keep
+        });
+        Ok(())
+    })
+}

@@ -1,0 +1,86 @@
+//! The last rewrites, for what LLVM 3.7 cannot say or DXC's validator refuses. Nothing optimises after it.
+
+use ir::analysis::{Cfg, Dominators, Loops};
+use ir::{BinaryOp, Builder, CastOp, Function, Op, Result, Rewrite, Type, Value, bail};
+
+use crate::shader::{Lowering, Shader};
+
+pub(crate) fn finish(shader: &mut Shader) -> Result {
+    shader.rewrite(&mut |lowering, inst| lowering.finish(inst))?;
+    let func = &mut shader.module.functions[shader.entry];
+    give_loops_an_exit(func);
+    func.sort_blocks();
+    Ok(())
+}
+
+impl Lowering<'_, '_> {
+    fn finish(&mut self, inst: Value) -> Result<Rewrite> {
+        let (op, ty) = (self.op(inst), self.ty(inst));
+        for index in 0..self.args(inst).len() {
+            let arg = self.arg(inst, index);
+            if self.op(arg) == Op::Undef {
+                let ty = self.ty(arg);
+                self.args_mut(inst)[index] = self.zero(ty);
+            }
+        }
+        let args = self.copy_args(inst);
+        let is_handle = |ty: Type| matches!(ty, Type::Image(_) | Type::Sampler | Type::Foreign(_));
+        if is_handle(ty) || ty.is_aggregate() && !matches!(op, Op::Call(_)) {
+            bail!(self.place_of_error(), "DXIL cannot choose between resources while it runs");
+        }
+        Ok(Rewrite::Replace(match op {
+            Op::Freeze => args[0],
+            Op::FNeg => {
+                let (zero, flags) = (self.float(ty, -0.0), self.flags(inst));
+                self.push_with_flags(Op::Binary(BinaryOp::FSub), ty, &[zero, args[0]], flags)
+            }
+            Op::Binary(op) if op.is_integer_division() && self.as_bits(args[1]) == Some(0) => self.int(ty, -1),
+            Op::Cast(CastOp::Bitcast) if ty.bits() == 64 => {
+                let words = self.regroup(&args, Type::I32);
+                self.regroup(&words, ty)[0]
+            }
+            Op::Unreachable => {
+                self.set_op(inst, Op::Return);
+                inst
+            }
+            Op::Load(_) | Op::AtomicRmw(..) | Op::CmpXchg(_) | Op::Store(_) => {
+                let position = usize::from(matches!(op, Op::Store(_)));
+                self.args_mut(inst)[position] = self.element(args[position]);
+                inst
+            }
+            Op::Gep(array) => {
+                // An index that is known to be out of bounds is an error even on a path that never runs.
+                if self.as_bits(args[2]).is_some_and(|index| index >= self.module.types.member_count(array)) {
+                    self.args_mut(inst)[2] = args[1];
+                }
+                inst
+            }
+            _ => inst,
+        }))
+    }
+
+    /// Pointers are typed, so the first element of an array needs a GEP too.
+    fn element(&mut self, pointer: Value) -> Value {
+        let array = match self.op(pointer) {
+            Op::Alloca(array, _) => array,
+            Op::Global(global) => self.module.globals[global].ty,
+            _ => return pointer,
+        };
+        let zero = self.i32(0);
+        self.gep(array, pointer, &[zero, zero])
+    }
+}
+
+/// An endless loop gets a branch out that is never taken.
+fn give_loops_an_exit(func: &mut Function) {
+    let cfg = Cfg::new(func);
+    let loops = Loops::new(&cfg, &Dominators::new(&cfg));
+    for id in loops.inner_first().filter(|&id| loops[id].parent.is_none() && loops.exits(id, &cfg).next().is_none()) {
+        let (header, exit) = (loops[id].header, func.add_block(Some("never".into())));
+        let latch = func.split_predecessors(header, &loops[id].latches);
+        let jump = func.blocks[latch].insts.pop().expect("a new latch ends in a jump");
+        let (span, always) = (func.span_of(jump), func.bool(true));
+        Builder::new(func, latch, span).branch(always, header, exit);
+        Builder::new(func, exit, span).ret(None);
+    }
+}

@@ -1,0 +1,183 @@
+//! Images as textures, and samplers as sampler states.
+//!
+//! Argument number i is at register i of its class. A shader cannot define a sampler, so a literal
+//! one is bound in space 1, at the register whose number is its `CLK_` bits.
+
+use ir::{
+    BinaryOp, CastOp, Function, ImageAccess, ImageDimension, ImageType, Intrinsic, Name, Op, Operands, Result, Rewrite,
+    Type, Value, bail,
+};
+
+use crate::operations::Operation;
+use crate::resources::{Class, Contents, Kind, Resource};
+use crate::shader::Lowering;
+
+const LITERAL_SAMPLER_SPACE: u32 = 1;
+const ADDRESSING_BITS: u64 = 0xe;
+const CLAMP_TO_EDGE: u64 = 2;
+
+fn literal_bits(func: &Function, sampler: Value) -> Option<u64> {
+    (func.op(sampler) == Op::Intrinsic(Intrinsic::Sampler)).then(|| func.constant_arg(sampler, 0))
+}
+
+/// Whether a sample is of one texel, at integer coordinates that at most need clamping.
+pub(crate) fn is_texel_fetch(func: &Function, sample: Value) -> bool {
+    let [_, sampler, coordinates] = func.operands(sample);
+    func.ty(coordinates).is_int()
+        && literal_bits(func, sampler).is_some_and(|bits| bits & ADDRESSING_BITS <= CLAMP_TO_EDGE)
+}
+
+impl Lowering<'_, '_> {
+    pub(crate) fn image_intrinsic(&mut self, inst: Value, intrinsic: Intrinsic) -> Result<Rewrite> {
+        let (ty, args) = (self.ty(inst), self.copy_args(inst));
+        // A literal sampler stays until its uses have read it.
+        let Type::Image(image) = self.ty(args[0]) else { return Ok(Rewrite::Keep) };
+        let texel = match intrinsic {
+            Intrinsic::ImageFormat | Intrinsic::ImageOrder => {
+                bail!(self.place_of_error(), "a DXIL shader cannot ask for the format of a texture")
+            }
+            Intrinsic::ImageSize => {
+                let handle = self.texture(args[0], image, None)?;
+                let sizes = self.dimensions(handle, image);
+                let size =
+                    self.field(sizes, self.constant_arg(inst, 1).min(u64::from(image.coordinates()) - 1) as usize);
+                return Ok(Rewrite::Replace(self.resize(size, ty, false)));
+            }
+            Intrinsic::ImageWrite => self.ty(args[2]).scalar(),
+            _ => ty.scalar(),
+        };
+        let (overload, is_buffer) =
+            (if texel.is_float() { Type::Float } else { texel }, image.dimension == ImageDimension::Buffer);
+        let handle = self.texture(args[0], image, Some(overload))?;
+        let coordinates = args[if intrinsic == Intrinsic::ImageSample { 2 } else { 1 }];
+        let mut coordinates: Operands = (0..image.coordinates()).map(|lane| self.lane(coordinates, lane)).collect();
+        let result = match intrinsic {
+            Intrinsic::ImageWrite => {
+                let mut operands = Operands::from_slice(&[handle]);
+                operands.extend(self.padded(&coordinates, if is_buffer { 2 } else { 3 }));
+                for lane in 0..4 {
+                    let channel = self.lane(args[2], lane);
+                    operands.push(self.cast(CastOp::FpExt, channel, overload));
+                }
+                operands.push(self.byte(0b1111));
+                self.call(
+                    if is_buffer { Operation::BufferStore } else { Operation::TextureStore },
+                    overload,
+                    &operands,
+                );
+                return Ok(Rewrite::Remove);
+            }
+            Intrinsic::ImageSample if !is_texel_fetch(self, inst) => {
+                self.sample(handle, image, args[1], &coordinates, overload)?
+            }
+            _ => {
+                if intrinsic == Intrinsic::ImageSample
+                    && literal_bits(self, args[1]).is_some_and(|bits| bits & ADDRESSING_BITS != 0)
+                {
+                    self.clamp_to_edge(handle, image, &mut coordinates);
+                }
+                self.fetch(handle, image, &coordinates, overload)
+            }
+        };
+        let channel = |index| {
+            let channel = self.field(result, index);
+            self.cast(CastOp::FpTrunc, channel, texel)
+        };
+        let channels: Operands = (0..ty.lanes().into()).map(channel).collect();
+        Ok(Rewrite::Replace(if ty.is_vector() { self.compose(ty, &channels) } else { channels[0] }))
+    }
+
+    /// The name and the register of an image or sampler argument.
+    fn argument(&self, value: Value, fallback: &str) -> Result<(Name, u32)> {
+        let Op::Param(index) = self.op(value) else {
+            bail!(self.place_of_error(), "DXIL cannot choose between images or samplers while it runs")
+        };
+        Ok((self.name_of(value).cloned().unwrap_or_else(|| fallback.into()), index))
+    }
+
+    /// `channel` is the type that this use reads or writes.
+    fn texture(&mut self, value: Value, image: ImageType, channel: Option<Type>) -> Result<Value> {
+        let (name, register) = self.argument(value, "image")?;
+        let kind = match (image.dimension, image.arrayed) {
+            _ if image.multisampled => bail!(self.place_of_error(), "multisampled images are not supported in DXIL"),
+            (ImageDimension::One, false) => Kind::Texture1D,
+            (ImageDimension::One, true) => Kind::Texture1DArray,
+            (ImageDimension::Two, false) => Kind::Texture2D,
+            (ImageDimension::Two, true) => Kind::Texture2DArray,
+            (ImageDimension::Three, _) => Kind::Texture3D,
+            (ImageDimension::Buffer, _) => Kind::TypedBuffer,
+        };
+        let class = if image.access == ImageAccess::Read { Class::Srv } else { Class::Uav };
+        let id = self.bind(Resource::new(name, class, kind, register));
+        // One that is read both as floats and as integers keeps the first type.
+        if let (contents @ Contents::Unstated, Some(channel)) = (&mut self.interface.resources[id].contents, channel) {
+            *contents = Contents::Texels { ty: channel.by(4), signed: false };
+        }
+        Ok(self.handle(id))
+    }
+
+    /// Only a texture that is sampled has levels of detail.
+    fn level(&mut self, image: ImageType) -> Value {
+        let has_levels = image.access == ImageAccess::Read && image.dimension != ImageDimension::Buffer;
+        if has_levels { self.i32(0) } else { self.unused(Type::I32) }
+    }
+
+    fn dimensions(&mut self, handle: Value, image: ImageType) -> Value {
+        let level = if image.dimension == ImageDimension::Buffer { self.unused(Type::I32) } else { self.i32(0) };
+        self.call(Operation::GetDimensions, Type::Void, &[handle, level])
+    }
+
+    fn clamp_to_edge(&mut self, handle: Value, image: ImageType, coordinates: &mut [Value]) {
+        let (sizes, zero) = (self.dimensions(handle, image), self.i32(0));
+        for (axis, coordinate) in coordinates.iter_mut().enumerate() {
+            let size = self.field(sizes, axis);
+            let last = self.binary_imm(BinaryOp::Add, size, -1);
+            let above = self.call(Operation::IMax, Type::I32, &[*coordinate, zero]);
+            *coordinate = self.call(Operation::IMin, Type::I32, &[above, last]);
+        }
+    }
+
+    fn fetch(&mut self, handle: Value, image: ImageType, coordinates: &[Value], overload: Type) -> Value {
+        self.interface.loads_wide_texels |= image.access != ImageAccess::Read;
+        if image.dimension == ImageDimension::Buffer {
+            let unused = self.unused(Type::I32);
+            return self.call(Operation::BufferLoad, overload, &[handle, coordinates[0], unused]);
+        }
+        let mut operands = Operands::from_slice(&[handle, self.level(image)]);
+        operands.extend(self.padded(coordinates, 6));
+        self.call(Operation::TextureLoad, overload, &operands)
+    }
+
+    fn sample(
+        &mut self,
+        handle: Value,
+        image: ImageType,
+        sampler: Value,
+        coordinates: &[Value],
+        overload: Type,
+    ) -> Result<Value> {
+        if image.access != ImageAccess::Read || image.dimension == ImageDimension::Buffer {
+            bail!(self.place_of_error(), "DXIL can only sample a texture that is read-only");
+        }
+        let ((name, register), space) = match literal_bits(self, sampler) {
+            Some(bits) => (("literal_sampler".into(), bits as u32), LITERAL_SAMPLER_SPACE),
+            None => (self.argument(sampler, "sampler")?, 0),
+        };
+        let sampler = self.bind(Resource { space, ..Resource::new(name, Class::Sampler, Kind::Sampler, register) });
+        let axes = coordinates.len() - usize::from(image.arrayed);
+        let to_float = |(axis, &coordinate): (usize, &Value)| {
+            if self.ty(coordinate).is_float() {
+                return coordinate;
+            }
+            // An integer names a texel's centre, or a layer.
+            let (corner, half) = (self.cast(CastOp::SiToFp, coordinate, Type::Float), self.float(Type::Float, 0.5));
+            if axis < axes { self.binary(BinaryOp::FAdd, corner, half) } else { corner }
+        };
+        let coordinates: Operands = coordinates.iter().enumerate().map(to_float).collect();
+        let (mut operands, zero) = (Operands::from_slice(&[handle, self.handle(sampler)]), self.i32(0));
+        operands.extend(self.padded(&coordinates, 4));
+        operands.extend(self.padded(&[zero; 3][..axes], 3));
+        operands.push(self.zero(Type::Float));
+        Ok(self.call(Operation::SampleLevel, overload, &operands))
+    }
+}

@@ -1,0 +1,120 @@
+//! DXIL compute shaders, as text that DXC assembles and validates.
+//!
+//! DXIL is a subset of LLVM 3.7, so the IR is lowered until it lies within that subset, with a call
+//! to a `dx.op` function for all that LLVM lacks. [`MODULE_PIPELINE`] does what needs no bindings.
+//! Each kernel then becomes a shader of its own, through [`SHADER_PIPELINE`].
+
+mod arguments;
+mod finish;
+mod flatten;
+mod hlsl;
+mod images;
+mod intrinsics;
+mod memory;
+mod operations;
+mod print;
+mod resources;
+mod shader;
+
+use ir::{AtomicOp, Func, Listing, Module, Result, Symbol};
+use passes::{Driver, Pass, Settings};
+
+pub use crate::flatten::FLATTEN_ARRAYS;
+pub use crate::operations::help;
+use crate::shader::Shader;
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    /// `numthreads`, for a kernel that does not state its group's size. The default is 64, 1, 1.
+    pub local_size: Option<[u32; 3]>,
+    /// The size of each `__local` argument. The default is 4 KiB, or less where that would not fit.
+    pub local_bytes: Option<u32>,
+}
+
+const LEGALIZE_INTEGERS: fn(&mut Module, &Settings) -> Result =
+    |module, _| passes::legalize_integers(module, &[32, 64]);
+
+/// Dead code could hold what DXIL refuses, so this one is required.
+const DCE: Pass = Pass::required(passes::DCE.name, passes::DCE.run);
+
+const INLINING: &[Pass] = &[
+    Pass::required("check-portable", |module, _| passes::check_portable(module, "DXIL", hlsl::PREFIX)),
+    passes::INLINE_ALL,
+    Pass::required("dxil-check-calls", |module, _| arguments::check_calls(module)),
+    Pass::required("dxil-expand-hlsl", |module, _| hlsl::expand(module)),
+    passes::LOCALIZE_PRIVATE_GLOBALS,
+    // A pointer or a handle that stays in a variable is hard or impossible to trace to its resource.
+    Pass::required(passes::SROA.name, passes::SROA.run),
+    passes::COPY_WRITTEN_ARGUMENTS,
+];
+
+const MODULE_PIPELINE: &[Pass] = &[
+    Pass::required("dxil-bind-arguments", |module, _| arguments::load_value_arguments(module)),
+    Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, has_atomic)),
+    Pass::required("expand-sub-groups", |module, _| passes::expand_sub_groups(module, intrinsics::has_wave_fold)),
+    Pass::required("expand-intrinsics", |module, settings| {
+        (settings.expand_intrinsics)(module, &intrinsics::is_native)
+    }),
+    FLATTEN_ARRAYS,
+    passes::LOWER_MEMORY_INTRINSICS,
+    passes::LOWER_AGGREGATES,
+    Pass::required("dxil-store-addresses", |module, _| arguments::store_pointers_as_integers(module)),
+    Pass::required("scalarize", |module, _| passes::scalarize(module, |_, _| false)),
+    Pass::required("legalize-integers", LEGALIZE_INTEGERS),
+    DCE,
+];
+
+const SHADER_PIPELINE: &[Pass<Shader>] = &[
+    Pass::required("dxil-lower-intrinsics", |shader, _| intrinsics::lower_intrinsics(shader)),
+    Pass::required("dxil-lower-pointers", |shader, _| memory::lower_pointers(shader)),
+];
+
+const CLEAN_UP: &[Pass] = &[
+    Pass::required("legalize-integers", LEGALIZE_INTEGERS),
+    passes::SIMPLIFY,
+    passes::SIMPLIFY_CFG,
+    passes::GVN,
+    passes::LICM,
+    DCE,
+    passes::FIX_IRREDUCIBLE,
+];
+
+const FINISH: &[Pass<Shader>] = &[Pass::required("dxil-finish", |shader, _| finish::finish(shader))];
+
+pub fn compile(mut module: Module, options: &Options, driver: &mut Driver<'_>) -> Result<Listing> {
+    let kernels = |module: &Module| module.kernels().map(|(id, _)| id).collect::<Vec<Func>>();
+    let mut out = Listing::default();
+    module.retain_reachable(kernels(&module).into_iter().map(Symbol::Function));
+    if module.functions.is_empty() {
+        out.push_str("; A DXIL module is one compute shader, and this source has no kernel.\n");
+        return Ok(out);
+    }
+    driver.run(&mut module, INLINING)?;
+    let strings = passes::lower_printf(&mut module, &mut arguments::printf_buffer)?;
+    driver.run(&mut module, MODULE_PIPELINE)?;
+
+    // The module holds one body at a time, so that passes see only the shader at hand.
+    let take_body = |module: &mut Module, id: Func| {
+        let declaration = module.functions[id].declaration();
+        std::mem::replace(&mut module.functions[id], declaration)
+    };
+    let bodies: Vec<_> = kernels(&module).into_iter().map(|id| (id, take_body(&mut module, id))).collect();
+    for (id, body) in bodies {
+        module.functions[id] = body;
+        let mut shader = Shader::new(module, id, options)?;
+        driver.run_with(&mut shader, driver.settings, SHADER_PIPELINE)?;
+        driver.run(&mut shader.module, CLEAN_UP)?;
+        driver.run_with(&mut shader, driver.settings, FINISH)?;
+        if !out.text().is_empty() {
+            out.push('\n');
+        }
+        print::print(&shader, &strings, driver.settings, &mut out);
+        module = shader.module;
+        take_body(&mut module, id);
+    }
+    Ok(out)
+}
+
+fn has_atomic(operation: AtomicOp) -> bool {
+    operation == AtomicOp::Sub || memory::atomic_code(operation).is_some()
+}

@@ -1,0 +1,191 @@
+//! What a shader tells the runtime: its model, its bindings, its group's size and the features that it needs.
+
+use ir::{AddressSpace, BinaryOp, CastOp, Listing, Op, Type, Value};
+
+use super::{Quoted, Spelled};
+use crate::operations::Operation;
+use crate::resources::{Class, Contents, Kind, Resource, component_type};
+use crate::shader::Shader;
+
+/// The comment that opens a shader, for a person who has to bind it.
+pub(super) fn summary(shader: &Shader, out: &mut Listing) {
+    let (func, interface) = (shader.func(), &shader.interface);
+    let [x, y, z] = interface.group_size;
+    writeln!(out, "; {}: cs_6_{}, numthreads({x}, {y}, {z})", func.name.escape_debug(), interface.minor_version);
+    for resource in &interface.resources {
+        let space = if resource.space == 0 { String::new() } else { format!(", space{}", resource.space) };
+        writeln!(
+            out,
+            ";   {}{}{space}: {} {}",
+            resource.class.letter(),
+            resource.register,
+            resource.type_name(),
+            resource.name.escape_debug()
+        );
+        if resource.class == Class::Constants && !interface.is_hlsl {
+            out.push_str(";     byte 0: global offset xyz, dimensions, group counts xyz\n");
+            for (param, offset) in
+                func.params.iter().zip(&interface.argument_offsets).filter(|(param, _)| param.by_value.is_some())
+            {
+                writeln!(
+                    out,
+                    ";     byte {offset}: {}",
+                    func.name_of(param.value).map_or("an argument", |name| name).escape_debug()
+                );
+            }
+        }
+    }
+}
+
+/// Declares the types that stand for resources in the metadata, and gives each resource's.
+pub(super) fn resource_types(shader: &Shader, out: &mut Listing) -> Vec<String> {
+    let mut declared: Vec<String> = Vec::new();
+    let declare = |resource: &Resource| {
+        let kind = resource.type_name();
+        let (name, field) = match (texels(resource), resource.contents) {
+            (Some((ty, _)), _) => {
+                let ty = Spelled(ty, &shader.module.types).to_string();
+                (format!("%\"class.{kind}<{ty}>\""), ty)
+            }
+            (_, Contents::Bytes(size)) if resource.kind == Kind::Constants => {
+                (format!("%cbuffer.{size}"), format!("[{} x <4 x i32>]", size.div_ceil(16)))
+            }
+            (_, Contents::Bytes(stride)) => {
+                (format!("%class.{kind}.{stride}"), format!("[{} x i32]", stride.div_ceil(4)))
+            }
+            _ => (format!("%struct.{kind}"), "i32".into()),
+        };
+        if !declared.contains(&name) {
+            writeln!(out, "{name} = type {{ {field} }}");
+            declared.push(name.clone());
+        }
+        match resource.count {
+            1 => name,
+            count => format!("[{} x {name}]", if count == u32::MAX { 0 } else { count }),
+        }
+    };
+    shader.interface.resources.iter().map(declare).collect()
+}
+
+/// A texture that is only asked for its size is taken to hold floats.
+fn texels(resource: &Resource) -> Option<(Type, bool)> {
+    match resource.contents {
+        Contents::Texels { ty, signed } => Some((ty, signed)),
+        _ => (resource.kind as u8 <= Kind::TypedBuffer as u8).then(|| (Type::Float.by(4), false)),
+    }
+}
+
+#[derive(Default)]
+struct Nodes(Vec<String>);
+
+impl Nodes {
+    /// Gives the reference to a node with these fields.
+    fn add(&mut self, fields: String) -> String {
+        self.0.push(fields);
+        format!("!{}", self.0.len() - 1)
+    }
+
+    fn resource(&mut self, id: usize, resource: &Resource, ty: &str) -> String {
+        let Resource { class, kind, space, register, count, is_coherent, has_counter, .. } = *resource;
+        let extras = match (texels(resource), resource.contents) {
+            (Some((ty, signed)), _) => self.add(format!("i32 0, i32 {}", component_type(ty, signed))),
+            (_, Contents::Bytes(stride)) if kind == Kind::StructuredBuffer => self.add(format!("i32 1, i32 {stride}")),
+            _ => "null".into(),
+        };
+        let own = match class {
+            Class::Srv => format!("i32 {}, i32 0", kind as u8),
+            Class::Uav => format!("i32 {}, i1 {is_coherent}, i1 {has_counter}, i1 false", kind as u8),
+            Class::Constants | Class::Sampler => format!("i32 {}", resource.properties()[1]),
+        };
+        let name = Quoted(&resource.name);
+        self.add(format!(
+            "i32 {id}, {ty}* undef, !{name}, i32 {space}, i32 {register}, i32 {}, {own}, {extras}",
+            count as i32
+        ))
+    }
+}
+
+pub(super) fn print(shader: &Shader, entry: &str, resource_types: &[String], out: &mut Listing) {
+    let (interface, mut nodes) = (&shader.interface, Nodes::default());
+    let minor = interface.minor_version;
+    writeln!(out, "!dx.version = !{{{}}}", nodes.add(format!("i32 1, i32 {minor}")));
+    writeln!(out, "!dx.valver = !{{{}}}", nodes.add("i32 1, i32 8".into()));
+    writeln!(out, "!dx.shaderModel = !{{{}}}", nodes.add(format!("!\"cs\", i32 6, i32 {minor}")));
+    let mut resources = "null".to_owned();
+    if !interface.resources.is_empty() {
+        let tables = Class::ALL.map(|class| {
+            let members =
+                interface.resources.iter().zip(resource_types).filter(|(resource, _)| resource.class == class);
+            let records: Vec<String> =
+                members.enumerate().map(|(id, (resource, ty))| nodes.resource(id, resource, ty)).collect();
+            if records.is_empty() { "null".into() } else { nodes.add(records.join(", ")) }
+        });
+        resources = nodes.add(tables.join(", "));
+        writeln!(out, "!dx.resources = !{{{resources}}}");
+    }
+    let [x, y, z] = interface.group_size;
+    let threads = nodes.add(format!("i32 {x}, i32 {y}, i32 {z}"));
+    let properties = nodes.add(format!("i32 0, i64 {}, i32 4, {threads}", shader_flags(shader)));
+    let name = Quoted(&shader.func().name);
+    writeln!(
+        out,
+        "!dx.entryPoints = !{{{}}}\n",
+        nodes.add(format!("void ()* {entry}, !{name}, null, {resources}, {properties}"))
+    );
+    nodes.0.iter().enumerate().for_each(|(index, fields)| writeln!(out, "!{index} = !{{{fields}}}"));
+}
+
+const DOUBLES: u64 = 0x4;
+const RAW_BUFFERS: u64 = 0x10;
+const NATIVE_16_BIT_TYPES: u64 = 0x80_0020;
+const DOUBLE_EXTENSIONS: u64 = 0x40;
+const WIDE_TYPED_LOADS: u64 = 0x2000;
+const MANY_UAVS: u64 = 0x8000;
+const WAVE_OPERATIONS: u64 = 0x8_0000;
+const INT64: u64 = 0x10_0000;
+const GROUPSHARED_INT64_ATOMICS: u64 = 0x1000_0000;
+const INTEGER_SAMPLING: u64 = 1 << 34;
+
+/// The validator works these out too, and wants exactly the same.
+fn shader_flags(shader: &Shader) -> u64 {
+    let resources = &shader.interface.resources;
+    let uavs: u64 =
+        resources.iter().filter(|resource| resource.class == Class::Uav).map(|uav| u64::from(uav.count)).sum();
+    let has_raw = resources.iter().any(|resource| matches!(resource.kind, Kind::RawBuffer | Kind::StructuredBuffer));
+    let bound = if has_raw { RAW_BUFFERS } else { 0 } | if uavs > 8 { MANY_UAVS } else { 0 };
+    let typed_loads = if shader.interface.loads_wide_texels { WIDE_TYPED_LOADS } else { 0 };
+    shader.func().all_insts().fold(bound | typed_loads, |flags, inst| flags | instruction_flags(shader, inst))
+}
+
+fn instruction_flags(shader: &Shader, inst: Value) -> u64 {
+    let func = shader.func();
+    let of_type = |&value: &Value| match func.ty(value) {
+        Type::Double => DOUBLES,
+        Type::Half | Type::I16 => NATIVE_16_BIT_TYPES,
+        Type::I64 => INT64,
+        _ => 0,
+    };
+    let types = func.args(inst).iter().map(of_type).fold(of_type(&inst), |all, one| all | one);
+    let number = |operation: Operation| u64::from(operation.row().number);
+    types
+        | match func.op(inst) {
+            Op::Binary(BinaryOp::FDiv)
+            | Op::Cast(CastOp::UiToFp | CastOp::SiToFp | CastOp::FpToUi | CastOp::FpToSi)
+                if types & DOUBLES != 0 =>
+            {
+                DOUBLE_EXTENSIONS
+            }
+            Op::AtomicRmw(..) | Op::CmpXchg(_)
+                if types & INT64 != 0 && func.ty(func.arg(inst, 0)) == Type::Ptr(AddressSpace::Local) =>
+            {
+                GROUPSHARED_INT64_ATOMICS
+            }
+            Op::Call(callee) => match (func.constant_arg(inst, 0), &shader.module.functions[callee].name) {
+                (opcode, _) if opcode == number(Operation::Fma) => DOUBLE_EXTENSIONS,
+                (_, name) if name.starts_with("dx.op.wave") => WAVE_OPERATIONS,
+                (_, name) if &**name == "dx.op.sampleLevel.i32" => INTEGER_SAMPLING,
+                _ => 0,
+            },
+            _ => 0,
+        }
+}

@@ -1,0 +1,198 @@
+//! A finished shader as text, in the syntax of LLVM 3.7.
+
+mod body;
+mod metadata;
+
+use std::fmt;
+
+use cranelift_entity::SecondaryMap;
+use ir::{Effects, EntitySet, Func, Global, Initializer, Listing, Namer, Op, Span, StructType, Type, Types};
+use passes::Settings;
+
+use crate::arguments::PRINTF_BUFFER;
+use crate::shader::Shader;
+
+const DATA_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
+
+/// `strings` are the formats that `printf` records refer to.
+pub(crate) fn print(shader: &Shader, strings: &[String], settings: &Settings, out: &mut Listing) {
+    let (module, func) = (&shader.module, shader.func());
+    let (mut callees, mut globals) = (Vec::<Func>::new(), Vec::<Global>::new());
+    let mut seen = EntitySet::new();
+    for inst in func.all_insts() {
+        match (func.op(inst), func.args(inst).first().map(|&arg| func.op(arg))) {
+            (Op::Call(callee), _) if !callees.contains(&callee) => callees.push(callee),
+            (_, Some(Op::Global(global))) if seen.insert(global) => globals.push(global),
+            _ => {}
+        }
+    }
+    metadata::summary(shader, out);
+    if shader.interface.resources.iter().any(|resource| &*resource.name == PRINTF_BUFFER) {
+        (1..)
+            .zip(strings)
+            .for_each(|(number, text)| writeln!(out, "; printf string {number}: \"{}\"", text.escape_default()));
+    }
+    writeln!(out, "\ntarget datalayout = \"{DATA_LAYOUT}\"\ntarget triple = \"dxil-ms-dx\"\n");
+    struct_types(shader, &callees, out);
+    let resource_types = metadata::resource_types(shader, out);
+
+    let (mut namer, mut global_names) = (namer(), SecondaryMap::new());
+    namer.unique(&func.name);
+    for &global in &globals {
+        global_names[global] = identifier(&mut namer, "@", &module.globals[global].name);
+        variable(shader, global, &global_names[global], out);
+    }
+    out.set_span(Span::NONE);
+    let entry = if func.name.chars().all(is_plain) && !func.name.starts_with(|c: char| c.is_ascii_digit()) {
+        format!("@{}", func.name)
+    } else {
+        format!("@{}", Quoted(&func.name))
+    };
+    out.push('\n');
+    out.set_span(func.span);
+    writeln!(out, "define void {entry}() #3 {{");
+    body::print(shader, &global_names, out);
+    out.set_span(Span::NONE);
+    out.push_str("}\n\n");
+    declarations(shader, &callees, out);
+    let denormals = if settings.flush_denormals || shader.interface.is_hlsl { "any" } else { "preserve" };
+    writeln!(out, "attributes #3 = {{ nounwind \"fp32-denorm-mode\"=\"{denormals}\" }}\n");
+    metadata::print(shader, &entry, &resource_types, out);
+}
+
+fn is_plain(character: char) -> bool {
+    character.is_ascii_alphanumeric() || matches!(character, '_' | '.' | '$')
+}
+
+fn namer() -> Namer {
+    Namer::new(is_plain, ".")
+}
+
+fn identifier(namer: &mut Namer, sigil: &str, wanted: &str) -> String {
+    let starts_well = wanted.starts_with(|c: char| !c.is_ascii_digit());
+    sigil.to_owned() + &if starts_well { namer.unique(wanted) } else { namer.unique(&format!("_{wanted}")) }
+}
+
+fn struct_types(shader: &Shader, callees: &[Func], out: &mut Listing) {
+    let (types, mut printed) = (&shader.module.types, Vec::<StructType>::new());
+    for callee in callees.iter().map(|&callee| &shader.module.functions[callee]) {
+        for ty in callee.params.iter().map(|param| callee.ty(param.value)).chain([callee.result]) {
+            let Type::Struct(id) = ty else { continue };
+            if !printed.contains(&id) {
+                printed.push(id);
+                let fields: Vec<String> =
+                    types.struct_data(id).fields.iter().map(|&field| Spelled(field, types).to_string()).collect();
+                writeln!(out, "{} = type {{ {} }}", Spelled(ty, types), fields.join(", "));
+            }
+        }
+    }
+}
+
+fn variable(shader: &Shader, global: Global, name: &str, out: &mut Listing) {
+    let (data, types) = (&shader.module.globals[global], &shader.module.types);
+    let (ty, unit, align) = (Spelled(data.ty, types), types.member(data.ty, 0).0, data.align.bytes());
+    out.set_span(data.span);
+    let Initializer::Bytes { bytes, .. } = &data.initializer else {
+        return writeln!(out, "{name} = external addrspace(3) global {ty}, align {align}");
+    };
+    write!(out, "{name} = internal unnamed_addr constant {ty} [");
+    for (index, element) in bytes.chunks(align as usize).enumerate() {
+        let bits = element.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        write!(out, "{}{} {}", if index == 0 { "" } else { ", " }, Spelled(unit, types), Literal(bits, unit));
+    }
+    writeln!(out, "], align {align}");
+}
+
+fn declarations(shader: &Shader, callees: &[Func], out: &mut Listing) {
+    const ATTRIBUTES: [&str; 4] = ["nounwind readnone", "nounwind readonly", "nounwind", "noduplicate nounwind"];
+    const NUMBERS: [u8; 4] = [0, 1, 2, 4];
+    let (types, mut is_used) = (&shader.module.types, [false; 4]);
+    for callee in callees.iter().map(|&callee| &shader.module.functions[callee]) {
+        let group = match callee.attributes.effects {
+            Effects::Writes if &*callee.name == "dx.op.barrier" => 3,
+            effects => effects as usize,
+        };
+        is_used[group] = true;
+        let params: Vec<String> =
+            callee.params.iter().map(|param| Spelled(callee.ty(param.value), types).to_string()).collect();
+        writeln!(
+            out,
+            "declare {} @{}({}) #{}",
+            Spelled(callee.result, types),
+            callee.name,
+            params.join(", "),
+            NUMBERS[group]
+        );
+    }
+    out.push('\n');
+    for group in (0..ATTRIBUTES.len()).filter(|&group| is_used[group]) {
+        writeln!(out, "attributes #{} = {{ {} }}", NUMBERS[group], ATTRIBUTES[group]);
+    }
+}
+
+struct Spelled<'a>(Type, &'a Types);
+
+impl fmt::Display for Spelled<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Spelled(ty, types) = *self;
+        formatter.write_str(match ty {
+            Type::Void => "void",
+            Type::I32 => "i32",
+            Type::Half => "half",
+            Type::Float => "float",
+            Type::Double => "double",
+            Type::Int(bits) => return write!(formatter, "i{bits}"),
+            Type::Vector(_, lanes) => return write!(formatter, "<{lanes} x {}>", Spelled(ty.scalar(), types)),
+            Type::Array(_) => {
+                return write!(formatter, "[{} x {}]", types.member_count(ty), Spelled(types.member(ty, 0).0, types));
+            }
+            Type::Struct(id) => {
+                return write!(formatter, "%{}", types.struct_data(id).name.as_deref().unwrap_or_default());
+            }
+            _ => "i8*",
+        })
+    }
+}
+
+struct Literal(u64, Type);
+
+impl fmt::Display for Literal {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Literal(bits, ty) = *self;
+        match ty {
+            Type::BOOL => write!(formatter, "{}", bits != 0),
+            Type::Int(width) => write!(formatter, "{}", ir::sign_extend(bits, width.into())),
+            Type::Half => write!(formatter, "0xH{bits:04X}"),
+            Type::Float | Type::Double => {
+                let value = ty.decode_float(bits);
+                let short = format!("{value:.6e}");
+                match short.split_once('e').filter(|_| short.parse() == Ok(value)) {
+                    Some((digits, power)) => {
+                        write!(formatter, "{digits}e{:+03}", power.parse::<i32>().unwrap_or_default())
+                    }
+                    // A cast could change a NaN's bits.
+                    None if ty == Type::Float && value.is_nan() => {
+                        write!(formatter, "0x{:016X}", bits >> 31 << 63 | 0x7ff << 52 | bits << 41 >> 12)
+                    }
+                    None => write!(formatter, "0x{:016X}", value.to_bits()),
+                }
+            }
+            _ => formatter.write_str("zeroinitializer"),
+        }
+    }
+}
+
+struct Quoted<'a>(&'a str);
+
+impl fmt::Display for Quoted<'_> {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("\"")?;
+        for byte in self.0.bytes() {
+            match byte {
+                b' '..=b'~' if byte != b'"' && byte != b'\\' => write!(formatter, "{}", char::from(byte))?,
+                _ => write!(formatter, "\\{byte:02X}")?,
+            }
+        }
+        formatter.write_str("\"")
+    }
+}

@@ -1,0 +1,82 @@
+//! HSAIL 1.0 text, with the conventions of HLC, the HSA Foundation's compiler.
+//!
+//! The IR is lowered to scalars of 32 and 64 bits, [`select`] turns it into machine code in SSA form,
+//! and the passes of [`MACHINE_PIPELINE`] then fit that into HSAIL's finite register files.
+
+mod allocate;
+mod branches;
+mod machine;
+mod opcodes;
+mod print;
+mod select;
+mod spill;
+
+use ir::{AddressSpace, AtomicOp, Builder, Function, Listing, Module, Op, PointerWidths, Result, Type, Value};
+use passes::{Driver, Pass, Unit};
+
+use crate::machine::Program;
+
+/// Stands for the hidden kernel argument until selection.
+const PRINTF_BUFFER: &str = "llvm.hsail.printf.buffer";
+
+const PREPARATION: &[Pass] = &[
+    Pass::required("check-portable", |module, _| passes::check_portable(module, "HSAIL", PRINTF_BUFFER)),
+    passes::SEPARATE_CALLED_KERNELS,
+    passes::LOCALIZE_PRIVATE_GLOBALS,
+    passes::COPY_WRITTEN_ARGUMENTS,
+];
+
+const LOWERING: &[Pass] = &[
+    Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, has_atomic)),
+    Pass::required("expand-sub-groups", |module, _| passes::expand_sub_groups(module, |_, _, _| false)),
+    Pass::required("expand-intrinsics", |module, settings| (settings.expand_intrinsics)(module, &select::is_native)),
+    passes::LOWER_MEMORY_INTRINSICS,
+    passes::LOWER_AGGREGATES,
+    Pass::required("scalarize", |module, _| passes::scalarize(module, |_, _| false)),
+    Pass::required("lower-addresses", |module, _| passes::lower_addresses(module, pointer_widths(module))),
+    Pass::required("legalize-integers", |module, _| passes::legalize_integers(module, &[32, 64])),
+    passes::LOWER_SWITCH,
+    passes::SIMPLIFY,
+    passes::GVN,
+    passes::LICM,
+    passes::DCE,
+    passes::FIX_IRREDUCIBLE,
+    passes::SPLIT_CRITICAL_EDGES,
+];
+
+const MACHINE_PIPELINE: &[Pass<Program, ()>] = &[
+    Pass::required("allocate-registers", |program, ()| program.edit_all(allocate::allocate_registers)),
+    Pass::required("place-branches", |program, ()| program.edit_all(branches::place_branches)),
+    Pass::required("spill", |program, ()| program.edit_all(spill::spill)),
+];
+
+pub fn compile(mut module: Module, driver: &mut Driver<'_>) -> Result<Listing> {
+    driver.run(&mut module, PREPARATION)?;
+    let strings = passes::lower_printf(&mut module, &mut printf_buffer)?;
+    driver.run(&mut module, LOWERING)?;
+    let mut program = select::select(module, &strings, driver.settings)?;
+    driver.report("select-instructions", &program);
+    driver.run_with(&mut program, &(), MACHINE_PIPELINE)?;
+    Ok(program.listing())
+}
+
+/// A 32-bit module gets the `$small` machine model, and any other `$large`.
+fn pointer_widths(module: &Module) -> PointerWidths {
+    if module.types.pointers().global == 32 { PointerWidths::ALL_32 } else { PointerWidths::SEGMENTED }
+}
+
+fn has_atomic(operation: AtomicOp) -> bool {
+    select::atomic_operation(operation).is_some()
+}
+
+fn printf_buffer(builder: &mut Builder<'_>, module: &mut Module) -> Value {
+    let ty = Type::Ptr(AddressSpace::Global);
+    let known = module.find_function(PRINTF_BUFFER);
+    let callee = known.unwrap_or_else(|| module.functions.push(Function::new(PRINTF_BUFFER.into(), ty)));
+    builder.push(Op::Call(callee), ty, &[])
+}
+
+/// What the instruction in a line of output does.
+pub fn help(line: &str) -> Option<String> {
+    opcodes::help(line.split_whitespace().next()?.trim_end_matches(';'))
+}

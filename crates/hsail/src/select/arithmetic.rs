@@ -1,0 +1,148 @@
+//! Arithmetic, comparisons and conversions.
+
+use ir::{
+    AddressSpace, BinaryOp, CastOp, FloatPredicate, Function, IntPredicate, Op, Type, Value, bit_mask, sign_extend,
+};
+
+use super::{Selector, Typed};
+use crate::machine::{Operand, Operands};
+use crate::opcodes::Opcode;
+
+const U32: Typed = Typed('u', 32);
+
+/// The load, parameter or call that a narrow value comes from, or else the value itself.
+pub(super) fn loaded_as(func: &Function, value: Value) -> Value {
+    if func.op(value) == Op::ExtractElement { func.arg(value, 0) } else { value }
+}
+
+impl Selector<'_, '_> {
+    /// An instruction that takes the IR's operands as they are. `letter` is the kind of an integer type.
+    pub(super) fn lanewise(&mut self, inst: Value, opcode: Opcode, letter: char) -> Operand {
+        let sources: Operands = self.func.args(inst).iter().map(|&arg| self.operand(arg)).collect();
+        self.arithmetic(opcode, self.typed(letter, self.func.ty(inst)), &sources)
+    }
+
+    fn arithmetic(&mut self, opcode: Opcode, ty: Typed, sources: &[Operand]) -> Operand {
+        use Opcode::{Add, Div, Fma, Mad, Mul, Sqrt, Sub};
+        if self.scope.flushes_denormals
+            && matches!((ty, opcode), (Typed('f', 32), Add | Sub | Mul | Div | Fma | Mad | Sqrt))
+        {
+            return self.produce(opcode, format!("_ftz{ty}"), ty.1, sources);
+        }
+        self.compute(opcode, ty, sources)
+    }
+
+    pub(super) fn binary(&mut self, inst: Value, op: BinaryOp) -> Operand {
+        let (func, [left, right]) = (self.func, self.func.operands(inst));
+        let (opcode, letter, args): (_, _, &[Value]) = match op {
+            BinaryOp::Add if self.fused.contains(left) => {
+                (Opcode::Mad, 'u', &[func.arg(left, 0), func.arg(left, 1), right])
+            }
+            BinaryOp::Add if self.fused.contains(right) => {
+                (Opcode::Mad, 'u', &[func.arg(right, 0), func.arg(right, 1), left])
+            }
+            BinaryOp::Sub if func.as_int(left) == Some(0) => (Opcode::Neg, 's', &[right]),
+            BinaryOp::Xor if func.as_int(right) == Some(-1) => (Opcode::Not, 'b', &[left]),
+            BinaryOp::Add | BinaryOp::FAdd => (Opcode::Add, 'u', &[left, right]),
+            BinaryOp::Sub | BinaryOp::FSub => (Opcode::Sub, 'u', &[left, right]),
+            BinaryOp::Mul | BinaryOp::FMul => (Opcode::Mul, 'u', &[left, right]),
+            BinaryOp::UDiv | BinaryOp::FDiv => (Opcode::Div, 'u', &[left, right]),
+            BinaryOp::SDiv => (Opcode::Div, 's', &[left, right]),
+            BinaryOp::URem => (Opcode::Rem, 'u', &[left, right]),
+            BinaryOp::SRem => (Opcode::Rem, 's', &[left, right]),
+            BinaryOp::And => (Opcode::And, 'b', &[left, right]),
+            BinaryOp::Or => (Opcode::Or, 'b', &[left, right]),
+            BinaryOp::Xor => (Opcode::Xor, 'b', &[left, right]),
+            BinaryOp::Shl => (Opcode::Shl, 'u', &[left, right]),
+            BinaryOp::LShr => (Opcode::Shr, 'u', &[left, right]),
+            BinaryOp::AShr => (Opcode::Shr, 's', &[left, right]),
+            BinaryOp::FRem => unreachable!("the library expands frem"),
+        };
+        let mut sources: Operands = args.iter().map(|&arg| self.operand(arg)).collect();
+        let ty = self.typed(letter, func.ty(inst));
+        if op.is_shift() {
+            sources[1] = self.resize(sources[1], ty.1, 32);
+        }
+        self.arithmetic(opcode, ty, &sources)
+    }
+
+    pub(super) fn compare_integers(&mut self, inst: Value, predicate: IntPredicate) -> Operand {
+        let test = ["eq", "ne", "gt", "ge", "lt", "le"][predicate.unsigned() as usize];
+        let ty = self.func.ty(self.func.arg(inst, 0));
+        let letter = if predicate.is_signed() { 's' } else { 'u' };
+        let (sources, compared) = (self.func.operands::<2>(inst).map(|arg| self.operand(arg)), self.typed(letter, ty));
+        self.produce(Opcode::Cmp, format!("_{test}_b1{compared}"), 1, &sources)
+    }
+
+    pub(super) fn compare_floats(&mut self, inst: Value, predicate: FloatPredicate) -> Operand {
+        const TESTS: [&str; 14] =
+            ["eq", "gt", "ge", "lt", "le", "ne", "num", "nan", "equ", "gtu", "geu", "ltu", "leu", "neu"];
+        let Some(test) = TESTS.get((predicate as usize).wrapping_sub(1)) else {
+            return Operand::Immediate((predicate == FloatPredicate::True).into(), Type::BOOL);
+        };
+        let compared = self.typed('f', self.func.ty(self.func.arg(inst, 0)));
+        let sources = self.func.operands::<2>(inst).map(|arg| self.operand(arg));
+        self.produce(Opcode::Cmp, format!("_{test}_b1{compared}"), 1, &sources)
+    }
+
+    pub(super) fn cast(&mut self, inst: Value, op: CastOp) -> Operand {
+        let value = self.func.arg(inst, 0);
+        let (from, to, source) = (self.func.ty(value), self.func.ty(inst), self.operand(value));
+        let letter = if matches!(op, CastOp::SExt | CastOp::SiToFp | CastOp::FpToSi) { 's' } else { 'u' };
+        match (op, source) {
+            (CastOp::AddrSpaceCast, _) => self.change_segment(source, from, to),
+            (CastOp::Bitcast, Operand::Immediate(bits, _)) => Operand::Immediate(bits, to),
+            (CastOp::Bitcast, _) => source,
+            (CastOp::Trunc | CastOp::PtrToInt | CastOp::IntToPtr, _) => {
+                self.resize(source, self.width(from), self.width(to))
+            }
+            (CastOp::ZExt | CastOp::SExt, _) => self.extend(value, source, Typed(letter, self.width(to))),
+            _ => self.convert(Opcode::Cvt, self.typed(letter, to), self.typed(letter, from), source),
+        }
+    }
+
+    fn extend(&mut self, value: Value, source: Operand, to: Typed) -> Operand {
+        let (bits, is_signed) = (self.func.ty(value).bits(), to.0 == 's');
+        if let Operand::Immediate(constant, _) = source {
+            let wide = if is_signed { sign_extend(constant, bits) as u64 } else { constant & bit_mask(bits) };
+            return Operand::Immediate(wide & bit_mask(to.1), Type::Int(to.1 as u16));
+        }
+        // A load fills the rest of its register.
+        let origin = loaded_as(self.func, value);
+        let is_loaded = matches!(self.func.op(origin), Op::Load(_) | Op::Param(_) | Op::Call(_));
+        let filled =
+            if is_loaded && bits > 1 && self.sign_extended.contains(origin) == is_signed { bits.max(32) } else { bits };
+        match filled {
+            _ if filled == to.1 => source,
+            1 => self.convert(Opcode::Cvt, to, Typed('b', 1), source),
+            _ => self.convert(Opcode::Cvt, to, Typed(to.0, filled), source),
+        }
+    }
+
+    /// Between 32 and 64 bits, without sign.
+    pub(super) fn resize(&mut self, source: Operand, from: u32, to: u32) -> Operand {
+        match source {
+            Operand::Immediate(bits, _) => Operand::Immediate(bits & bit_mask(to), Type::Int(to as u16)),
+            _ if from == to => source,
+            _ => self.convert(Opcode::Cvt, Typed('u', to), Typed('u', from), source),
+        }
+    }
+
+    pub(super) fn lowest_bit(&mut self, word: Operand) -> Operand {
+        let bit = self.compute(Opcode::And, Typed('b', 32), &[word, Operand::u32(1)]);
+        self.convert(Opcode::Cvt, Typed('b', 1), U32, bit)
+    }
+
+    /// Global and readonly addresses are flat ones already.
+    fn change_segment(&mut self, mut address: Operand, from: Type, to: Type) -> Operand {
+        let flat = Typed('u', self.width(Type::Ptr(AddressSpace::Generic)));
+        if let Type::Ptr(space @ (AddressSpace::Local | AddressSpace::Private)) = from {
+            address =
+                self.produce(Opcode::Stof, format!("{}{flat}_u32", self.scope.segment(space)), flat.1, &[address]);
+        }
+        if let Type::Ptr(space @ (AddressSpace::Local | AddressSpace::Private)) = to {
+            address = self.produce(Opcode::Ftos, format!("{}_u32{flat}", self.scope.segment(space)), 32, &[address]);
+        }
+        address
+    }
+}

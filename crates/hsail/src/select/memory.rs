@@ -1,0 +1,252 @@
+//! Addresses, loads, stores and atomics.
+
+use ir::{Access, AddressSpace, Align, AtomicOp, Op, Ordering, Result, Scope, Type, Value, sign_extend};
+
+use super::{Held, Selector, Typed, identifier, member, vector, vector_modifier};
+use crate::machine::{Address, Class, Operand, Operands, Segment};
+use crate::opcodes::Opcode;
+
+pub(super) const MAX_ALIGN: Align = Align::of(256);
+const MAX_LANES: usize = 4;
+
+/// The modifier, and the kind of type that goes with it.
+pub(crate) fn atomic_operation(operation: AtomicOp) -> Option<(&'static str, char)> {
+    Some(match operation {
+        AtomicOp::Xchg => ("exch", 'b'),
+        AtomicOp::Add => ("add", 'u'),
+        AtomicOp::Sub => ("sub", 'u'),
+        AtomicOp::And => ("and", 'b'),
+        AtomicOp::Or => ("or", 'b'),
+        AtomicOp::Xor => ("xor", 'b'),
+        AtomicOp::SMax => ("max", 's'),
+        AtomicOp::SMin => ("min", 's'),
+        AtomicOp::UMax => ("max", 'u'),
+        AtomicOp::UMin => ("min", 'u'),
+        AtomicOp::IncWrap => ("wrapinc", 'u'),
+        AtomicOp::DecWrap => ("wrapdec", 'u'),
+        _ => return None,
+    })
+}
+
+fn order_modifier(ordering: Ordering) -> &'static str {
+    ["rlx", "scacq", "screl", "scar", "scar"][ordering as usize]
+}
+
+fn scope_modifier(scope: Scope) -> &'static str {
+    ["wave", "wave", "wg", "agent", "system"][scope as usize]
+}
+
+/// Somewhere to load from or store to.
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub(super) segment: Segment,
+    pub(super) address: Address,
+    pub(super) align: Align,
+}
+
+impl Place {
+    pub(super) fn plus(self, bytes: u64) -> Place {
+        Place { address: self.address.plus(bytes), align: self.align.at_offset(bytes), ..self }
+    }
+}
+
+impl Selector<'_, '_> {
+    pub(super) fn alloca(&mut self, inst: Value, ty: Type, align: Align) -> Result<Held> {
+        let name = identifier(&mut self.locals, "%", self.func.name_of(inst).map_or("stack", |name| name));
+        let (variable, text) = self.scope.declare(name, Segment::Private, ty, align, self.span)?;
+        self.head.set_span(self.span);
+        writeln!(self.head, "\t{text};");
+        Ok(Held::Place(Address::of(variable)))
+    }
+
+    fn address(&mut self, pointer: Value) -> Address {
+        match self.hold(pointer) {
+            Held::Place(address) => address,
+            _ => Address { register: Some(self.register(pointer)), ..Address::default() },
+        }
+    }
+
+    pub(super) fn offset(&mut self, gep: Value) -> Held {
+        let [pointer, bytes] = self.func.operands(gep);
+        let (mut address, width) = (self.address(pointer), self.width(self.func.ty(gep)));
+        match (self.operand(bytes), address.register) {
+            (Operand::Immediate(bytes, _), _) => address.offset = sign_extend(address.plus(bytes).offset as u64, width),
+            (bytes, None) => address.register = Some(self.in_register(bytes, width)),
+            (bytes, Some(base)) => {
+                address.register =
+                    self.compute(Opcode::Add, Typed('u', width), &[Operand::Register(base), bytes]).register();
+            }
+        }
+        Held::Place(address)
+    }
+
+    pub(super) fn compute_address(&mut self, address: Address, width: u32) -> Operand {
+        match address {
+            Address { variable: None, register: Some(register), offset: 0 } => Operand::Register(register),
+            Address { variable: None, register: Some(register), offset } => {
+                let offset = Operand::Immediate(offset as u64 & ir::bit_mask(width), Type::Int(width as u16));
+                self.compute(Opcode::Add, Typed('u', width), &[Operand::Register(register), offset])
+            }
+            _ => {
+                let segment = address.variable.map_or(Segment::Flat, |variable| self.scope.variables[variable].segment);
+                let address = self.address_operand(segment, address, 0);
+                self.produce(Opcode::Lda, format!("{segment}_u{width}"), width, &[address])
+            }
+        }
+    }
+
+    /// The assembler wants a register of the segment's width, and a variable's offset inside the variable.
+    fn address_operand(&mut self, segment: Segment, mut address: Address, bytes: u64) -> Operand {
+        let width = self.scope.address_width(segment);
+        if let Some(register) = address.register.filter(|register| register.class != Class::for_bits(width)) {
+            let from = Typed('s', register.class.bits());
+            address.register =
+                self.convert(Opcode::Cvt, Typed('s', width), from, Operand::Register(register)).register();
+        }
+        let size = address.variable.map(|variable| self.scope.variables[variable].size);
+        if address.register.is_none()
+            && size.is_some_and(|size| (address.offset as u64).saturating_add(bytes.max(1)) > size)
+        {
+            let offset = Operand::Immediate(address.offset as u64 & ir::bit_mask(width), Type::Int(width as u16));
+            address = Address { register: Some(self.in_register(offset, width)), offset: 0, ..address };
+        }
+        Operand::Address(address)
+    }
+
+    pub(super) fn place(&mut self, pointer: Value, align: Align) -> Place {
+        let address = self.address(pointer);
+        let segment = match address.variable {
+            Some(variable) => self.scope.variables[variable].segment,
+            None => self.scope.segment(self.func.ty(pointer).address_space().unwrap_or(AddressSpace::Generic)),
+        };
+        Place { segment, address, align }
+    }
+
+    pub(super) fn access(&mut self, inst: Value, access: Access) -> Result<Option<Held>> {
+        let (func, ty) = (self.func, self.func.accessed_type(inst));
+        if matches!(ty, Type::Image(_) | Type::Sampler) && self.scope.module.types.size(ty) < 8 {
+            return self.refuse("an HSAIL image or sampler has 64 bits, which do not fit in this module's variables");
+        }
+        let place = self.place(func.accessed_pointer(inst).expect("an access has a pointer"), access.align);
+        match func.op(inst) {
+            Op::Load(_) if access.atomic.is_none() => self.load(place, ty, self.sign_extended.contains(inst)).map(Some),
+            Op::Store(_) if access.atomic.is_none() => {
+                let value = self.hold(func.arg(inst, 0));
+                self.store(place, ty, &value).map(|()| None)
+            }
+            _ => self.atomic(inst, place, access.atomic.unwrap_or((Ordering::Relaxed, Scope::System))),
+        }
+    }
+
+    /// Any type, as its scalars.
+    pub(super) fn load(&mut self, place: Place, ty: Type, is_signed: bool) -> Result<Held> {
+        let mut members = Vec::new();
+        if ty.is_aggregate() {
+            for index in 0..self.scope.module.types.member_count(ty) {
+                let (ty, offset) = self.scope.module.types.member(ty, index);
+                members.push(self.load(place.plus(offset), ty, false)?);
+            }
+            return Ok(Held::Members(members.into()));
+        }
+        let (lane, bits) = (ty.scalar(), self.scope.stored_bits(ty));
+        for first in (0..ty.lanes().into()).step_by(MAX_LANES) {
+            let count = MAX_LANES.min(usize::from(ty.lanes()) - first);
+            let (suffix, address) = self.transfer(Opcode::Ld, place, (first, count), ty, is_signed && bits < 32)?;
+            for value in self.produce_many(Opcode::Ld, suffix, (count, bits), &[address]) {
+                members.push(Held::Scalar(if lane == Type::BOOL { self.lowest_bit(value) } else { value }));
+            }
+        }
+        Ok(if ty.is_vector() { Held::Members(members.into()) } else { members.remove(0) })
+    }
+
+    pub(super) fn store(&mut self, place: Place, ty: Type, value: &Held) -> Result {
+        if ty.is_aggregate() {
+            return (0..self.scope.module.types.member_count(ty)).try_for_each(|index| {
+                let (ty, offset) = self.scope.module.types.member(ty, index);
+                self.store(place.plus(offset), ty, &member(value, ty, index))
+            });
+        }
+        let lane = ty.scalar();
+        for first in (0..ty.lanes().into()).step_by(MAX_LANES) {
+            let mut lanes = Operands::new();
+            for index in (first..ty.lanes().into()).take(MAX_LANES) {
+                let held = if ty.is_vector() { member(value, lane, index as u64) } else { value.clone() };
+                let operand = self.materialize(&held, lane);
+                lanes.push(match lane {
+                    Type::BOOL => self.convert(Opcode::Cvt, Typed('u', 32), Typed('b', 1), operand),
+                    Type::Image(_) | Type::Sampler => Operand::Register(self.in_register(operand, 64)),
+                    _ => operand,
+                });
+            }
+            let (suffix, address) = self.transfer(Opcode::St, place, (first, lanes.len()), ty, false)?;
+            let mut operands = vector(&lanes);
+            operands.push(address);
+            self.push(Opcode::St, suffix, 0, &operands);
+        }
+        Ok(())
+    }
+
+    /// The modifiers and the address for moving some lanes of a scalar or vector.
+    fn transfer(
+        &mut self,
+        opcode: Opcode,
+        place: Place,
+        (first, count): (usize, usize),
+        ty: Type,
+        is_signed: bool,
+    ) -> Result<(String, Operand)> {
+        let (bytes, is_argument) =
+            (self.scope.stored_bits(ty) / 8, matches!(place.segment, Segment::Arg | Segment::Kernarg));
+        let lane = self.scope.stored_type(ty, is_argument, self.span)?;
+        let lane = if is_signed { lane.replace('u', "s") } else { lane.to_owned() };
+        let Place { segment, address, align } = place.plus(first as u64 * u64::from(bytes));
+        let (lanes, align) = (vector_modifier(count), align.min(MAX_ALIGN).bytes());
+        let width = if segment == Segment::Kernarg && opcode == Opcode::Ld && address.register.is_none() {
+            "_width(all)"
+        } else {
+            ""
+        };
+        let suffix = match align {
+            1 => format!("{lanes}{segment}{width}_{lane}"),
+            _ => format!("{lanes}{segment}_align({align}){width}_{lane}"),
+        };
+        Ok((suffix, self.address_operand(segment, address, count as u64 * u64::from(bytes))))
+    }
+
+    fn atomic(&mut self, inst: Value, place: Place, (ordering, scope): (Ordering, Scope)) -> Result<Option<Held>> {
+        let (func, bits) = (self.func, self.func.accessed_type(inst).bits());
+        if place.segment == Segment::Readonly {
+            return self.load(place, func.ty(inst), false).map(Some);
+        }
+        let args = func.args(inst);
+        let (operation, letter, ordering, args) = match func.op(inst) {
+            Op::Load(_) => {
+                ("ld", 'b', if ordering.acquires() { Ordering::Acquire } else { Ordering::Relaxed }, &[][..])
+            }
+            Op::Store(_) => {
+                ("st", 'b', if ordering.releases() { Ordering::Release } else { Ordering::Relaxed }, &args[..1])
+            }
+            Op::AtomicRmw(operation, _) => {
+                let (operation, letter) = atomic_operation(operation).expect("other atomics are expanded");
+                (operation, letter, ordering, &args[1..])
+            }
+            _ => ("cas", 'b', ordering, &args[1..]),
+        };
+        let scope = scope_modifier(if place.segment == Segment::Group { scope.min(Scope::WorkGroup) } else { scope });
+        let suffix = format!("_{operation}{}_{}_{scope}_{letter}{bits}", place.segment, order_modifier(ordering));
+        let mut sources =
+            Operands::from_slice(&[self.address_operand(place.segment, place.address, u64::from(bits) / 8)]);
+        sources.extend(args.iter().map(|&arg| self.operand(arg)));
+        if self.use_counts[inst] == 0 && !matches!(operation, "ld" | "exch" | "cas") {
+            self.push(Opcode::AtomicNoRet, suffix, 0, &sources);
+            return Ok(None);
+        }
+        Ok(Some(Held::Scalar(self.produce(Opcode::Atomic, suffix, bits, &sources))))
+    }
+
+    pub(super) fn fence(&mut self, ordering: Ordering, scope: Scope) {
+        if ordering != Ordering::Relaxed {
+            self.push(Opcode::MemFence, format!("_{}_{}", order_modifier(ordering), scope_modifier(scope)), 0, &[]);
+        }
+    }
+}

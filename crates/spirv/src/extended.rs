@@ -1,0 +1,118 @@
+//! The instructions of `OpenCL.std`, each with the operation that it stands for.
+
+use ir::{BinaryOp, Flags, Function, Intrinsic, Op, Type, Value};
+
+struct Row {
+    op: Op,
+    name: &'static str,
+    /// There is also a faster, coarser `native_` form.
+    has_native_form: bool,
+    help: &'static str,
+}
+
+macro_rules! extended {
+    (@op FRem) => { Op::Binary(BinaryOp::FRem) };
+    (@op $intrinsic:ident) => { Op::Intrinsic(Intrinsic::$intrinsic) };
+    ($($op:ident $name:literal $($native:ident)? : $help:literal;)*) => {
+        const ROWS: &[Row] = &[$(Row {
+            op: extended!(@op $op),
+            name: $name,
+            has_native_form: !concat!($(stringify!($native))?).is_empty(),
+            help: $help,
+        }),*];
+    };
+}
+
+extended! {
+    FMulAdd    "mad":          "a * b + c, fused or not";
+    Fma        "fma":          "a * b + c, rounded once";
+    FAbs       "fabs":         "the absolute value of a float";
+    FMin       "fmin":         "the lesser float, or the one that is no NaN";
+    FMax       "fmax":         "the greater float, or the one that is no NaN";
+    Sqrt       "sqrt" native:  "the square root";
+    Abs        "s_abs":        "the absolute value of an integer";
+    SMin       "s_min":        "the signed minimum";
+    SMax       "s_max":        "the signed maximum";
+    UMin       "u_min":        "the unsigned minimum";
+    UMax       "u_max":        "the unsigned maximum";
+    SAddSat    "s_add_sat":    "the signed sum, held within the type's range";
+    UAddSat    "u_add_sat":    "the unsigned sum, held within the type's range";
+    SSubSat    "s_sub_sat":    "the signed difference, held within the type's range";
+    USubSat    "u_sub_sat":    "the unsigned difference, or 0 if that would be negative";
+    SMulHi     "s_mul_hi":     "the high half of the signed product";
+    UMulHi     "u_mul_hi":     "the high half of the unsigned product";
+    SMul24     "s_mul24":      "the product of two signed 24-bit integers";
+    UMul24     "u_mul24":      "the product of two unsigned 24-bit integers";
+    Ctlz       "clz":          "the number of zeros above the highest set bit";
+    Cttz       "ctz":          "the number of zeros below the lowest set bit";
+    Ctpop      "popcount":     "the number of set bits";
+    FunnelLeft "rotate":       "the first operand, rotated left by the second";
+    CopySign   "copysign":     "the first float with the sign of the second";
+    Floor      "floor":        "the float, rounded down to an integer";
+    Ceil       "ceil":         "the float, rounded up to an integer";
+    Trunc      "trunc":        "the float, rounded toward zero";
+    Rint       "rint":         "the nearest integer, with ties to even";
+    Round      "round":        "the nearest integer, with ties away from zero";
+    Ldexp      "ldexp":        "x times 2 to the power n";
+    FRem       "fmod":         "what is left of x / y when the quotient is rounded toward zero";
+    Remainder  "remainder":    "what is left of x / y when the quotient is rounded to nearest";
+    NextAfter  "nextafter":    "the float next to x, in the direction of y";
+    Rsqrt      "rsqrt" native: "1 over the square root";
+    Cbrt       "cbrt":         "the cube root";
+    Hypot      "hypot":        "the square root of x * x + y * y, without overflow on the way";
+    Exp        "exp" native:   "e to the power x";
+    Exp2       "exp2" native:  "2 to the power x";
+    Exp10      "exp10" native: "10 to the power x";
+    Expm1      "expm1":        "exp(x) - 1, accurately near 0";
+    Log        "log" native:   "the natural logarithm";
+    Log2       "log2" native:  "the logarithm to base 2";
+    Log10      "log10" native: "the logarithm to base 10";
+    Log1p      "log1p":        "log(1 + x), accurately near 0";
+    Pow        "pow":          "x to the power y";
+    Pown       "pown":         "x to an integer power";
+    Powr       "powr" native:  "x to the power y, where x is not negative";
+    Rootn      "rootn":        "the n-th root of x";
+    Sin        "sin" native:   "the sine";
+    Cos        "cos" native:   "the cosine";
+    Tan        "tan" native:   "the tangent";
+    Sinpi      "sinpi":        "sin(pi * x)";
+    Cospi      "cospi":        "cos(pi * x)";
+    Tanpi      "tanpi":        "tan(pi * x)";
+    Asin       "asin":         "the arc sine";
+    Acos       "acos":         "the arc cosine";
+    Atan       "atan":         "the arc tangent";
+    Atan2      "atan2":        "the angle of the point (x, y), with y first";
+    Asinpi     "asinpi":       "asin(x) / pi";
+    Acospi     "acospi":       "acos(x) / pi";
+    Atanpi     "atanpi":       "atan(x) / pi";
+    Atan2pi    "atan2pi":      "atan2(y, x) / pi";
+    Sinh       "sinh":         "the hyperbolic sine";
+    Cosh       "cosh":         "the hyperbolic cosine";
+    Tanh       "tanh":         "the hyperbolic tangent";
+    Asinh      "asinh":        "the inverse hyperbolic sine";
+    Acosh      "acosh":        "the inverse hyperbolic cosine";
+    Atanh      "atanh":        "the inverse hyperbolic tangent";
+    Erf        "erf":          "the error function";
+    Erfc       "erfc":         "1 - erf(x)";
+    Tgamma     "tgamma":       "the gamma function";
+    Lgamma     "lgamma":       "the logarithm of the gamma function's magnitude";
+    Printf     "printf":       "0 after printing its arguments as the format says, or -1 if that fails";
+}
+
+/// The instruction for an intrinsic or `frem`, and whether to take its `native_` form.
+pub(crate) fn instruction(func: &Function, inst: Value) -> Option<(&'static str, bool)> {
+    let op = func.op(inst);
+    if op == Op::Intrinsic(Intrinsic::FunnelLeft) && func.arg(inst, 0) != func.arg(inst, 1) {
+        return None;
+    }
+    let row = ROWS.iter().find(|row| row.op == op)?;
+    let may_be_coarse = func.flags(inst).contains(Flags::APPROXIMATE) && func.ty(inst).scalar() == Type::Float;
+    Some((row.name, row.has_native_form && may_be_coarse))
+}
+
+pub(crate) fn help(name: &str) -> Option<String> {
+    let plain = name.strip_prefix("native_");
+    let row = ROWS.iter().find(|row| row.name == plain.unwrap_or(name))?;
+    let accuracy = if plain.is_some() { ", as roughly as the device likes" } else { "" };
+    Some(format!("Gives {}{accuracy}.", row.help))
+}

@@ -1,0 +1,124 @@
+//! Removes the last things that SPIR-V cannot say, so that the rest is written one to one.
+//!
+//! Afterwards truth values meet only logic and selects, every type in memory is native (see
+//! [`Layout`]), and the blocks are in an order that puts dominators first.
+
+use ir::{
+    Access, BinaryOp, Builder, CastOp, FloatPredicate, Function, Intrinsic, Module, Op, Operands, Result, Rewrite,
+    Step, Type, Types, Value, bail,
+};
+
+use crate::layout::{Layout, is_arithmetic};
+
+/// Whether an instruction can keep its vectors.
+pub(crate) fn has_legal_vectors(func: &Function, inst: Value) -> bool {
+    let takes_bools = match func.op(inst) {
+        Op::Binary(op) => matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor),
+        Op::Cast(op) => matches!(op, CastOp::ZExt | CastOp::SExt),
+        Op::ICmp(_) => func.ty(func.arg(inst, 0)).bits() != 1,
+        Op::Load(_) | Op::Store(_) | Op::Intrinsic(_) => false,
+        Op::Gep(_) => return false,
+        _ => true,
+    };
+    let is_legal = |&value: &Value| match func.ty(value) {
+        ty @ Type::Vector(..) => is_arithmetic(ty) && (takes_bools || ty.bits() != 1),
+
+        ty => !ty.is_int() || is_arithmetic(ty),
+    };
+    is_legal(&inst) && func.args(inst).iter().all(is_legal)
+}
+
+pub(crate) fn legalize(module: &mut Module) -> Result {
+    let mut layout = Layout::default();
+    module.try_edit_all(|func, module| {
+        func.try_rewrite(|builder, inst| match builder.op(inst) {
+            Op::Load(_) | Op::Store(_) | Op::Gep(_) | Op::Cast(CastOp::IntToPtr) => {
+                legalize_memory(builder, inst, &mut layout, &module.types)
+            }
+            Op::Intrinsic(Intrinsic::Trap) => Ok(Rewrite::Remove),
+            _ => Ok(legalize_value(builder, inst).into()),
+        })?;
+        func.sort_blocks();
+        Ok(())
+    })
+}
+
+fn legalize_value(builder: &mut Builder<'_>, inst: Value) -> Option<Value> {
+    let (ty, &first) = (builder.ty(inst), builder.args(inst).first()?);
+    let from = builder.ty(first);
+    Some(match builder.op(inst) {
+        Op::Freeze if builder.op(first) == Op::Undef => builder.zero(ty),
+        Op::Freeze => first,
+        Op::Cast(CastOp::Bitcast) if from == ty => first,
+        Op::FCmp(FloatPredicate::False) => builder.constant(ty, 0),
+        Op::FCmp(FloatPredicate::True) => builder.constant(ty, 1),
+        Op::Cast(op) if from.scalar() == Type::BOOL => {
+            let (one, zero) = (builder.int(ty, if op == CastOp::SExt { -1 } else { 1 }), builder.zero(ty));
+            builder.select(first, one, zero)
+        }
+        // Before 1.4 the condition has as many components as the result.
+        Op::Select if ty.is_vector() && !from.is_vector() => {
+            builder.args_mut(inst)[0] = builder.splat(first, ty.lanes());
+            inst
+        }
+        _ => return None,
+    })
+}
+
+fn legalize_memory(builder: &mut Builder<'_>, inst: Value, layout: &mut Layout, types: &Types) -> Result<Rewrite> {
+    let op = builder.op(inst);
+    let ty = if let Op::Gep(stepped) = op { stepped } else { builder.accessed_type(inst) };
+    if layout.is_native(ty, types) {
+        return Ok(Rewrite::Keep);
+    }
+    if let Op::Gep(_) = op {
+        return Ok(Rewrite::Replace(step_in_bytes(builder, inst, types)));
+    }
+    if !layout.is_native(ty.scalar(), types) {
+        if ty.address_space().is_some() {
+            bail!(builder.blame(inst), "this pointer has 32 bits, but SPIR-V gives all of a module's pointers 64");
+        }
+        bail!(builder.blame(inst), "SPIR-V cannot keep a value of this type in memory");
+    }
+    let pointer = builder.accessed_pointer(inst).expect("only loads and stores are left");
+    let lane_at = |builder: &mut Builder<'_>, access: Access, lane: u16| {
+        let offset = types.member(ty, lane.into()).1;
+        (builder.offset(pointer, offset as i64, types), access.at_offset(offset))
+    };
+    Ok(match op {
+        Op::Load(access) => {
+            let load = |lane| {
+                let (address, access) = lane_at(builder, access, lane);
+                builder.load(ty.scalar(), address, access)
+            };
+            let lanes: Operands = (0..ty.lanes()).map(load).collect();
+            Rewrite::Replace(builder.compose(ty, &lanes))
+        }
+        Op::Store(access) => {
+            for lane in 0..ty.lanes() {
+                let (address, access) = lane_at(builder, access, lane);
+                let value = builder.lane(builder.arg(inst, 0), lane);
+                builder.store(value, address, access);
+            }
+            Rewrite::Remove
+        }
+        _ => Rewrite::Keep,
+    })
+}
+
+fn step_in_bytes(builder: &mut Builder<'_>, gep: Value, types: &Types) -> Value {
+    let (mut pointer, flags) = (builder.arg(gep, 0), builder.flags(gep));
+    let (ty, size_type) = (builder.ty(gep), Type::Int(types.pointers().global));
+    let steps: Vec<Step> = builder.gep_steps(gep, types).collect();
+    for step in steps.into_iter().filter(|&step| step != Step::Bytes(0)) {
+        let bytes = match step {
+            Step::Bytes(bytes) => builder.int(size_type, bytes),
+            Step::Scaled(index, stride) => {
+                let index = builder.resize(index, size_type, true);
+                builder.binary_imm(BinaryOp::Mul, index, stride as i64)
+            }
+        };
+        pointer = builder.push_with_flags(Op::Gep(Type::I8), ty, &[pointer, bytes], flags);
+    }
+    pointer
+}
