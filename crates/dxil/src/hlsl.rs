@@ -232,12 +232,12 @@ impl Bindings {
         let (id, handle) = self.resource(lowering, handle)?;
         let Resource { kind, contents, class, .. } = lowering.interface.resources[id];
         Ok(match (kind, contents) {
-            (Kind::RawBuffer, _) => (Memory::Buffer { handle, element: None }, Some(index)),
+            (Kind::RawBuffer, _) => (Memory::Buffer { resource: id, handle, element: None }, Some(index)),
             (Kind::Constants, _) => (Memory::Constants { handle }, None),
             (_, Contents::Texels { ty, .. }) => {
                 (Memory::Texel { handle, element: index, ty, is_writable: class == Class::Uav }, None)
             }
-            _ => (Memory::Buffer { handle, element: Some(index) }, None),
+            _ => (Memory::Buffer { resource: id, handle, element: Some(index) }, None),
         })
     }
 

@@ -55,6 +55,7 @@ pub(crate) struct Resource {
     /// `u32::MAX` for an array with no bound.
     pub(crate) count: u32,
     pub(crate) has_counter: bool,
+    pub(crate) has_wide_atomics: bool,
     /// Other groups must see its writes while the shader runs.
     pub(crate) is_coherent: bool,
 }
@@ -62,7 +63,18 @@ pub(crate) struct Resource {
 impl Resource {
     pub(crate) fn new(name: Name, class: Class, kind: Kind, register: u32) -> Resource {
         let contents = Contents::Unstated;
-        Resource { name, class, kind, contents, space: 0, register, count: 1, has_counter: false, is_coherent: false }
+        Resource {
+            name,
+            class,
+            kind,
+            contents,
+            space: 0,
+            register,
+            count: 1,
+            has_counter: false,
+            has_wide_atomics: false,
+            is_coherent: false,
+        }
     }
 
     pub(crate) fn last_register(&self) -> u32 {

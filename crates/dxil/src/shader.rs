@@ -38,7 +38,7 @@ pub(crate) struct Interface {
     /// Where each by-value argument lies in the launch buffer, then that buffer's size.
     pub(crate) argument_offsets: Vec<u64>,
     /// An entry block of our own, for handles and other values that are built once.
-    prologue: Block,
+    pub(crate) prologue: Block,
     functions: FxHashMap<(&'static str, Type), Func>,
     handles: FxHashMap<(usize, Value), Value>,
     rows: FxHashMap<(Value, Value, Type), Value>,

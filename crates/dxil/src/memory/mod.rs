@@ -25,6 +25,7 @@ use crate::shader::{Lowering, Shader};
 pub(crate) enum Memory {
     /// A raw buffer, or with an element's index, one element of a structured buffer.
     Buffer {
+        resource: usize,
         handle: Value,
         element: Option<Value>,
     },
@@ -97,6 +98,10 @@ impl Pointers {
     }
 
     fn lower(&mut self, lowering: &mut Lowering<'_, '_>, inst: Value) -> Result<Rewrite> {
+        // The new arrays stand there.
+        if lowering.block == lowering.interface.prologue {
+            return Ok(Rewrite::Keep);
+        }
         let (op, args) = (lowering.op(inst), lowering.copy_args(inst));
         if let Type::Ptr(_) = lowering.ty(inst) {
             self.pointers[inst] = Some(self.define(lowering, inst, &args)?);
@@ -250,7 +255,7 @@ impl Pointers {
                     index,
                 );
                 let resource = lowering.bind(Resource { is_coherent: self.objects.is_volatile[storage], ..resource });
-                Memory::Buffer { handle: lowering.handle(resource), element: None }
+                Memory::Buffer { resource, handle: lowering.handle(resource), element: None }
             }
             Storage::Launch => Memory::Constants { handle: lowering.launch_buffer() },
             Storage::Element(call) => self.made[call].expect("a pointer is defined before its uses"),

@@ -168,7 +168,7 @@ impl Lowering<'_, '_> {
         let at = |index: usize| offset.plus(index as u64 * bytes_of(unit));
         let mut units = Operands::new();
         match memory {
-            Memory::Buffer { handle, element } => {
+            Memory::Buffer { handle, element, .. } => {
                 for first in (0..count).step_by(COMPONENTS) {
                     let (count, [index, within]) =
                         (COMPONENTS.min(count - first), self.coordinates(element, at(first)));
@@ -225,7 +225,7 @@ impl Lowering<'_, '_> {
         let unit = self.ty(units[0]);
         let at = |index: usize| offset.plus(index as u64 * bytes_of(unit));
         match memory {
-            Memory::Buffer { handle, element } => {
+            Memory::Buffer { handle, element, .. } => {
                 for (first, components) in (0..).step_by(COMPONENTS).zip(units.chunks(COMPONENTS)) {
                     let mut operands = Operands::from_slice(&[handle]);
                     operands.extend(self.coordinates(element, at(first)));

@@ -87,11 +87,14 @@ impl Nodes {
 
     fn resource(&mut self, id: usize, resource: &Resource, ty: &str) -> String {
         let Resource { class, kind, space, register, count, is_coherent, has_counter, .. } = *resource;
-        let extras = match (texels(resource), resource.contents) {
-            (Some((ty, signed)), _) => self.add(format!("i32 0, i32 {}", component_type(ty, signed))),
-            (_, Contents::Bytes(stride)) if kind == Kind::StructuredBuffer => self.add(format!("i32 1, i32 {stride}")),
-            _ => "null".into(),
+        let element = match (texels(resource), resource.contents) {
+            (Some((ty, signed)), _) => Some(format!("i32 0, i32 {}", component_type(ty, signed))),
+            (_, Contents::Bytes(stride)) if kind == Kind::StructuredBuffer => Some(format!("i32 1, i32 {stride}")),
+            _ => None,
         };
+        let tags: Vec<String> =
+            element.into_iter().chain(resource.has_wide_atomics.then(|| "i32 3, i32 1".into())).collect();
+        let extras = if tags.is_empty() { "null".into() } else { self.add(tags.join(", ")) };
         let own = match class {
             Class::Srv => format!("i32 {}, i32 0", kind as u8),
             Class::Uav => format!("i32 {}, i1 {is_coherent}, i1 {has_counter}, i1 false", kind as u8),

@@ -50,13 +50,13 @@ pub(crate) fn print(shader: &Shader, strings: &[String], settings: &Settings, ou
     };
     out.push('\n');
     out.set_span(func.span);
-    writeln!(out, "define void {entry}() #3 {{");
+    writeln!(out, "define void {entry}() #4 {{");
     body::print(shader, &global_names, out);
     out.set_span(Span::NONE);
     out.push_str("}\n\n");
     declarations(shader, &callees, out);
     let denormals = if settings.flush_denormals || shader.interface.is_hlsl { "any" } else { "preserve" };
-    writeln!(out, "attributes #3 = {{ nounwind \"fp32-denorm-mode\"=\"{denormals}\" }}\n");
+    writeln!(out, "attributes #4 = {{ nounwind \"fp32-denorm-mode\"=\"{denormals}\" }}\n");
     metadata::print(shader, &entry, &resource_types, out);
 }
 
@@ -105,7 +105,6 @@ fn variable(shader: &Shader, global: Global, name: &str, out: &mut Listing) {
 
 fn declarations(shader: &Shader, callees: &[Func], out: &mut Listing) {
     const ATTRIBUTES: [&str; 4] = ["nounwind readnone", "nounwind readonly", "nounwind", "noduplicate nounwind"];
-    const NUMBERS: [u8; 4] = [0, 1, 2, 4];
     let (types, mut is_used) = (&shader.module.types, [false; 4]);
     for callee in callees.iter().map(|&callee| &shader.module.functions[callee]) {
         let group = match callee.attributes.effects {
@@ -115,18 +114,11 @@ fn declarations(shader: &Shader, callees: &[Func], out: &mut Listing) {
         is_used[group] = true;
         let params: Vec<String> =
             callee.params.iter().map(|param| Spelled(callee.ty(param.value), types).to_string()).collect();
-        writeln!(
-            out,
-            "declare {} @{}({}) #{}",
-            Spelled(callee.result, types),
-            callee.name,
-            params.join(", "),
-            NUMBERS[group]
-        );
+        writeln!(out, "declare {} @{}({}) #{}", Spelled(callee.result, types), callee.name, params.join(", "), group);
     }
     out.push('\n');
     for group in (0..ATTRIBUTES.len()).filter(|&group| is_used[group]) {
-        writeln!(out, "attributes #{} = {{ {} }}", NUMBERS[group], ATTRIBUTES[group]);
+        writeln!(out, "attributes #{} = {{ {} }}", group, ATTRIBUTES[group]);
     }
 }
 
