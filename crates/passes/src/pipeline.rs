@@ -86,6 +86,7 @@ passes! {
     LOCALIZE_PRIVATE_GLOBALS required "localize-private-globals" |module, _| lower::localize_private_globals(module);
     COPY_WRITTEN_ARGUMENTS required "copy-written-arguments" |module, _| each(module, lower::copy_written_arguments);
     LOWER_MEMORY_INTRINSICS required "lower-mem-intrinsics" |module, _| each(module, lower::lower_memory_intrinsics);
+    LOWER_MOVES_AND_SETS required "lower-memmove-memset" |module, _| each(module, lower::lower_moves_and_sets);
     LOWER_AGGREGATES required "lower-aggregates" |module, _| module.try_edit_all(|func, module| lower::lower_aggregates(func, module));
     LOWER_SWITCH required "lower-switch" |module, _| each(module, |func, _| lower::lower_switch(func));
     FIX_IRREDUCIBLE required "fix-irreducible" |module, _| each(module, |func, _| lower::fix_irreducible(func));

@@ -36,6 +36,9 @@ pub(crate) fn legalize(module: &mut Module) -> Result {
                 legalize_memory(builder, inst, &mut layout, &module.types)
             }
             Op::Intrinsic(Intrinsic::Trap) => Ok(Rewrite::Remove),
+            Op::Intrinsic(Intrinsic::MemCopy) if builder.as_bits(builder.arg(inst, 2)) == Some(0) => {
+                Ok(Rewrite::Remove)
+            }
             _ => Ok(legalize_value(builder, inst).into()),
         })?;
         func.sort_blocks();

@@ -27,7 +27,7 @@ const PIPELINE: &[Pass] = &[
     passes::COPY_WRITTEN_ARGUMENTS,
     Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, has_atomic)),
     Pass::required("expand-intrinsics", |module, settings| (settings.expand_intrinsics)(module, &emit::is_native)),
-    passes::LOWER_MEMORY_INTRINSICS,
+    passes::LOWER_MOVES_AND_SETS,
     passes::LOWER_AGGREGATES,
     Pass::required("scalarize", |module, _| passes::scalarize(module, legalize::has_legal_vectors)),
     Pass::required("legalize-integers", |module, _| passes::legalize_integers(module, &layout::INTEGER_WIDTHS)),

@@ -98,6 +98,7 @@ opcodes! {
 
     Load            "Reads through a pointer.";
     Store           "Writes the second operand through the first.";
+    CopyMemorySized "Copies this many bytes to the first pointer from the second.";
     PtrAccessChain  "Steps a pointer by whole elements, then into members. Nothing is read.";
     InBoundsPtrAccessChain "Steps a pointer by whole elements, then into members, and stays within its object.";
     InBoundsAccessChain "Steps a pointer into members of what it points to.";

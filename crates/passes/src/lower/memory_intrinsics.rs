@@ -11,7 +11,15 @@ use crate::util::from_bits;
 const MAX_STRAIGHT_ACCESSES: u64 = 64;
 
 pub(crate) fn lower_memory_intrinsics(func: &mut Function, module: &Module) {
-    let is_memory = |op| matches!(op, Op::Intrinsic(Intrinsic::MemCopy | Intrinsic::MemMove | Intrinsic::MemSet));
+    lower(func, module, |op| matches!(op, Op::Intrinsic(Intrinsic::MemCopy | Intrinsic::MemMove | Intrinsic::MemSet)));
+}
+
+/// For a target that has `memcpy`.
+pub(crate) fn lower_moves_and_sets(func: &mut Function, module: &Module) {
+    lower(func, module, |op| matches!(op, Op::Intrinsic(Intrinsic::MemMove | Intrinsic::MemSet)));
+}
+
+fn lower(func: &mut Function, module: &Module, is_memory: fn(Op) -> bool) {
     if !func.all_insts().any(|inst| is_memory(func.op(inst))) {
         return;
     }

@@ -24,7 +24,7 @@ pub use atomics::{atomic_update, expand_atomics};
 pub(crate) use called_kernels::separate_called_kernels;
 pub(crate) use flow::{fix_irreducible, split_critical_edges};
 pub use integers::legalize_integers;
-pub(crate) use memory_intrinsics::{lower_memory_intrinsics, repeat_byte};
+pub(crate) use memory_intrinsics::{lower_memory_intrinsics, lower_moves_and_sets, repeat_byte};
 pub use merge_accesses::merge_accesses;
 pub use portability::check_portable;
 pub use printf::{lower_printf, string_at};

@@ -1,12 +1,13 @@
 //! Pointers and their casts, loads, stores, atomics and barriers.
 
-use ir::{Access, AddressSpace, AtomicOp, Flags, Op, Ordering, Scope, Type, Value, bit_mask};
+use ir::{Access, AddressSpace, Align, AtomicOp, Flags, Op, Ordering, Scope, Type, Value, bit_mask};
 
 use super::Body;
 use crate::opcodes::Opcode;
 use crate::pointees::{Path, byte_step};
 use crate::writer::{Id, OperandList, operands};
 
+pub(super) const MAX_ALIGN: u64 = 1 << 31;
 const WORKGROUP_MEMORY: u64 = 0x100;
 const CROSS_WORKGROUP_MEMORY: u64 = 0x200;
 
@@ -139,13 +140,20 @@ impl Body<'_, '_> {
             );
         }
         let (mask, align) =
-            (if access.volatile { "Volatile|Aligned" } else { "Aligned" }, access.align.bytes().min(1 << 31));
+            (if access.volatile { "Volatile|Aligned" } else { "Aligned" }, access.align.bytes().min(MAX_ALIGN));
         if let Op::Store(_) = op {
             let value = self.operand(func.arg(inst, 0), Type::I8);
             self.write(Opcode::Store, operands![pointer, value, mask, align]);
         } else {
             self.define(inst, Opcode::Load, operands![pointer, mask, align]);
         }
+    }
+
+    pub(super) fn copy_memory(&mut self, inst: Value) {
+        let [to, from, bytes] = self.func.operands(inst);
+        let ([to, from], bytes) = ([to, from].map(|pointer| self.operand(pointer, Type::I8)), self.id(bytes));
+        let align = Align::of(self.func.constant_arg(inst, 3).max(1)).bytes().min(MAX_ALIGN);
+        self.write(Opcode::CopyMemorySized, operands![to, from, bytes, "Aligned", align]);
     }
 
     fn atomic(&mut self, inst: Value, pointer: Id, pointer_type: Type, (ordering, scope): (Ordering, Scope)) {

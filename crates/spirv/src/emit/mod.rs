@@ -135,7 +135,7 @@ impl Emitter<'_> {
 
     fn align(&mut self, variable: Id, ty: Type, align: Align) {
         if align > self.module.types.align(ty) {
-            self.decorate(operands![variable, "Alignment", align.bytes().min(1 << 31)]);
+            self.decorate(operands![variable, "Alignment", align.bytes().min(memory::MAX_ALIGN)]);
         }
     }
 
