@@ -183,6 +183,9 @@ intrinsics! {
     /// An `i64` or `<4 x i32>` with a bit for each active item of the sub-group that passes true.
     Ballot      "cl.ballot"        "I:b"      CONVERGENT;
 
+    /// A generic pointer in the result's address space, or null if it points elsewhere.
+    NarrowPointer "cl.narrow_pointer" "?:p";
+
     /// `[to, from, bytes, alignment]`
     MemCopy     "llvm.memcpy"      "v:ppic"   READS WRITES;
     /// `[to, from, bytes, alignment]`

@@ -1,0 +1,18 @@
+//! OpenCL's builtin functions: one static table of their signatures, and of their meaning in the IR.
+//!
+//! The OpenCL C front end finds a [`Builtin`] by name, picks an [`Overload`] by the arguments' types,
+//! and lowers it. Each becomes plain IR and rows of [`ir::Intrinsic`].
+
+mod lookup;
+mod lower;
+mod overload;
+mod signature;
+mod table;
+mod term;
+mod types;
+
+pub use lookup::{Builtin, names, signatures};
+pub use lower::{Environment, convert};
+pub use overload::{Mismatch, Overload, Rank, best_candidate};
+pub use term::{Emitter, Operand, Term};
+pub use types::{Number, Scalar, ValueType, image_name};

@@ -1,0 +1,91 @@
+//! The meaning of expressions: their types, their conversions, and their values where those are constant.
+//!
+//! The parser calls these methods as it reads, because C's grammar depends on their results.
+
+mod call;
+mod constant;
+mod convert;
+mod member;
+mod operator;
+
+use crate::ast::{Expr, ExprId, ExprKind, VariableId};
+use crate::parse::{Parser, reject};
+use crate::report::{Checked, Reported};
+use crate::token::At;
+use crate::types::{Qualified, Ty};
+
+impl Parser<'_, '_> {
+    /// An expression that is no place. It becomes a constant if its operands are.
+    pub(crate) fn node(&mut self, kind: ExprKind, ty: Ty, at: At) -> ExprId {
+        let folded = self.fold(&kind, ty, &|operand| self.constant_of(operand));
+        self.place(folded.map_or(kind, ExprKind::Constant), ty.into(), false, at)
+    }
+
+    pub(crate) fn place(&mut self, kind: ExprKind, ty: Qualified, is_lvalue: bool, at: At) -> ExprId {
+        self.program.exprs.push(Expr { kind, ty, is_lvalue, at })
+    }
+
+    pub(crate) fn constant(&mut self, ty: Ty, bits: u64, at: At) -> ExprId {
+        self.place(ExprKind::Constant(bits), ty.into(), false, at)
+    }
+
+    pub(crate) fn type_of(&self, expr: ExprId) -> Ty {
+        self.program.exprs[expr].ty.ty
+    }
+
+    fn at(&self, expr: ExprId) -> At {
+        self.program.exprs[expr].at
+    }
+
+    pub(crate) fn spell(&self, ty: impl Into<Qualified>) -> String {
+        self.program.types.spell(ty.into())
+    }
+
+    /// The expression where a value is wanted: an array gives the address of its first element.
+    pub(crate) fn value(&mut self, expr: ExprId) -> ExprId {
+        let Expr { ty, at, .. } = self.program.exprs[expr];
+        let Some(array) = self.program.types.as_array(ty.ty) else { return expr };
+        self.take_address(expr);
+        let align = self.reduced_align(ty);
+        let pointer = self.program.types.pointer(Qualified { ty: array.element, align, ..ty });
+        self.place(ExprKind::Decay(expr), pointer.into(), false, at)
+    }
+
+    /// The alignment that the parts of an object must keep to, if it is less than their own.
+    fn reduced_align(&self, ty: Qualified) -> Option<ir::Align> {
+        ty.align.filter(|&align| align < self.program.types.layout(ty.ty).align)
+    }
+
+    fn take_address(&mut self, place: ExprId) {
+        if let Some(variable) = self.variable_around(place) {
+            self.program.variables[variable].is_address_taken = true;
+        }
+    }
+
+    /// The variable that a place is part of, unless it is reached through a pointer.
+    fn variable_around(&self, mut place: ExprId) -> Option<VariableId> {
+        loop {
+            match self.program.exprs[place].kind {
+                ExprKind::Variable(variable) | ExprKind::Literal(variable) => return Some(variable),
+                ExprKind::Field(whole, _) | ExprKind::Element(whole, _) | ExprKind::Swizzle(whole, _) => place = whole,
+                _ => return None,
+            }
+        }
+    }
+
+    pub(crate) fn require_complete(&mut self, ty: Ty, at: At) -> Checked {
+        match ty {
+            Ty::Invalid => Err(Reported),
+            _ if self.program.types.is_complete(ty) => Ok(()),
+            _ => reject!(self, at, "the type '{}' is incomplete here", self.spell(ty)),
+        }
+    }
+
+    /// Warns of a statement that can only be a slip, such as `x == 1;`.
+    pub(crate) fn warn_if_unused(&mut self, expr: ExprId) {
+        let at = self.at(expr);
+        if self.spelling(at) == "==" && self.tokens.list[at.0 as usize].origin == 0 {
+            self.warn("unused-comparison", at, "equality comparison result unused; did you mean '='?".to_owned());
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Calls of the program's functions and of builtins.
+
+use builtins::{Builtin, Mismatch, Number, Rank, Scalar, ValueType, best_candidate};
+use ir::AddressSpace;
+use smallvec::SmallVec;
+
+use super::convert::is_within;
+use crate::ast::{ExprId, ExprKind, FunctionId};
+use crate::parse::{Parser, reject};
+use crate::report::{Checked, Reported};
+use crate::token::At;
+use crate::types::{Qualified, Ty};
+
+impl Parser<'_, '_> {
+    /// `latest` is the last function that was declared with the name.
+    pub(crate) fn call(&mut self, latest: FunctionId, mut arguments: Vec<ExprId>, at: At) -> Checked<ExprId> {
+        let function = &self.program.functions[latest];
+        let mut id = latest;
+        if function.is_overloadable || function.overloads.is_some() {
+            // The program's overloads of a builtin's name stand beside the builtin's own.
+            let builtin = Builtin::find(self.spelling(at)).filter(|builtin| builtin.resolve(&self.builtin_types(&arguments)).is_ok());
+            match (self.choose_overload(latest, &arguments), builtin) {
+                (Ok((chosen, true)), Some(_)) if self.program.functions[chosen].body.is_some() => id = chosen,
+                (_, Some(builtin)) => return self.call_builtin(builtin, arguments, at),
+                (Ok((chosen, _)), None) => id = chosen,
+                (Err(mismatch), None) => return Err(self.no_overload(mismatch, &arguments, Vec::new(), at)),
+            }
+        }
+        let function = &self.program.functions[id];
+        let (wanted, given, result) = (function.params.len(), arguments.len(), function.result);
+        if wanted != given {
+            let (amount, name) = (if given < wanted { "few" } else { "many" }, self.spelling(at));
+            let message = format!("too {amount} arguments to function call, expected {wanted}, have {given}");
+            return Err(self.error_with_notes(at, message, vec![(Some(function.at), format!("'{name}' is declared here"))]));
+        }
+        for (index, argument) in arguments.iter_mut().enumerate() {
+            let param = self.program.functions[id].params[index].ty;
+            self.require_complete(param, at)?;
+            *argument = self.coerce(*argument, param, "passing a parameter of type")?;
+        }
+        if result != Ty::Void {
+            self.require_complete(result, at)?;
+        }
+        Ok(self.node(ExprKind::Call(id, arguments.into()), result, at))
+    }
+
+    /// Also says whether the arguments match exactly.
+    fn choose_overload(&self, latest: FunctionId, arguments: &[ExprId]) -> Result<(FunctionId, bool), Mismatch> {
+        let functions = &self.program.functions;
+        let ranked = |id: FunctionId| {
+            let params = Some(&functions[id].params).filter(|params| params.len() == arguments.len())?;
+            let ranks = arguments.iter().zip(params).map(|(&argument, param)| self.rank(argument, param.ty));
+            Some((id, ranks.collect::<Option<Vec<Rank>>>()?))
+        };
+        let viable: Vec<_> = std::iter::successors(Some(latest), |&id| functions[id].overloads).filter_map(ranked).collect();
+        let ranks: Vec<&[Rank]> = viable.iter().map(|(_, ranks)| &ranks[..]).collect();
+        let best = best_candidate(&ranks)?;
+        Ok((viable[best].0, ranks[best].iter().all(|&rank| rank == Rank::Exact)))
+    }
+
+    fn rank(&self, argument: ExprId, param: Ty) -> Option<Rank> {
+        let (ty, types) = (self.type_of(argument), &self.program.types);
+        match (ty, param) {
+            _ if ty == param => Some(Rank::Exact),
+            (Ty::Number(from), Ty::Number(to)) => Rank::of_numbers(from, to),
+            (_, Ty::Pointer(_) | Ty::Event) if self.is_null(argument) => Some(Rank::Conversion),
+            (Ty::Pointer(_), Ty::BOOL) => Some(Rank::Conversion),
+            (_, Ty::Sampler) => ty.is_integer().then_some(Rank::Conversion),
+            _ => {
+                let (from, to) = types.pointee(ty).zip(types.pointee(param)).filter(|&(from, to)| is_within(from, to))?;
+                let keeps_qualifiers = from.is_const <= to.is_const && from.is_volatile <= to.is_volatile;
+                Some(match (from.ty, to.ty) {
+                    (a, b) if a == b && keeps_qualifiers && from.space == to.space => Rank::Promotion,
+                    (a, b) if (a == b || b == Ty::Void) && keeps_qualifiers => Rank::Conversion,
+                    _ => Rank::IncompatiblePointer,
+                })
+            }
+        }
+    }
+
+    #[cold]
+    fn no_overload(&mut self, mismatch: Mismatch, arguments: &[ExprId], mut notes: Vec<String>, at: At) -> Reported {
+        let types: Vec<String> = arguments.iter().map(|&argument| self.spell(self.type_of(argument))).collect();
+        let call = format!("{}({})", self.spelling(at), types.join(", "));
+        let message = match mismatch {
+            Mismatch::NoMatch => format!("no matching function for call to '{call}'"),
+            Mismatch::Ambiguous => {
+                notes.push("cast the arguments to the type that is meant".to_owned());
+                format!("call to '{call}' is ambiguous")
+            }
+        };
+        self.error_with_notes(at, message, notes.into_iter().map(|note| (None, note)).collect())
+    }
+
+    fn builtin_types(&self, arguments: &[ExprId]) -> SmallVec<[ValueType; 4]> {
+        arguments.iter().map(|&argument| self.program.types.for_builtins(self.type_of(argument))).collect()
+    }
+
+    pub(crate) fn call_builtin(&mut self, builtin: Builtin, mut arguments: Vec<ExprId>, at: At) -> Checked<ExprId> {
+        let name = self.spelling(at);
+        if builtin.reinterprets() {
+            // `as_type` takes its operand as it is, which may be a pointer.
+            for argument in &mut arguments {
+                if let Ty::Pointer(_) = self.type_of(*argument) {
+                    *argument = self.convert(*argument, Ty::SIZE);
+                }
+            }
+        }
+        let overload = builtin.resolve(&self.builtin_types(&arguments)).map_err(|mismatch| {
+            let candidates = builtin.describe(name).map(|declaration| format!("candidate: {declaration}")).collect();
+            self.no_overload(mismatch, &arguments, candidates, at)
+        })?;
+        if name.ends_with("printf") {
+            self.check_format(&arguments, at)?;
+        }
+        for (index, argument) in arguments.iter_mut().enumerate() {
+            let ty = self.type_of(*argument);
+            *argument = match overload.params.get(index) {
+                Some(&ValueType::Number(number)) => self.convert(*argument, Ty::Number(number)),
+                Some(&ValueType::Pointer { pointee: Some(number), .. }) => {
+                    if self.program.types.pointee(ty).is_some_and(|pointee| ![Ty::Void, Ty::Number(number)].contains(&pointee.ty)) {
+                        let message = format!("passing '{}' to '{name}', which takes a pointer to '{number}'", self.spell(ty));
+                        self.warn("incompatible-pointer-types", at, message);
+                    }
+                    *argument
+                }
+                Some(ValueType::Sampler) => self.coerce(*argument, Ty::Sampler, "passing a parameter of type")?,
+                Some(ValueType::Event) => self.coerce(*argument, Ty::Event, "passing a parameter of type")?,
+                Some(_) => *argument,
+                None => match ty {
+                    Ty::Number(Number { scalar, lanes: 1 }) if scalar.is_float() => self.convert(*argument, Ty::scalar(Scalar::Double)),
+                    Ty::Number(_) | Ty::Pointer(_) => self.promote(*argument),
+                    _ => reject!(self, self.at(*argument), "cannot pass '{}' to '{name}'", self.spell(ty)),
+                },
+            };
+        }
+        let result = match overload.result {
+            ValueType::Number(number) => Ty::Number(number),
+            ValueType::Event => Ty::Event,
+            _ => Ty::Void,
+        };
+        let lanes = |ty: Ty| ty.number().map(|number| number.lanes);
+        let kind = match arguments.first().and_then(|&first| self.constant_of(first).zip(lanes(self.type_of(first)))) {
+            Some((bits, count)) if overload.reinterprets() && Some(count) == lanes(result) => ExprKind::Constant(bits),
+            _ => ExprKind::Builtin(Box::new((overload, arguments))),
+        };
+        Ok(self.node(kind, result, at))
+    }
+
+    fn check_format(&mut self, arguments: &[ExprId], at: At) -> Checked {
+        let format = self.program.types.pointee(self.type_of(arguments[0]));
+        if format.is_none_or(|format| format.space != Some(AddressSpace::Constant)) {
+            reject!(self, at, "the format of 'printf' must be a string in the constant address space");
+        }
+        let ExprKind::Decay(string) = self.program.exprs[arguments[0]].kind else { return Ok(()) };
+        let Some(image) = self.variable_around(string).and_then(|id| self.program.variables[id].image.as_ref()) else { return Ok(()) };
+        let wanted = String::from_utf8_lossy(&image.bytes).replace("%%", "").matches('%').count();
+        if wanted != arguments.len() - 1 {
+            self.warn("format", at, format!("the format has {wanted} conversions for {} arguments", arguments.len() - 1));
+        }
+        Ok(())
+    }
+
+    /// The builtins whose type no signature describes.
+    pub(crate) fn call_special(&mut self, name: &str, arguments: &[ExprId], at: At) -> Checked<ExprId> {
+        match (name, arguments) {
+            ("__builtin_constant_p", &[value]) => Ok(self.constant(Ty::INT, self.constant_of(value).is_some().into(), at)),
+            ("__builtin_shufflevector", &[first, second, ref choices @ ..]) => self.shuffle_vector([first, second], choices, at),
+            ("to_global", &[pointer]) => self.narrow_pointer(pointer, AddressSpace::Global, at),
+            ("to_local", &[pointer]) => self.narrow_pointer(pointer, AddressSpace::Local, at),
+            ("to_private", &[pointer]) => self.narrow_pointer(pointer, AddressSpace::Private, at),
+            _ => Err(self.no_overload(Mismatch::NoMatch, arguments, Vec::new(), at)),
+        }
+    }
+
+    /// Swizzles the two vectors laid end to end.
+    fn shuffle_vector(&mut self, sources: [ExprId; 2], choices: &[ExprId], at: At) -> Checked<ExprId> {
+        let vector = self.type_of(sources[0]).vector().filter(|vector| vector.lanes <= 8);
+        let is_valid = self.type_of(sources[0]) == self.type_of(sources[1]) && matches!(choices.len(), 2..=4 | 8 | 16);
+        let Some(vector) = vector.filter(|_| is_valid) else {
+            reject!(self, at, "'__builtin_shufflevector' takes two vectors of one type, of up to 8 elements, and the indices");
+        };
+        let mut packed = 0;
+        for &choice in choices.iter().rev() {
+            packed = packed << 4 | self.constant_value(choice)?.clamp(0, 15) as u64;
+        }
+        let joined = self.node(ExprKind::Compose(sources.into()), Ty::Number(vector.scalar.by(2 * vector.lanes)), at);
+        Ok(self.node(ExprKind::Swizzle(joined, packed), Ty::Number(vector.scalar.by(choices.len() as u8)), at))
+    }
+
+    /// The pointer in a named space, or null if it points elsewhere.
+    fn narrow_pointer(&mut self, pointer: ExprId, space: AddressSpace, at: At) -> Checked<ExprId> {
+        let Some(pointee) = self.program.types.pointee(self.type_of(pointer)) else {
+            return Err(self.no_overload(Mismatch::NoMatch, &[pointer], Vec::new(), at));
+        };
+        let ty = self.program.types.pointer(Qualified { space: Some(space), ..pointee });
+        Ok(self.node(ExprKind::Narrow(pointer), ty, at))
+    }
+}

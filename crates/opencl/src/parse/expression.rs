@@ -1,0 +1,307 @@
+//! The grammar of expressions. [`crate::check`] gives them their meaning.
+
+use builtins::{Builtin, Scalar};
+use ir::{AddressSpace, Linkage};
+
+use super::{Binding, Parser, reject};
+use crate::ast::{ExprId, ExprKind, Image};
+use crate::literal;
+use crate::report::{Checked, Reported};
+use crate::token::{At, Kind, Symbol};
+use crate::types::{Qualified, Ty};
+
+impl Parser<'_, '_> {
+    pub(super) fn expression(&mut self) -> Checked<ExprId> {
+        let mut left = self.assignment()?;
+        while self.peek() == Kind::Comma {
+            let (at, right) = (self.advance(), self.assignment()?);
+            let right = self.value(right);
+            left = self.node(ExprKind::Comma([left, right]), self.type_of(right), at);
+        }
+        Ok(left)
+    }
+
+    pub(super) fn parenthesized(&mut self) -> Checked<ExprId> {
+        self.expect(Kind::OpenParen)?;
+        let inner = if self.peek() == Kind::OpenBrace { self.statement_expression()? } else { self.expression()? };
+        self.expect(Kind::CloseParen)?;
+        Ok(inner)
+    }
+
+    /// Stops before `close`. Only between braces may a comma come last.
+    pub(super) fn expression_list(&mut self, close: Kind) -> Checked<Vec<ExprId>> {
+        let mut list = Vec::new();
+        let mut has_more = self.peek() != close;
+        while has_more {
+            let item = self.assignment()?;
+            list.push(self.value(item));
+            has_more = self.eat(Kind::Comma) && (close == Kind::CloseParen || self.peek() != close);
+        }
+        Ok(list)
+    }
+
+    fn arguments(&mut self) -> Checked<Vec<ExprId>> {
+        self.expect(Kind::OpenParen)?;
+        let list = self.expression_list(Kind::CloseParen)?;
+        self.expect(Kind::CloseParen)?;
+        Ok(list)
+    }
+
+    pub(super) fn integer_constant(&mut self) -> Checked<i64> {
+        let value = self.conditional()?;
+        self.constant_value(value)
+    }
+
+    pub(super) fn assignment(&mut self) -> Checked<ExprId> {
+        let target = self.conditional()?;
+        let operator = match self.peek() {
+            Kind::Assign => Kind::Assign,
+            Kind::PlusAssign => Kind::Plus,
+            Kind::MinusAssign => Kind::Minus,
+            Kind::StarAssign => Kind::Star,
+            Kind::SlashAssign => Kind::Slash,
+            Kind::PercentAssign => Kind::Percent,
+            Kind::AmpersandAssign => Kind::Ampersand,
+            Kind::PipeAssign => Kind::Pipe,
+            Kind::CaretAssign => Kind::Caret,
+            Kind::ShiftLeftAssign => Kind::ShiftLeft,
+            Kind::ShiftRightAssign => Kind::ShiftRight,
+            _ => return Ok(target),
+        };
+        let (at, value) = (self.advance(), self.nested(Parser::assignment)?);
+        if operator == Kind::Assign { self.assign(target, value, at) } else { self.update(operator, target, value, false, at) }
+    }
+
+    fn conditional(&mut self) -> Checked<ExprId> {
+        let condition = self.binary(1)?;
+        if self.peek() != Kind::Question {
+            return Ok(condition);
+        }
+        let (at, if_true) = (self.advance(), self.nested(Parser::expression)?);
+        self.expect(Kind::Colon)?;
+        let if_false = self.nested(Parser::conditional)?;
+        self.choose(condition, if_true, if_false, at)
+    }
+
+    /// Operators that bind at least as tightly as `precedence`.
+    fn binary(&mut self, precedence: u8) -> Checked<ExprId> {
+        let mut left = self.unary()?;
+        while self.peek().precedence() >= precedence {
+            let (operator, at) = (self.peek(), self.advance());
+            let right = self.binary(operator.precedence() + 1)?;
+            left = self.operate(operator, left, right, at)?;
+        }
+        Ok(left)
+    }
+
+    /// With casts.
+    pub(super) fn unary(&mut self) -> Checked<ExprId> {
+        self.nested(|parser| match parser.peek() {
+            Kind::OpenParen if parser.starts_type(1) => parser.cast_or_literal(),
+            Kind::Sizeof | Kind::Alignof | Kind::VecStep => parser.measurement(),
+            operator @ (Kind::Plus | Kind::Minus | Kind::Tilde | Kind::Bang | Kind::Star | Kind::Ampersand
+            | Kind::Increment | Kind::Decrement | Kind::Extension) => {
+                let (at, operand) = (parser.advance(), parser.unary()?);
+                parser.prefix_operator(operator, operand, at)
+            }
+            _ => {
+                let operand = parser.primary()?;
+                parser.postfix(operand)
+            }
+        })
+    }
+
+    #[inline(never)]
+    fn cast_or_literal(&mut self) -> Checked<ExprId> {
+        let (at, ty) = (self.here(), self.parenthesized_type()?);
+        let opens_list = self.peek() == Kind::OpenParen && !self.starts_type(1) && self.token(1).kind != Kind::OpenBrace;
+        let literal = match ty.ty.vector() {
+            _ if self.peek() == Kind::OpenBrace => self.compound_literal(ty, at)?,
+            Some(vector) if opens_list => match self.arguments()? {
+                // In `(float4)(p)->v` the parentheses only group.
+                parts if parts.len() == 1 && self.type_of(parts[0]).number().is_none() => {
+                    let operand = self.postfix(parts[0])?;
+                    return self.cast(operand, ty.ty, at);
+                }
+                parts => self.vector_literal(vector, parts, at)?,
+            },
+            _ => {
+                let operand = self.unary()?;
+                return self.cast(operand, ty.ty, at);
+            }
+        };
+        self.postfix(literal)
+    }
+
+    #[inline(never)]
+    fn measurement(&mut self) -> Checked<ExprId> {
+        let (operator, at, ty) = (self.peek(), self.advance(), self.type_or_expression()?);
+        if operator == Kind::VecStep {
+            let Some(number) = ty.ty.number() else { reject!(self, at, "'vec_step' needs a scalar or vector type") };
+            return Ok(self.constant(Ty::INT, number.lanes.next_power_of_two().into(), at));
+        }
+        if ty.ty != Ty::Void {
+            self.require_complete(ty.ty, at)?;
+        }
+        let types = &self.program.types;
+        let bytes = if operator == Kind::Sizeof { types.layout(ty.ty).size } else { types.align(ty).bytes() };
+        Ok(self.constant(Ty::SIZE, bytes, at))
+    }
+
+    fn postfix(&mut self, mut operand: ExprId) -> Checked<ExprId> {
+        loop {
+            operand = match self.peek() {
+                Kind::OpenBracket => {
+                    let (at, index) = (self.advance(), self.expression()?);
+                    self.expect(Kind::CloseBracket)?;
+                    self.subscript(operand, index, at)?
+                }
+                operator @ (Kind::Dot | Kind::Arrow) => {
+                    let (operator_at, (name, at)) = (self.advance(), self.identifier()?);
+                    let whole = if operator == Kind::Arrow { self.arrow(operand, operator_at)? } else { operand };
+                    self.member(whole, name, at)?
+                }
+                operator @ (Kind::Increment | Kind::Decrement) => {
+                    let at = self.advance();
+                    self.count(operator, operand, true, at)?
+                }
+                Kind::OpenParen => {
+                    reject!(self, self.here(), "called object type '{}' is not a function", self.spell(self.type_of(operand)))
+                }
+                _ => return Ok(operand),
+            };
+        }
+    }
+
+    fn primary(&mut self) -> Checked<ExprId> {
+        match self.peek() {
+            Kind::Identifier => self.named(),
+            Kind::Number | Kind::Character => self.numeric_literal(),
+            Kind::String => {
+                let (at, bytes) = (self.here(), self.string_bytes()?);
+                self.string(bytes, at)
+            }
+            Kind::OpenParen => {
+                let is_type = self.token(1).kind == Kind::Identifier && self.token(2).kind == Kind::Star && self.token(3).kind == Kind::CloseParen;
+                if is_type && self.lookup(self.token(1).symbol).is_none() {
+                    return Err(self.undeclared(self.token(1).symbol, At(self.here().0 + 1), "unknown type name"));
+                }
+                self.parenthesized()
+            }
+            Kind::Caret => reject!(self, self.here(), "blocks and device-side enqueue are not supported"),
+            _ => reject!(self, self.here(), "expected expression"),
+        }
+    }
+
+    #[inline(never)]
+    fn numeric_literal(&mut self) -> Checked<ExprId> {
+        let (kind, at) = (self.peek(), self.advance());
+        let value = match kind {
+            Kind::Number => literal::number(self.spelling(at), self.options.single_precision_constants),
+            _ => literal::character(self.spelling(at)).map(|value| (Scalar::Int, u64::from(value as u32))),
+        };
+        let (scalar, bits) = value.map_err(|message| self.error(at, message))?;
+        Ok(self.constant(Ty::scalar(scalar), bits, at))
+    }
+
+    /// Joins the strings that stand side by side.
+    pub(super) fn string_bytes(&mut self) -> Checked<Vec<u8>> {
+        if self.peek() != Kind::String {
+            reject!(self, self.here(), "expected a string literal");
+        }
+        let mut bytes = Vec::new();
+        while self.peek() == Kind::String {
+            let at = self.advance();
+            self.reserve_initialized(self.spelling(at).len() as u64, at)?;
+            literal::unescape(self.spelling(at), &mut bytes).map_err(|message| self.error(at, message))?;
+        }
+        Ok(bytes)
+    }
+
+    fn string(&mut self, mut bytes: Vec<u8>, at: At) -> Checked<ExprId> {
+        bytes.push(0);
+        let ty = Qualified { space: Some(AddressSpace::Constant), ..self.array_of(Ty::CHAR, Some(bytes.len() as u64), at)?.into() };
+        let id = self.new_variable(None, ty, at, Some(Linkage::Internal));
+        self.program.variables[id].image = Some(Image { bytes, addresses: Vec::new() });
+        Ok(self.place(ExprKind::Variable(id), ty, true, at))
+    }
+
+    #[inline(never)]
+    fn named(&mut self) -> Checked<ExprId> {
+        let (name, at) = self.identifier()?;
+        match self.lookup(name) {
+            Some(Binding::Variable(id)) => match self.program.variables[id].ty {
+                Qualified { ty: Ty::Invalid, .. } => Err(Reported),
+                ty => Ok(self.place(ExprKind::Variable(id), ty, true, at)),
+            },
+            Some(Binding::Enumerator(scalar, bits)) => Ok(self.constant(Ty::scalar(scalar), bits, at)),
+            Some(Binding::Function(id)) if self.peek() == Kind::OpenParen => {
+                let arguments = self.arguments()?;
+                self.call(id, arguments, at)
+            }
+            Some(Binding::Function(_)) => reject!(self, at, "taking the address of a function is not allowed"),
+            Some(Binding::Type(_)) => reject!(self, at, "unexpected type name '{}': expected expression", self.name(name)),
+            Some(Binding::Invalid) => Err(Reported),
+            None if self.peek() == Kind::OpenParen => self.builtin(name, at),
+            None => match (self.name(name), self.function) {
+                ("__func__" | "__FUNCTION__", Some(id)) => self.string(self.name(self.program.functions[id].name).into(), at),
+                _ => Err(self.undeclared(name, at, "use of undeclared identifier")),
+            },
+        }
+    }
+
+    fn builtin(&mut self, name: Symbol, at: At) -> Checked<ExprId> {
+        let text = self.name(name);
+        if let Some(builtin) = Builtin::find(text) {
+            let arguments = self.arguments()?;
+            return self.call_builtin(builtin, arguments, at);
+        }
+        let special_float = |stem| match text.strip_prefix(stem) {
+            Some("f") => Some(Scalar::Float),
+            Some("") => Some(Scalar::Double),
+            _ => None,
+        };
+        if let Some(scalar) = special_float("__builtin_inf").or(special_float("__builtin_huge_val")) {
+            self.arguments()?;
+            return Ok(self.constant(Ty::scalar(scalar), scalar.ir().encode_float(f64::INFINITY), at));
+        }
+        match text {
+            "__builtin_nanf" | "__builtin_nan" => {
+                let scalar = if text.ends_with('f') { Scalar::Float } else { Scalar::Double };
+                self.arguments()?;
+                Ok(self.constant(Ty::scalar(scalar), scalar.ir().encode_float(f64::NAN), at))
+            }
+            "__builtin_astype" | "__builtin_convertvector" => self.typed_builtin(text == "__builtin_astype", at),
+            "__builtin_offsetof" => self.offset_of(at),
+            "__builtin_constant_p" | "__builtin_shufflevector" | "to_global" | "to_local" | "to_private" => {
+                let arguments = self.arguments()?;
+                self.call_special(text, &arguments, at)
+            }
+            _ => Err(self.undeclared(name, at, "call to undeclared function")),
+        }
+    }
+
+    /// `(value, type)`, which are `as_type(value)` and `convert_type(value)`.
+    fn typed_builtin(&mut self, reinterprets: bool, at: At) -> Checked<ExprId> {
+        let (_, value, _) = (self.advance(), self.assignment()?, self.expect(Kind::Comma)?);
+        let (value, ty, _) = (self.value(value), self.type_name()?, self.expect(Kind::CloseParen)?);
+        let name = [if reinterprets { "as_" } else { "convert_" }, &self.spell(ty.ty)].concat();
+        match Builtin::find(&name) {
+            Some(builtin) => self.call_builtin(builtin, vec![value], at),
+            None => reject!(self, at, "'{}' needs a scalar or vector type", self.spelling(at)),
+        }
+    }
+
+    /// `(type, member)`, as the address of the member in an object at address 0.
+    fn offset_of(&mut self, at: At) -> Checked<ExprId> {
+        let (_, ty, _) = (self.advance(), self.type_name()?, self.expect(Kind::Comma)?);
+        let pointer = self.program.types.pointer(ty);
+        let null = self.constant(pointer, 0, at);
+        let (whole, (name, name_at)) = (self.arrow(null, at)?, self.identifier()?);
+        let member = self.member(whole, name, name_at)?;
+        let member = self.postfix(member)?;
+        self.expect(Kind::CloseParen)?;
+        let address = self.prefix_operator(Kind::Ampersand, member, at)?;
+        self.cast(address, Ty::SIZE, at)
+    }
+}
