@@ -107,7 +107,8 @@ impl Overload {
         }
         let accuracy = float_flags & Flags::OPENCL_ACCURACY;
         Emitter::with(builder, float_flags - accuracy, |emitter| {
-            let is_signed = |index| matches!(self.params.get(index), Some(ValueType::Number(n)) if n.scalar.is_signed());
+            let is_signed =
+                |index| matches!(self.params.get(index), Some(ValueType::Number(n)) if n.scalar.is_signed());
             let term = |(index, &arg)| emitter.term(arg).with_sign(is_signed(index));
             let args: SmallVec<[Term<'_>; 4]> = args.iter().enumerate().map(term).collect();
             let (varying, modifiers) = (self.varying, self.builtin.modifiers);

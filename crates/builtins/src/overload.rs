@@ -127,7 +127,12 @@ impl Builtin {
             _ => arg,
         };
         let params = signature.params().zip(args).map(param).collect();
-        Ok(Overload { builtin: self, varying: bindings.varying, params, result: bindings.value_type(signature.result()) })
+        Ok(Overload {
+            builtin: self,
+            varying: bindings.varying,
+            params,
+            result: bindings.value_type(signature.result()),
+        })
     }
 }
 
@@ -136,7 +141,8 @@ fn rank(slot: Slot, arg: ValueType, bindings: Bindings) -> Option<Rank> {
         (Slot::Pointer { is_written: true, .. }, ValueType::Pointer { space: AddressSpace::Constant, .. }) => None,
         (Slot::Pointer { pointee: letter, .. }, ValueType::Pointer { pointee, .. }) => {
             let fits = bindings.number(letter).is_none_or(|wanted| pointee == Some(wanted));
-            Some(if fits { Rank::Exact } else { Rank::IncompatiblePointer })
+            // A pointer settles the varying type, so it must fit that exactly.
+            if fits { Some(Rank::Exact) } else { letter.is_ascii_lowercase().then_some(Rank::IncompatiblePointer) }
         }
         // A null pointer, as for the events that `wait_group_events` ignores.
         (Slot::Pointer { pointee: b'e', .. }, ValueType::Number(_)) => Some(Rank::Conversion),

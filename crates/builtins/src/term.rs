@@ -3,7 +3,9 @@
 use std::cell::{RefCell, RefMut};
 use std::ops;
 
-use ir::{Access, BinaryOp, Builder, CastOp, Flags, FloatPredicate, IntPredicate, Intrinsic, Op, Operands, Type, Value};
+use ir::{
+    Access, BinaryOp, Builder, CastOp, Flags, FloatPredicate, IntPredicate, Intrinsic, Op, Operands, Type, Value,
+};
 
 use crate::types::numeric_cast;
 

@@ -12,12 +12,12 @@ pub(crate) fn read(
     sources: &mut Sources,
     language: Language,
     options: &Options,
-    _includes: Includes<'_>,
+    includes: Includes<'_>,
 ) -> (Option<Module>, Vec<Diagnostic>) {
     let file = &sources.files()[0];
     let module = match language {
         _ if file.text.len() > MAX_SOURCE_BYTES => Err(Diagnostic::error(Span::NONE, "the source is over 32 MiB")),
-        Language::OpenCl => Err(Diagnostic::error(Span::NONE, "OpenCL C is not supported yet")),
+        Language::OpenCl => return opencl::compile(sources, &options.opencl, includes),
         Language::LlvmIr => llvm_text::parse(file, options.dialect),
         Language::Assembly => {
             Err(Diagnostic::error(Span::NONE, "this is AMDGPU assembly, which can be run but not compiled"))

@@ -13,6 +13,7 @@ pub struct Options {
     pub language: Option<Language>,
     /// `None` to tell by the module.
     pub dialect: Option<Dialect>,
+    pub opencl: opencl::Options,
     pub optimize: bool,
     pub unroll_loops: bool,
     /// The names of optional passes to leave out.
@@ -34,6 +35,7 @@ impl Default for Options {
         Options {
             language: None,
             dialect: None,
+            opencl: opencl::Options::default(),
             optimize: true,
             unroll_loops: true,
             disabled_passes: Vec::new(),
@@ -121,7 +123,12 @@ impl Options {
             "--spirv-version" => self.spirv_version = Some(flag.value("a version from 1.0 to 1.6", spirv_version)?),
             "--local-size" => self.local_size = Some(flag.value("X,Y,Z", sizes)?),
             "--local-bytes" => self.local_bytes = Some(flag.number()?),
-            _ => return Ok(false),
+            _ => {
+                let error = if word.starts_with("-cl-") { OptionError::Build } else { OptionError::Usage };
+                let is_known = self.opencl.accept(word, flag.rest).map_err(error)?;
+                self.optimize &= !self.opencl.no_optimization;
+                return Ok(is_known);
+            }
         }
         Ok(true)
     }

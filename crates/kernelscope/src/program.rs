@@ -137,7 +137,7 @@ fn settings(options: &Options) -> Settings {
     Settings {
         optimize: options.optimize,
         unroll_loops: options.unroll_loops,
-        flush_denormals: false,
+        flush_denormals: options.opencl.denormals_are_zero,
         disabled: options.disabled_passes.clone(),
         expand_intrinsics: |_, _| Ok(()),
     }

@@ -46,7 +46,11 @@ pub(crate) fn lower(mut program: Program, tokens: &Tokens, options: &Options, re
     }
     unit.define_pending();
     for diagnostic in unit.diagnostics {
-        if diagnostic.is_error() { drop(report.error(diagnostic)) } else { report.warn("return-type", diagnostic) }
+        if diagnostic.is_error() {
+            report.error(diagnostic);
+        } else {
+            report.warn("return-type", diagnostic);
+        }
     }
     unit.module
 }
@@ -170,11 +174,16 @@ impl Unit<'_> {
         }
         while let Some(id) = self.pending_globals.pop() {
             let Some(image) = &program.variables[id].image else { continue };
-            let fixup = |&(offset, target, addend)| AddressFixup { offset, target: ir::Symbol::Global(self.global(target)), addend };
+            let fixup = |&(offset, target, addend)| AddressFixup {
+                offset,
+                target: ir::Symbol::Global(self.global(target)),
+                addend,
+            };
             let addresses: Vec<AddressFixup> = image.addresses.iter().map(fixup).collect();
             if !addresses.is_empty() || image.bytes.iter().any(|&byte| byte != 0) {
                 let global = self.global(id);
-                self.module.globals[global].initializer = ir::Initializer::Bytes { bytes: image.bytes[..].into(), addresses };
+                self.module.globals[global].initializer =
+                    ir::Initializer::Bytes { bytes: image.bytes[..].into(), addresses };
             }
         }
     }

@@ -36,7 +36,7 @@ impl<'a> Report<'a> {
     #[cold]
     pub(crate) fn warn(&mut self, name: &str, diagnostic: Diagnostic) {
         match self.options.severity_of(name) {
-            Some(Severity::Error) => drop(self.error(Diagnostic { severity: Severity::Error, ..diagnostic })),
+            Some(Severity::Error) => _ = self.error(Diagnostic { severity: Severity::Error, ..diagnostic }),
             Some(severity) if self.diagnostics.len() < limits::WARNINGS => {
                 self.diagnostics.push(Diagnostic { severity, ..diagnostic });
             }

@@ -202,7 +202,8 @@ impl Types {
         let is_packed = fields.iter().any(|field| natural(self, field) > layout.align.at_offset(field.offset));
         let (mut members, mut end, mut align) = (Vec::new(), 0, Align::BYTE);
         for field in fields {
-            let (inner, field_align) = (self.layout(field.ty.ty), if is_packed { Align::BYTE } else { natural(self, field) });
+            let (inner, field_align) =
+                (self.layout(field.ty.ty), if is_packed { Align::BYTE } else { natural(self, field) });
             if field_align.round_up(end) != field.offset {
                 members.push(self.ir.array(Type::I8, field.offset - end));
             }

@@ -120,7 +120,8 @@ pub(crate) fn reinterpret(x: Term<'_>, to: Type) -> Term<'_> {
     if from.lanes() == to.lanes() {
         return x.bitcast(to);
     }
-    let first_lanes = |vector: Value, mask: &[Option<u32>]| emitter.term(emitter.builder().shuffle(vector, vector, mask));
+    let first_lanes =
+        |vector: Value, mask: &[Option<u32>]| emitter.term(emitter.builder().shuffle(vector, vector, mask));
     let whole = if from.lanes() == 3 { first_lanes(x.value, &[Some(0), Some(1), Some(2), Some(2)]) } else { x };
     if to.lanes() != 3 {
         return whole.bitcast(to);

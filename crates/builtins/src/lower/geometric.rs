@@ -26,7 +26,9 @@ fn scale(p: Term<'_>) -> [Term<'_>; 2] {
     let (is_tiny, is_huge) = (squares.lt(smallest_normal(p.ty())), squares.eq(f64::INFINITY));
     let power_of_two = |exponent: i64| f64::from_bits(((1023 + exponent) as u64) << 52);
     let (up, down) = if p.ty().scalar() == Type::Double { (563, -514) } else { (86, -66) };
-    [1, -1].map(|sign| squares.constant(1.0).unless(is_tiny, power_of_two(sign * up)).unless(is_huge, power_of_two(sign * down)))
+    [1, -1].map(|sign| {
+        squares.constant(1.0).unless(is_tiny, power_of_two(sign * up)).unless(is_huge, power_of_two(sign * down))
+    })
 }
 
 pub(crate) fn length(p: Term<'_>) -> Term<'_> {

@@ -6,7 +6,12 @@ use super::{Call, group, work_item};
 use crate::Term;
 
 /// The address of the vector of type `stored` that an offset and a pointer name, and its alignment.
-fn locate<'e>(call: &Call<'_, 'e>, [offset, pointer]: [Term<'e>; 2], stored: Type, aligned: bool) -> (Term<'e>, Access) {
+fn locate<'e>(
+    call: &Call<'_, 'e>,
+    [offset, pointer]: [Term<'e>; 2],
+    stored: Type,
+    aligned: bool,
+) -> (Term<'e>, Access) {
     let stride = i64::from(if aligned { stored.lanes().next_power_of_two() } else { stored.lanes() });
     let index = match offset.as_constant() {
         Some(known) => offset.constant((known as i64).wrapping_mul(stride)),

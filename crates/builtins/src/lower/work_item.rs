@@ -17,7 +17,9 @@ pub(crate) fn position(intrinsic: Intrinsic, dimension: Term<'_>, ty: Type) -> T
     match dimension.as_constant() {
         Some(axis @ 0..3) => along(emitter, intrinsic, axis as i64, ty),
         Some(_) => beyond(),
-        None => (0..3).fold(beyond(), |rest, axis| rest.unless(dimension.eq(axis), along(emitter, intrinsic, axis, ty))),
+        None => {
+            (0..3).fold(beyond(), |rest, axis| rest.unless(dimension.eq(axis), along(emitter, intrinsic, axis, ty)))
+        }
     }
 }
 
@@ -34,7 +36,10 @@ pub(crate) fn local_linear_id<'e>(emitter: &'e Emitter<'e>, ty: Type) -> Term<'e
 
 pub(crate) fn global_linear_id<'e>(call: &Call<'_, 'e>) -> Term<'e> {
     let get = |intrinsic, axis| along(call.emitter, intrinsic, axis, call.result);
-    linear(&[0, 1, 2].map(|axis| get(Intrinsic::GlobalId, axis) - get(Intrinsic::GlobalOffset, axis)), Intrinsic::GlobalSize)
+    linear(
+        &[0, 1, 2].map(|axis| get(Intrinsic::GlobalId, axis) - get(Intrinsic::GlobalOffset, axis)),
+        Intrinsic::GlobalSize,
+    )
 }
 
 /// How many items the work-group has.

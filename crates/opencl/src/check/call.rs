@@ -18,7 +18,8 @@ impl Parser<'_, '_> {
         let mut id = latest;
         if function.is_overloadable || function.overloads.is_some() {
             // The program's overloads of a builtin's name stand beside the builtin's own.
-            let builtin = Builtin::find(self.spelling(at)).filter(|builtin| builtin.resolve(&self.builtin_types(&arguments)).is_ok());
+            let builtin = Builtin::find(self.spelling(at))
+                .filter(|builtin| builtin.resolve(&self.builtin_types(&arguments)).is_ok());
             match (self.choose_overload(latest, &arguments), builtin) {
                 (Ok((chosen, true)), Some(_)) if self.program.functions[chosen].body.is_some() => id = chosen,
                 (_, Some(builtin)) => return self.call_builtin(builtin, arguments, at),
@@ -31,7 +32,11 @@ impl Parser<'_, '_> {
         if wanted != given {
             let (amount, name) = (if given < wanted { "few" } else { "many" }, self.spelling(at));
             let message = format!("too {amount} arguments to function call, expected {wanted}, have {given}");
-            return Err(self.error_with_notes(at, message, vec![(Some(function.at), format!("'{name}' is declared here"))]));
+            return Err(self.error_with_notes(
+                at,
+                message,
+                vec![(Some(function.at), format!("'{name}' is declared here"))],
+            ));
         }
         for (index, argument) in arguments.iter_mut().enumerate() {
             let param = self.program.functions[id].params[index].ty;
@@ -52,7 +57,8 @@ impl Parser<'_, '_> {
             let ranks = arguments.iter().zip(params).map(|(&argument, param)| self.rank(argument, param.ty));
             Some((id, ranks.collect::<Option<Vec<Rank>>>()?))
         };
-        let viable: Vec<_> = std::iter::successors(Some(latest), |&id| functions[id].overloads).filter_map(ranked).collect();
+        let viable: Vec<_> =
+            std::iter::successors(Some(latest), |&id| functions[id].overloads).filter_map(ranked).collect();
         let ranks: Vec<&[Rank]> = viable.iter().map(|(_, ranks)| &ranks[..]).collect();
         let best = best_candidate(&ranks)?;
         Ok((viable[best].0, ranks[best].iter().all(|&rank| rank == Rank::Exact)))
@@ -67,7 +73,8 @@ impl Parser<'_, '_> {
             (Ty::Pointer(_), Ty::BOOL) => Some(Rank::Conversion),
             (_, Ty::Sampler) => ty.is_integer().then_some(Rank::Conversion),
             _ => {
-                let (from, to) = types.pointee(ty).zip(types.pointee(param)).filter(|&(from, to)| is_within(from, to))?;
+                let (from, to) =
+                    types.pointee(ty).zip(types.pointee(param)).filter(|&(from, to)| is_within(from, to))?;
                 let keeps_qualifiers = from.is_const <= to.is_const && from.is_volatile <= to.is_volatile;
                 Some(match (from.ty, to.ty) {
                     (a, b) if a == b && keeps_qualifiers && from.space == to.space => Rank::Promotion,
@@ -118,8 +125,14 @@ impl Parser<'_, '_> {
             *argument = match overload.params.get(index) {
                 Some(&ValueType::Number(number)) => self.convert(*argument, Ty::Number(number)),
                 Some(&ValueType::Pointer { pointee: Some(number), .. }) => {
-                    if self.program.types.pointee(ty).is_some_and(|pointee| ![Ty::Void, Ty::Number(number)].contains(&pointee.ty)) {
-                        let message = format!("passing '{}' to '{name}', which takes a pointer to '{number}'", self.spell(ty));
+                    if self
+                        .program
+                        .types
+                        .pointee(ty)
+                        .is_some_and(|pointee| ![Ty::Void, Ty::Number(number)].contains(&pointee.ty))
+                    {
+                        let message =
+                            format!("passing '{}' to '{name}', which takes a pointer to '{number}'", self.spell(ty));
                         self.warn("incompatible-pointer-types", at, message);
                     }
                     *argument
@@ -128,7 +141,9 @@ impl Parser<'_, '_> {
                 Some(ValueType::Event) => self.coerce(*argument, Ty::Event, "passing a parameter of type")?,
                 Some(_) => *argument,
                 None => match ty {
-                    Ty::Number(Number { scalar, lanes: 1 }) if scalar.is_float() => self.convert(*argument, Ty::scalar(Scalar::Double)),
+                    Ty::Number(Number { scalar, lanes: 1 }) if scalar.is_float() => {
+                        self.convert(*argument, Ty::scalar(Scalar::Double))
+                    }
                     Ty::Number(_) | Ty::Pointer(_) => self.promote(*argument),
                     _ => reject!(self, self.at(*argument), "cannot pass '{}' to '{name}'", self.spell(ty)),
                 },
@@ -153,10 +168,16 @@ impl Parser<'_, '_> {
             reject!(self, at, "the format of 'printf' must be a string in the constant address space");
         }
         let ExprKind::Decay(string) = self.program.exprs[arguments[0]].kind else { return Ok(()) };
-        let Some(image) = self.variable_around(string).and_then(|id| self.program.variables[id].image.as_ref()) else { return Ok(()) };
+        let Some(image) = self.variable_around(string).and_then(|id| self.program.variables[id].image.as_ref()) else {
+            return Ok(());
+        };
         let wanted = String::from_utf8_lossy(&image.bytes).replace("%%", "").matches('%').count();
         if wanted != arguments.len() - 1 {
-            self.warn("format", at, format!("the format has {wanted} conversions for {} arguments", arguments.len() - 1));
+            self.warn(
+                "format",
+                at,
+                format!("the format has {wanted} conversions for {} arguments", arguments.len() - 1),
+            );
         }
         Ok(())
     }
@@ -164,8 +185,12 @@ impl Parser<'_, '_> {
     /// The builtins whose type no signature describes.
     pub(crate) fn call_special(&mut self, name: &str, arguments: &[ExprId], at: At) -> Checked<ExprId> {
         match (name, arguments) {
-            ("__builtin_constant_p", &[value]) => Ok(self.constant(Ty::INT, self.constant_of(value).is_some().into(), at)),
-            ("__builtin_shufflevector", &[first, second, ref choices @ ..]) => self.shuffle_vector([first, second], choices, at),
+            ("__builtin_constant_p", &[value]) => {
+                Ok(self.constant(Ty::INT, self.constant_of(value).is_some().into(), at))
+            }
+            ("__builtin_shufflevector", &[first, second, ref choices @ ..]) => {
+                self.shuffle_vector([first, second], choices, at)
+            }
             ("to_global", &[pointer]) => self.narrow_pointer(pointer, AddressSpace::Global, at),
             ("to_local", &[pointer]) => self.narrow_pointer(pointer, AddressSpace::Local, at),
             ("to_private", &[pointer]) => self.narrow_pointer(pointer, AddressSpace::Private, at),
@@ -178,7 +203,11 @@ impl Parser<'_, '_> {
         let vector = self.type_of(sources[0]).vector().filter(|vector| vector.lanes <= 8);
         let is_valid = self.type_of(sources[0]) == self.type_of(sources[1]) && matches!(choices.len(), 2..=4 | 8 | 16);
         let Some(vector) = vector.filter(|_| is_valid) else {
-            reject!(self, at, "'__builtin_shufflevector' takes two vectors of one type, of up to 8 elements, and the indices");
+            reject!(
+                self,
+                at,
+                "'__builtin_shufflevector' takes two vectors of one type, of up to 8 elements, and the indices"
+            );
         };
         let mut packed = 0;
         for &choice in choices.iter().rev() {

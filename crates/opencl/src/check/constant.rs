@@ -62,8 +62,20 @@ impl Parser<'_, '_> {
                     _ => return None,
                 }))
             }
-            ExprKind::And([left, right]) => if operand(left)? == 0 { Some(0) } else { operand(right) },
-            ExprKind::Or([left, right]) => if operand(left)? == 0 { operand(right) } else { Some(1) },
+            ExprKind::And([left, right]) => {
+                if operand(left)? == 0 {
+                    Some(0)
+                } else {
+                    operand(right)
+                }
+            }
+            ExprKind::Or([left, right]) => {
+                if operand(left)? == 0 {
+                    operand(right)
+                } else {
+                    Some(1)
+                }
+            }
             ExprKind::Conditional([condition, if_true, if_false]) => {
                 let (taken, skipped) = if operand(condition)? == 0 { (if_false, if_true) } else { (if_true, if_false) };
                 operand(taken).filter(|_| self.type_of(condition) == Ty::BOOL || operand(skipped).is_some())
@@ -77,7 +89,11 @@ impl Parser<'_, '_> {
             (Ty::Number(from), Ty::Number(to)) => (from, to),
             (Ty::Pointer(_), Ty::Number(to)) => {
                 let (None, offset) = self.address(value, 0)? else { return None };
-                return Some(if to.scalar == Scalar::Bool { (offset != 0).into() } else { offset as u64 & ir::bit_mask(to.scalar.bits()) });
+                return Some(if to.scalar == Scalar::Bool {
+                    (offset != 0).into()
+                } else {
+                    offset as u64 & ir::bit_mask(to.scalar.bits())
+                });
             }
             (_, Ty::Sampler) => return operand(value),
             (_, Ty::Pointer(_) | Ty::Event) => return operand(value).filter(|&bits| bits == 0),
@@ -88,7 +104,9 @@ impl Parser<'_, '_> {
             None => bits,
             Some(_) if to.scalar == Scalar::Bool && source.is_float() => (source.decode_float(bits) != 0.0).into(),
             Some(_) if to.scalar == Scalar::Bool => (bits != 0).into(),
-            Some(_) if from.scalar == Scalar::Bool && from.is_vector() => eval::cast(ir::CastOp::SExt, source, target, bits),
+            Some(_) if from.scalar == Scalar::Bool && from.is_vector() => {
+                eval::cast(ir::CastOp::SExt, source, target, bits)
+            }
             Some(op) => eval::cast(op, source, target, bits),
         })
     }
@@ -101,12 +119,15 @@ impl Parser<'_, '_> {
             ExprKind::Constant(bits) => Some(*bits),
             _ if depth >= DEEPEST => None,
             ExprKind::Compose(parts) => {
-                let part = parts.iter().find(|&&part| index.checked_sub(lanes(part)).map(|rest| index = rest).is_none())?;
+                let part =
+                    parts.iter().find(|&&part| index.checked_sub(lanes(part)).map(|rest| index = rest).is_none())?;
                 lane(*part, index)
             }
             ExprKind::Swizzle(whole, choices) => lane(*whole, (choices >> (4 * index) & 15) as u8),
             ExprKind::Variable(_) | ExprKind::Field(..) | ExprKind::Element(..) => self.stored_lane(expr, index, depth),
-            ExprKind::Builtin(call) if call.0.reinterprets() && lanes(call.1[0]) == lanes(expr) => lane(call.1[0], index),
+            ExprKind::Builtin(call) if call.0.reinterprets() && lanes(call.1[0]) == lanes(expr) => {
+                lane(call.1[0], index)
+            }
             kind => self.fold(kind, self.type_of(expr), &|operand| lane(operand, index.min(lanes(operand) - 1))),
         }
     }
@@ -144,10 +165,15 @@ impl Parser<'_, '_> {
             _ if depth > DEEPEST => None,
             ExprKind::Variable(id) => self.program.variables[id].linkage.map(|_| (Some(id), 0)),
             ExprKind::Dereference(pointer) => self.address(pointer, depth + 1),
-            ExprKind::Element(whole, index) => self.step_address(self.address_of(whole, depth + 1)?, self.type_of(place), index),
+            ExprKind::Element(whole, index) => {
+                self.step_address(self.address_of(whole, depth + 1)?, self.type_of(place), index)
+            }
             ExprKind::Field(whole, index) => {
                 let (base, offset) = self.address_of(whole, depth + 1)?;
-                Some((base, offset.wrapping_add(self.program.types.member(self.type_of(whole), index.into())?.1 as i64)))
+                Some((
+                    base,
+                    offset.wrapping_add(self.program.types.member(self.type_of(whole), index.into())?.1 as i64),
+                ))
             }
             _ => None,
         }
@@ -200,9 +226,11 @@ impl Parser<'_, '_> {
                 let ExprKind::Variable(source) = self.program.exprs[value].kind else { return None };
                 let source = self.program.variables[source].image.as_ref()?;
                 bytes[..source.bytes.len()].copy_from_slice(&source.bytes);
-                image.addresses.extend(source.addresses.iter().map(|&(at, target, addend)| (offset + at, target, addend)));
+                image
+                    .addresses
+                    .extend(source.addresses.iter().map(|&(at, target, addend)| (offset + at, target, addend)));
             }
-            _ => drop(self.constant_of(value)?),
+            _ => _ = self.constant_of(value)?,
         }
         Some(())
     }

@@ -11,7 +11,8 @@ use crate::types::{Qualified, Ty};
 
 /// Whether a pointer into `inner` is also one into `outer`.
 pub(super) fn is_within(inner: Qualified, outer: Qualified) -> bool {
-    inner.space == outer.space || outer.space == Some(AddressSpace::Generic) && inner.space != Some(AddressSpace::Constant)
+    inner.space == outer.space
+        || outer.space == Some(AddressSpace::Generic) && inner.space != Some(AddressSpace::Constant)
 }
 
 /// The type in which C combines two scalars.
@@ -25,7 +26,11 @@ impl Parser<'_, '_> {
         match self.program.exprs[value].kind {
             _ if self.type_of(value) == to => value,
             // A comparison that went to `int` comes back as it was.
-            ExprKind::Convert(inner) if to == Ty::BOOL && self.type_of(inner) == to && self.type_of(value).is_integer() => inner,
+            ExprKind::Convert(inner)
+                if to == Ty::BOOL && self.type_of(inner) == to && self.type_of(value).is_integer() =>
+            {
+                inner
+            }
             _ => self.node(ExprKind::Convert(value), to, self.at(value)),
         }
     }
@@ -53,7 +58,8 @@ impl Parser<'_, '_> {
 
     pub(super) fn is_null(&self, value: ExprId) -> bool {
         let ty = self.type_of(value);
-        let is_untyped = ty.is_integer() || self.program.types.pointee(ty).is_some_and(|pointee| pointee.ty == Ty::Void);
+        let is_untyped =
+            ty.is_integer() || self.program.types.pointee(ty).is_some_and(|pointee| pointee.ty == Ty::Void);
         is_untyped && self.constant_of(value) == Some(0)
     }
 
@@ -82,7 +88,8 @@ impl Parser<'_, '_> {
     }
 
     fn warn_if_changed(&mut self, value: ExprId, to: Scalar) {
-        let fits = |number: i64| to == Scalar::Bool || to.bits() == 64 || (-1..=1).contains(&(number >> (to.bits() - 1)));
+        let fits =
+            |number: i64| to == Scalar::Bool || to.bits() == 64 || (-1..=1).contains(&(number >> (to.bits() - 1)));
         if let Some(number) = self.known_integer(value).filter(|&number| !to.is_float() && !fits(number)) {
             let message = format!("implicit conversion to '{}' changes the value {number}", to.name());
             self.warn("constant-conversion", self.at(value), message);
@@ -124,7 +131,9 @@ impl Parser<'_, '_> {
                 return Ok(self.convert(mask, to));
             }
             (Ty::Number(Number { lanes: 1, .. }), Ty::Number(_)) => None,
-            (Ty::Number(from), Ty::Number(to)) if from.lanes == to.lanes => Some(format!("; use 'convert_{to}' or 'as_{to}'")),
+            (Ty::Number(from), Ty::Number(to)) if from.lanes == to.lanes => {
+                Some(format!("; use 'convert_{to}' or 'as_{to}'"))
+            }
             (_, Ty::Pointer(_) | Ty::Event) if self.is_null(value) => None,
             (Ty::Pointer(_), Ty::Pointer(_)) => (types.pointee(from).zip(types.pointee(to)))
                 .filter(|&(source, target)| !is_within(source, target) && !is_within(target, source))
@@ -153,9 +162,15 @@ impl Parser<'_, '_> {
         }
         if lanes != usize::from(vector.lanes) {
             let amount = if lanes < vector.lanes.into() { "few" } else { "many" };
-            reject!(self, at, "too {amount} elements in vector initialization (expected {}, have {lanes})", vector.lanes);
+            reject!(
+                self,
+                at,
+                "too {amount} elements in vector initialization (expected {}, have {lanes})",
+                vector.lanes
+            );
         }
-        let first = self.constant_of(parts[0]).filter(|&bits| parts.iter().all(|&part| self.constant_of(part) == Some(bits)));
+        let first =
+            self.constant_of(parts[0]).filter(|&bits| parts.iter().all(|&part| self.constant_of(part) == Some(bits)));
         Ok(self.node(first.map_or(ExprKind::Compose(parts.into()), ExprKind::Constant), Ty::Number(vector), at))
     }
 }

@@ -31,7 +31,12 @@ impl Parser<'_, '_> {
         let pointer = self.value(pointer);
         match self.program.types.pointee(self.type_of(pointer)) {
             Some(pointee) => Ok(self.place(ExprKind::Dereference(pointer), pointee, true, at)),
-            None => reject!(self, at, "indirection requires pointer operand ('{}' invalid)", self.spell(self.type_of(pointer))),
+            None => reject!(
+                self,
+                at,
+                "indirection requires pointer operand ('{}' invalid)",
+                self.spell(self.type_of(pointer))
+            ),
         }
     }
 
@@ -58,7 +63,9 @@ impl Parser<'_, '_> {
         let Expr { ty, is_lvalue, .. } = self.program.exprs[whole];
         let (element, length, index_type) = match (ty.ty, self.program.types.as_array(ty.ty)) {
             (_, Some(array)) => (array.element, array.length, Ty::LONG),
-            (Ty::Number(vector), _) if vector.is_vector() => (Ty::scalar(vector.scalar), Some(vector.lanes.into()), Ty::INT),
+            (Ty::Number(vector), _) if vector.is_vector() => {
+                (Ty::scalar(vector.scalar), Some(vector.lanes.into()), Ty::INT)
+            }
             (Ty::Pointer(_), _) => (Ty::Void, None, Ty::LONG),
             _ => reject!(self, at, "subscripted value is not an array, pointer, or vector"),
         };
@@ -70,8 +77,14 @@ impl Parser<'_, '_> {
             return self.dereference(address, at);
         }
         // One past the end may have its address taken.
-        if let Some((known, length)) = self.known_integer(index).zip(length).filter(|&(known, length)| known as u64 > length && length > 1) {
-            self.warn("array-bounds", at, format!("index {known} is outside the {length} elements of '{}'", self.spell(ty.ty)));
+        if let Some((known, length)) =
+            self.known_integer(index).zip(length).filter(|&(known, length)| known as u64 > length && length > 1)
+        {
+            self.warn(
+                "array-bounds",
+                at,
+                format!("index {known} is outside the {length} elements of '{}'", self.spell(ty.ty)),
+            );
         }
         let (index, align) = (self.convert(index, index_type), self.reduced_align(ty));
         let align = align.filter(|&align| align < self.program.types.layout(element).align);
@@ -83,7 +96,10 @@ impl Parser<'_, '_> {
             return self.swizzle(whole, vector, at);
         }
         for index in self.field_path(self.type_of(whole), name, at)? {
-            let Expr { ty: outer @ Qualified { ty: Ty::Record(id), .. }, is_lvalue, .. } = self.program.exprs[whole] else { break };
+            let Expr { ty: outer @ Qualified { ty: Ty::Record(id), .. }, is_lvalue, .. } = self.program.exprs[whole]
+            else {
+                break;
+            };
             let field = self.program.types.records[id].fields[index as usize];
             if field.ty.ty == Ty::Invalid {
                 return Err(Reported);
@@ -108,7 +124,10 @@ impl Parser<'_, '_> {
             self.require_complete(ty, at)?;
             let record = &self.program.types.records[id];
             let Some(&index) = record.indices.get(&name) else {
-                let advice = suggestion(self.name(name), &mut record.fields.iter().filter_map(|field| Some(self.name(field.name?))));
+                let advice = suggestion(
+                    self.name(name),
+                    &mut record.fields.iter().filter_map(|field| Some(self.name(field.name?))),
+                );
                 reject!(self, at, "no member named '{}' in '{}'{advice}", self.name(name), self.spell(ty));
             };
             path.push(index);
@@ -125,14 +144,18 @@ impl Parser<'_, '_> {
     fn swizzle(&mut self, whole: ExprId, vector: Number, at: At) -> Checked<ExprId> {
         let name = self.spelling(at);
         let half = vector.lanes.div_ceil(2);
-        let by_letters = |letters: &str| name.chars().map(|letter| letters.find(letter).map(|lane| lane as u8)).collect::<Option<_>>();
+        let by_letters = |letters: &str| {
+            name.chars().map(|letter| letters.find(letter).map(|lane| lane as u8)).collect::<Option<_>>()
+        };
         let (lanes, limit): (Option<SmallVec<[u8; 16]>>, u8) = match name {
             "lo" => (Some((0..half).collect()), 2 * half),
             "hi" => (Some((half..2 * half).collect()), 2 * half),
             "even" => (Some((0..half).map(|lane| 2 * lane).collect()), 2 * half),
             "odd" => (Some((0..half).map(|lane| 2 * lane + 1).collect()), 2 * half),
             _ => match name.strip_prefix(['s', 'S']) {
-                Some(digits) => (digits.chars().map(|digit| digit.to_digit(16).map(|lane| lane as u8)).collect(), vector.lanes),
+                Some(digits) => {
+                    (digits.chars().map(|digit| digit.to_digit(16).map(|lane| lane as u8)).collect(), vector.lanes)
+                }
                 None => (by_letters("xyzw").or_else(|| by_letters("rgba")), vector.lanes),
             },
         };
@@ -141,7 +164,12 @@ impl Parser<'_, '_> {
             reject!(self, at, "vector component access exceeds type '{vector}'");
         }
         if !matches!(lanes.len(), 1..=4 | 8 | 16) {
-            reject!(self, at, "vector component access has invalid length {}; supported lengths are 1, 2, 3, 4, 8 and 16", lanes.len());
+            reject!(
+                self,
+                at,
+                "vector component access has invalid length {}; supported lengths are 1, 2, 3, 4, 8 and 16",
+                lanes.len()
+            );
         }
         let is_distinct = lanes.iter().fold(0u16, |seen, lane| seen | 1 << lane).count_ones() as usize == lanes.len();
         let choices = lanes.iter().rev().fold(0, |choices, &lane| choices << 4 | u64::from(lane));

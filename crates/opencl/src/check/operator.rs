@@ -88,7 +88,9 @@ impl Parser<'_, '_> {
         let ty = self.type_of(left);
         let flags = match op {
             BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul if matches!(ty, Ty::INT | Ty::LONG) => Flags::NO_SIGNED_WRAP,
-            BinaryOp::FDiv if ty.number().is_some_and(|number| number.scalar == Scalar::Float) => self.options.accuracy(),
+            BinaryOp::FDiv if ty.number().is_some_and(|number| number.scalar == Scalar::Float) => {
+                self.options.accuracy()
+            }
             _ => Flags::empty(),
         };
         self.node(ExprKind::Binary(op, flags, [left, right]), ty, at)
@@ -127,7 +129,9 @@ impl Parser<'_, '_> {
     fn balance(&mut self, left: ExprId, right: ExprId, at: At) -> Checked<(Number, [ExprId; 2])> {
         let (left_type, right_type) = (self.type_of(left), self.type_of(right));
         let common = match (left_type, right_type) {
-            (Ty::Number(a), Ty::Number(b)) if !a.is_vector() && !b.is_vector() => common_scalar(a.scalar, b.scalar).by(1),
+            (Ty::Number(a), Ty::Number(b)) if !a.is_vector() && !b.is_vector() => {
+                common_scalar(a.scalar, b.scalar).by(1)
+            }
             (Ty::Number(a), Ty::Number(b)) if a == b => a,
             (Ty::Number(a), Ty::Number(b)) if !a.is_vector() || !b.is_vector() => {
                 let (vector, scalar, operand) = if a.is_vector() { (a, b.scalar, right) } else { (b, a.scalar, left) };
@@ -135,7 +139,11 @@ impl Parser<'_, '_> {
                 let adapts = self.constant_of(operand).is_some() && scalar.is_float() == vector.scalar.is_float();
                 if scalar > vector.scalar && !adapts {
                     let scalar = scalar.name();
-                    reject!(self, at, "scalar operand type '{scalar}' has greater rank than the elements of '{vector}'");
+                    reject!(
+                        self,
+                        at,
+                        "scalar operand type '{scalar}' has greater rank than the elements of '{vector}'"
+                    );
                 }
                 vector
             }
@@ -144,14 +152,23 @@ impl Parser<'_, '_> {
         Ok((common, [left, right].map(|operand| self.convert(operand, Ty::Number(common)))))
     }
 
-    fn operate_on_numbers(&mut self, operator: Kind, number: Number, left: ExprId, right: ExprId, at: At) -> Option<ExprId> {
+    fn operate_on_numbers(
+        &mut self,
+        operator: Kind,
+        number: Number,
+        left: ExprId,
+        right: ExprId,
+        at: At,
+    ) -> Option<ExprId> {
         let truths = Ty::Number(Scalar::Bool.by(number.lanes));
         let truth = match (arithmetic(operator, number.scalar), comparison(operator, number.scalar)) {
             (Some(op), _) => {
                 if op.is_integer_division() && self.constant_of(right) == Some(0) {
                     self.warn("division-by-zero", at, "division by zero is undefined".to_owned());
                 }
-                return Some(self.contract(op, left, right, at).unwrap_or_else(|| self.binary_node(op, left, right, at)));
+                return Some(
+                    self.contract(op, left, right, at).unwrap_or_else(|| self.binary_node(op, left, right, at)),
+                );
             }
             (_, Some(op)) => self.node(ExprKind::Compare(op, [left, right]), truths, at),
             _ if matches!(operator, Kind::AndAnd | Kind::OrOr) => {
@@ -254,7 +271,9 @@ impl Parser<'_, '_> {
             (Ty::Number(_), Ty::Number(_)) => self.balance(if_true, if_false, at)?.1,
             (Ty::Void, _) | (_, Ty::Void) => [if_true, if_false].map(|side| self.convert(side, Ty::Void)),
             (first, second) if first == second => [if_true, if_false],
-            (first, second) => self.balance_pointers(if_true, if_false).ok_or_else(|| self.invalid_operands(first, second, at))?,
+            (first, second) => {
+                self.balance_pointers(if_true, if_false).ok_or_else(|| self.invalid_operands(first, second, at))?
+            }
         };
         Ok(self.node(ExprKind::Conditional([condition, if_true, if_false]), self.type_of(if_true), at))
     }
@@ -269,7 +288,8 @@ impl Parser<'_, '_> {
             reject!(self, at, "a condition of type '{mask}' cannot choose between values of type '{common}'");
         }
         let [if_true, if_false] = sides.map(|side| self.convert(side, Ty::Number(common)));
-        let is_negative = ExprKind::Compare(Op::ICmp(IntPredicate::Slt), [condition, self.constant(Ty::Number(mask), 0, at)]);
+        let is_negative =
+            ExprKind::Compare(Op::ICmp(IntPredicate::Slt), [condition, self.constant(Ty::Number(mask), 0, at)]);
         let condition = self.node(is_negative, Ty::Number(Scalar::Bool.by(mask.lanes)), at);
         Ok(self.node(ExprKind::Conditional([condition, if_true, if_false]), Ty::Number(common), at))
     }
@@ -303,7 +323,14 @@ impl Parser<'_, '_> {
     }
 
     /// A compound assignment.
-    pub(crate) fn update(&mut self, operator: Kind, target: ExprId, operand: ExprId, gives_old: bool, at: At) -> Checked<ExprId> {
+    pub(crate) fn update(
+        &mut self,
+        operator: Kind,
+        target: ExprId,
+        operand: ExprId,
+        gives_old: bool,
+        at: At,
+    ) -> Checked<ExprId> {
         self.require_assignable(target, at)?;
         let ty = self.type_of(target);
         let current = self.node(ExprKind::Current(target), ty, self.at(target));

@@ -27,7 +27,8 @@ impl Lowering<'_, '_> {
     #[cold]
     fn too_deep(&mut self, at: At) {
         if !self.unit.diagnostics.last().is_some_and(|last| last.is_error()) {
-            let message = format!("the expression chains more than the limit of {} operations", limits::EXPRESSION_DEPTH);
+            let message =
+                format!("the expression chains more than the limit of {} operations", limits::EXPRESSION_DEPTH);
             self.unit.diagnostics.push(self.unit.tokens.diagnostic(at, message));
         }
     }
@@ -71,14 +72,24 @@ impl Lowering<'_, '_> {
         let (at, plain) = (expr.at, Flags::empty());
         match expr.kind {
             ExprKind::Constant(bits) => self.constant(ty, bits, at),
-            ExprKind::Variable(variable) if let Some(bits) = self.program.variables[variable].constant => self.constant(ty, bits, at),
-            ExprKind::Variable(_) | ExprKind::Literal(_) | ExprKind::Dereference(_) | ExprKind::Field(..)
-            | ExprKind::Element(..) | ExprKind::Swizzle(..) => self.contents(id, expr),
+            ExprKind::Variable(variable) if let Some(bits) = self.program.variables[variable].constant => {
+                self.constant(ty, bits, at)
+            }
+            ExprKind::Variable(_)
+            | ExprKind::Literal(_)
+            | ExprKind::Dereference(_)
+            | ExprKind::Field(..)
+            | ExprKind::Element(..)
+            | ExprKind::Swizzle(..) => self.contents(id, expr),
             ExprKind::AddressOf(place) => self.place(place).address().0,
             ExprKind::Decay(array) => {
                 let (address, zero) = (self.place(array).address().0, self.builder.zero(Type::I64));
                 self.locate(at);
-                if self.builder.op(address).is_constant() { address } else { self.element(address, self.type_of(array), zero) }
+                if self.builder.op(address).is_constant() {
+                    address
+                } else {
+                    self.element(address, self.type_of(array), zero)
+                }
             }
             ExprKind::Convert(operand) => {
                 let value = self.value(operand);
@@ -88,7 +99,9 @@ impl Lowering<'_, '_> {
             ExprKind::Narrow(pointer) => self.narrow(pointer, ty, at),
             ExprKind::Negate(operand) => self.operation(Op::FNeg, plain, ty, &[operand], at),
             ExprKind::Binary(op, flags, ref operands) => self.operation(Op::Binary(op), flags, ty, operands, at),
-            ExprKind::MulAdd(ref operands) => self.operation(Op::Intrinsic(Intrinsic::FMulAdd), plain, ty, operands, at),
+            ExprKind::MulAdd(ref operands) => {
+                self.operation(Op::Intrinsic(Intrinsic::FMulAdd), plain, ty, operands, at)
+            }
             ExprKind::Compare(op, ref operands) => self.operation(op, plain, ty, operands, at),
             ExprKind::Offset(ref operands) => {
                 let element = self.program.types.pointee(expr.ty.ty).map_or(Ty::Void, |pointee| pointee.ty);
@@ -121,8 +134,10 @@ impl Lowering<'_, '_> {
     pub(super) fn discard(&mut self, id: ExprId) {
         let Expr { ref kind, ty, at, .. } = self.program.exprs[id];
         match *kind {
-            ExprKind::Assign([target, value]) if ty.ty.is_aggregate() => drop(self.assignment(target, value, at, false)),
-            _ => drop(self.value(id)),
+            ExprKind::Assign([target, value]) if ty.ty.is_aggregate() => {
+                drop(self.assignment(target, value, at, false))
+            }
+            _ => _ = self.value(id),
         }
     }
 
@@ -150,7 +165,9 @@ impl Lowering<'_, '_> {
     fn convert(&mut self, value: Value, from: Ty, to: Ty) -> Value {
         let (builder, ty) = (&mut self.builder, self.program.types.value_type(to));
         match (from, to) {
-            (Ty::Number(from), Ty::Number(_)) if from.scalar == Scalar::Bool && from.is_vector() => builder.resize(value, ty, true),
+            (Ty::Number(from), Ty::Number(_)) if from.scalar == Scalar::Bool && from.is_vector() => {
+                builder.resize(value, ty, true)
+            }
             (Ty::Number(from), Ty::Number(to)) => builtins::convert(builder, value, from, to),
             (Ty::Pointer(_), Ty::BOOL) => {
                 let null = builder.zero(self.program.types.value_type(from));
@@ -173,7 +190,9 @@ impl Lowering<'_, '_> {
     fn narrow(&mut self, pointer: ExprId, ty: Type, at: At) -> Value {
         let pointer = self.operands(&[pointer], at)[0];
         match self.builder.ty(pointer) {
-            Type::Ptr(AddressSpace::Generic) => self.builder.push(Op::Intrinsic(Intrinsic::NarrowPointer), ty, &[pointer]),
+            Type::Ptr(AddressSpace::Generic) => {
+                self.builder.push(Op::Intrinsic(Intrinsic::NarrowPointer), ty, &[pointer])
+            }
             same if same == ty => pointer,
             _ => self.builder.zero(ty),
         }
@@ -237,7 +256,8 @@ impl Lowering<'_, '_> {
     #[inline(never)]
     fn builtin(&mut self, overload: &builtins::Overload, arguments: &[ExprId], ty: Type, at: At) -> Value {
         let (args, options) = (self.operands(arguments, at), self.unit.options);
-        let environment = Environment { module: &mut self.unit.module, float_flags: options.fast_math | options.accuracy() };
+        let environment =
+            Environment { module: &mut self.unit.module, float_flags: options.fast_math | options.accuracy() };
         overload.lower(&mut self.builder, &args, ty, environment).unwrap_or_else(|| self.builder.undef(ty))
     }
 
@@ -271,9 +291,14 @@ impl Lowering<'_, '_> {
     /// The value of `&&` or `||`. A left operand of `decisive` settles it.
     #[inline(never)]
     fn short_circuit(&mut self, left: ExprId, right: ExprId, decisive: bool, at: At) -> Value {
-        let [rest, end] = if decisive { ["or.rhs", "or.end"] } else { ["and.rhs", "and.end"] }.map(|name| self.new_block(name));
+        let [rest, end] =
+            if decisive { ["or.rhs", "or.end"] } else { ["and.rhs", "and.end"] }.map(|name| self.new_block(name));
         let (condition, first_block) = (self.operands(&[left], at)[0], self.builder.block);
-        if decisive { self.builder.branch(condition, end, rest) } else { self.builder.branch(condition, rest, end) };
+        if decisive {
+            self.builder.branch(condition, end, rest)
+        } else {
+            self.builder.branch(condition, rest, end)
+        };
         self.enter(rest);
         let (value, last_block) = (self.operands(&[right], at)[0], self.builder.block);
         self.fall_into(end);
@@ -293,13 +318,19 @@ impl Lowering<'_, '_> {
                 self.locate(at);
                 self.builder.jump(if bits == 0 { if_false } else { if_true });
             }
-            ExprKind::Binary(BinaryOp::Xor, _, [operand, one]) if matches!(self.program.exprs[one].kind, ExprKind::Constant(1)) => {
+            ExprKind::Binary(BinaryOp::Xor, _, [operand, one])
+                if matches!(self.program.exprs[one].kind, ExprKind::Constant(1)) =>
+            {
                 self.branch_on(operand, if_false, if_true);
             }
             ExprKind::And([left, right]) | ExprKind::Or([left, right]) => {
                 let is_and = matches!(kind, ExprKind::And(_));
                 let rest = self.new_block(if is_and { "and.rhs" } else { "or.rhs" });
-                if is_and { self.branch_on(left, rest, if_false) } else { self.branch_on(left, if_true, rest) }
+                if is_and {
+                    self.branch_on(left, rest, if_false)
+                } else {
+                    self.branch_on(left, if_true, rest)
+                }
                 self.enter(rest);
                 self.branch_on(right, if_true, if_false);
             }

@@ -45,7 +45,11 @@ impl Place {
 impl Lowering<'_, '_> {
     pub(super) fn in_memory(&self, address: Value, ty: Qualified) -> Place {
         let access = Access { align: self.program.types.align(ty), volatile: ty.is_volatile, atomic: None };
-        Place { storage: Storage::Memory(address, access), whole: self.program.types.value_type(ty.ty), part: Part::Whole }
+        Place {
+            storage: Storage::Memory(address, access),
+            whole: self.program.types.value_type(ty.ty),
+            part: Part::Whole,
+        }
     }
 
     pub(super) fn temporary(&mut self, ty: Qualified) -> Place {
@@ -82,7 +86,8 @@ impl Lowering<'_, '_> {
                 let (is_union, field) = (types.records[record].is_union, types.records[record].fields[index as usize]);
                 self.locate(expr.at);
                 let indices = [0, field.slot as i32].map(|index| self.builder.i32(index));
-                let address = if is_union { address } else { self.builder.gep(types.layout(ty).stored, address, &indices) };
+                let address =
+                    if is_union { address } else { self.builder.gep(types.layout(ty).stored, address, &indices) };
                 self.in_memory(address, Qualified { align: Some(access.align.at_offset(field.offset)), ..expr.ty })
             }
             ExprKind::Element(whole, index) if self.type_of(whole).is_aggregate() => {
@@ -98,7 +103,9 @@ impl Lowering<'_, '_> {
             }
             ExprKind::Swizzle(whole, choices) => {
                 let (place, count) = (self.place(whole), types.value_type(expr.ty.ty).lanes());
-                let Part::Lanes(outer, _) = place.part else { return Place { part: Part::Lanes(choices, count), ..place } };
+                let Part::Lanes(outer, _) = place.part else {
+                    return Place { part: Part::Lanes(choices, count), ..place };
+                };
                 let through = |packed: u64, index| packed << 4 | u64::from(chosen(outer, chosen(choices, index)));
                 Place { part: Part::Lanes((0..count).rev().fold(0, through), count), ..place }
             }
@@ -106,7 +113,11 @@ impl Lowering<'_, '_> {
                 let address = self.value(id);
                 self.in_memory(address, expr.ty)
             }
-            _ => Place { storage: Storage::Value(self.value(id)), whole: types.value_type(expr.ty.ty), part: Part::Whole },
+            _ => Place {
+                storage: Storage::Value(self.value(id)),
+                whole: types.value_type(expr.ty.ty),
+                part: Part::Whole,
+            },
         }
     }
 
@@ -200,7 +211,8 @@ impl Lowering<'_, '_> {
     fn fill(&mut self, object: Place, ty: Ty, values: &Initializer) {
         let (types, (address, access)) = (&self.program.types, object.address());
         let covered: u64 = values.iter().map(|&(_, value)| types.layout(self.type_of(value)).payload).sum();
-        let is_in_order = values.windows(2).all(|pair| pair[0].0 + types.layout(self.type_of(pair[0].1)).size <= pair[1].0);
+        let is_in_order =
+            values.windows(2).all(|pair| pair[0].0 + types.layout(self.type_of(pair[0].1)).size <= pair[1].0);
         if covered < types.layout(ty).payload || !is_in_order {
             let zero = self.builder.zero(Type::I8);
             self.bulk(Intrinsic::MemSet, [address, zero], ty, access.align);
@@ -208,8 +220,13 @@ impl Lowering<'_, '_> {
         for &(offset, value) in values {
             let member_type = self.type_of(value);
             self.locate(self.program.exprs[value].at);
-            let member = self.member_address(address, types.layout(ty).stored, offset, types.layout(member_type).stored);
-            let qualified = Qualified { align: Some(access.align.at_offset(offset)), is_volatile: access.volatile, ..member_type.into() };
+            let member =
+                self.member_address(address, types.layout(ty).stored, offset, types.layout(member_type).stored);
+            let qualified = Qualified {
+                align: Some(access.align.at_offset(offset)),
+                is_volatile: access.volatile,
+                ..member_type.into()
+            };
             self.assign(self.in_memory(member, qualified), value);
         }
     }
@@ -221,7 +238,9 @@ impl Lowering<'_, '_> {
         while ty != wanted || rest != 0 {
             let index = match ty {
                 Type::Array(array) => rest.checked_div(types.size(types.array_parts(array).0)),
-                Type::Struct(id) => (types.struct_data(id).offsets.partition_point(|&start| start <= rest) as u64).checked_sub(1),
+                Type::Struct(id) => {
+                    (types.struct_data(id).offsets.partition_point(|&start| start <= rest) as u64).checked_sub(1)
+                }
                 _ => None,
             };
             let Some(index) = index.filter(|&index| index < types.member_count(ty)) else {
@@ -259,7 +278,9 @@ impl Lowering<'_, '_> {
     /// An aggregate's value: its address, or that of a copy unless it is private and aligned.
     pub(super) fn private_address(&mut self, place: Place, ty: Ty) -> Value {
         let (address, access) = place.address();
-        if self.builder.ty(address) == Type::Ptr(AddressSpace::Private) && access.align >= self.program.types.layout(ty).align {
+        if self.builder.ty(address) == Type::Ptr(AddressSpace::Private)
+            && access.align >= self.program.types.layout(ty).align
+        {
             return address;
         }
         let copy = self.temporary(ty.into());
@@ -295,16 +316,20 @@ impl Lowering<'_, '_> {
 
     pub(super) fn write(&mut self, place: Place, value: Value) {
         match (place.part, place.storage) {
-            (Part::Whole, Storage::Variable(variable)) => self.ssa.write(self.builder.func, variable, self.builder.block, value),
+            (Part::Whole, Storage::Variable(variable)) => {
+                self.ssa.write(self.builder.func, variable, self.builder.block, value)
+            }
             (Part::Whole, Storage::Memory(address, access)) => {
-                let stored = if place.whole == Type::BOOL { self.builder.resize(value, Type::I8, false) } else { value };
+                let stored =
+                    if place.whole == Type::BOOL { self.builder.resize(value, Type::I8, false) } else { value };
                 self.builder.store(stored, address, access);
             }
             (Part::Whole, Storage::Value(_)) => unreachable!("only an lvalue is assigned"),
             (Part::Indexed(index), _) => self.write_lane(place, index, value),
             (Part::Lanes(choices, count), _) => {
                 for index in (0..count).filter(|&index| chosen(choices, index) < place.whole.lanes()) {
-                    let (lane, scalar) = (self.builder.i32(chosen(choices, index).into()), self.builder.lane(value, index));
+                    let (lane, scalar) =
+                        (self.builder.i32(chosen(choices, index).into()), self.builder.lane(value, index));
                     self.write_lane(place, lane, scalar);
                 }
             }

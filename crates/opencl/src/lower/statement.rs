@@ -108,7 +108,7 @@ impl Lowering<'_, '_> {
         }
         match cycle.condition.filter(|_| cycle.kind == LoopKind::Do) {
             Some(condition) => self.branch_on(condition, head, end),
-            None => drop(self.builder.jump(head)),
+            None => _ = self.builder.jump(head),
         }
         self.enter(end);
     }
@@ -147,7 +147,8 @@ impl Lowering<'_, '_> {
         let mut args: Operands = asm.inputs.iter().map(|&input| self.value(input)).collect();
         self.locate(asm.at);
         args.extend(places.iter().zip(&asm.outputs).filter(|(_, output)| output.1).map(|(&place, _)| self.read(place)));
-        let types: Vec<Type> = asm.outputs.iter().map(|&(output, _)| self.program.types.value_type(self.type_of(output))).collect();
+        let types: Vec<Type> =
+            asm.outputs.iter().map(|&(output, _)| self.program.types.value_type(self.type_of(output))).collect();
         let ty = match types[..] {
             [] => Type::Void,
             [only] => only,
@@ -155,7 +156,11 @@ impl Lowering<'_, '_> {
         };
         let results = self.builder.push(Op::InlineAsm(self.unit.module.asms.push(asm.text.clone())), ty, &args);
         for (index, &place) in places.iter().enumerate() {
-            let value = if places.len() == 1 { results } else { self.builder.member(results, index as u64, &self.unit.module.types) };
+            let value = if places.len() == 1 {
+                results
+            } else {
+                self.builder.member(results, index as u64, &self.unit.module.types)
+            };
             self.write(place, value);
         }
     }

@@ -44,7 +44,11 @@ impl<'a> Parser<'a, '_> {
         let names: Vec<_> = outputs.iter().chain(&inputs).map(|operand| operand.name).collect();
         let template = if is_extended { self.number_operands(&template, &names, at)? } else { template };
         Ok(Stmt::Asm(Box::new(Asm {
-            text: InlineAsm { template, constraints: constraints.join(","), has_side_effects: is_volatile || outputs.is_empty() },
+            text: InlineAsm {
+                template,
+                constraints: constraints.join(","),
+                has_side_effects: is_volatile || outputs.is_empty(),
+            },
             outputs: outputs.iter().map(|output| (output.value, output.constraint.starts_with('+'))).collect(),
             inputs: inputs.iter().map(|input| self.value(input.value)).collect(),
             at,

@@ -52,11 +52,12 @@ impl Parser<'_, '_> {
         loop {
             let mut declarator = self.declarator(&specifiers)?;
             let Some(name) = declarator.name else {
-                let hint = if self.tokens.list[declarator.at.0 as usize - 1].kind.is_word() && self.peek() == Kind::Assign {
-                    format!("; '{}' is a reserved word", self.spelling(At(declarator.at.0 - 1)))
-                } else {
-                    String::new()
-                };
+                let hint =
+                    if self.tokens.list[declarator.at.0 as usize - 1].kind.is_word() && self.peek() == Kind::Assign {
+                        format!("; '{}' is a reserved word", self.spelling(At(declarator.at.0 - 1)))
+                    } else {
+                        String::new()
+                    };
                 reject!(self, declarator.at, "expected identifier or '('{hint}");
             };
             let outcome = match (specifiers.storage, declarator.params.take()) {
@@ -84,7 +85,13 @@ impl Parser<'_, '_> {
         }
     }
 
-    pub(crate) fn new_variable(&mut self, name: Option<Symbol>, ty: Qualified, at: At, linkage: Option<Linkage>) -> VariableId {
+    pub(crate) fn new_variable(
+        &mut self,
+        name: Option<Symbol>,
+        ty: Qualified,
+        at: At,
+        linkage: Option<Linkage>,
+    ) -> VariableId {
         self.program.variables.push(Variable {
             name,
             ty,
@@ -100,7 +107,13 @@ impl Parser<'_, '_> {
         })
     }
 
-    fn variable(&mut self, name: Symbol, specifiers: &Specifiers, declarator: &Declarator, statements: &mut Vec<Stmt>) -> Checked {
+    fn variable(
+        &mut self,
+        name: Symbol,
+        specifiers: &Specifiers,
+        declarator: &Declarator,
+        statements: &mut Vec<Stmt>,
+    ) -> Checked {
         let (at, is_extern) = (declarator.at, specifiers.storage == Some(Kind::Extern));
         if declarator.ty.ty == Ty::Invalid {
             return Err(Reported);
@@ -116,7 +129,8 @@ impl Parser<'_, '_> {
         let id = match self.earlier_declaration(name, ty, is_extern) {
             Some(id) => id,
             None => {
-                let id = self.new_variable(Some(name), ty, at, Some(linkage).filter(|_| space != AddressSpace::Private));
+                let id =
+                    self.new_variable(Some(name), ty, at, Some(linkage).filter(|_| space != AddressSpace::Private));
                 self.program.variables[id].is_defined = false;
                 id
             }
@@ -155,7 +169,8 @@ impl Parser<'_, '_> {
         if old.linkage.is_some() && completes(old.ty.ty, ty.ty) {
             old.ty.ty = ty.ty;
         }
-        (old.linkage.is_some() && old.ty.space == ty.space && (old.ty.ty == ty.ty || completes(ty.ty, old.ty.ty))).then_some(id)
+        (old.linkage.is_some() && old.ty.space == ty.space && (old.ty.ty == ty.ty || completes(ty.ty, old.ty.ty)))
+            .then_some(id)
     }
 
     fn variable_space(&mut self, specifiers: &Specifiers, declarator: &Declarator) -> Checked<AddressSpace> {
@@ -256,7 +271,11 @@ impl Parser<'_, '_> {
         });
         let Some((id, false)) = conflict else { return Ok(conflict.map(|(id, _)| id)) };
         let notes = vec![(Some(functions[id].at), "previous declaration is here".to_owned())];
-        Err(self.error_with_notes(declarator.at, format!("conflicting types for '{}'", self.spelling(declarator.at)), notes))
+        Err(self.error_with_notes(
+            declarator.at,
+            format!("conflicting types for '{}'", self.spelling(declarator.at)),
+            notes,
+        ))
     }
 
     fn check_kernel(&mut self, specifiers: &Specifiers, declarator: &Declarator, params: &[Parameter]) {
@@ -272,7 +291,10 @@ impl Parser<'_, '_> {
                 let message = "pointer arguments to kernel functions must reside in '__global', '__constant' or '__local' address space";
                 self.error(param.at, message.to_owned());
             } else if matches!(param.ty.ty, Ty::BOOL | Ty::Event) {
-                self.error(param.at, format!("'{}' cannot be used as the type of a kernel parameter", self.spell(param.ty.ty)));
+                self.error(
+                    param.at,
+                    format!("'{}' cannot be used as the type of a kernel parameter", self.spell(param.ty.ty)),
+                );
             }
         }
     }

@@ -57,11 +57,14 @@ impl Parser<'_, '_> {
         }
         for derivation in derivations {
             match derivation {
-                _ if declarator.params.is_some() => reject!(self, declarator.at, "pointers to functions are not allowed"),
+                _ if declarator.params.is_some() => {
+                    reject!(self, declarator.at, "pointers to functions are not allowed")
+                }
                 Derivation::Function(params) => declarator.params = Some(params),
                 _ if declarator.ty.ty == Ty::Invalid => {}
                 Derivation::Pointer(qualifiers) => {
-                    declarator.ty = Qualified { ty: self.declared_pointer(declarator.ty, declarator.at)?, ..qualifiers };
+                    declarator.ty =
+                        Qualified { ty: self.declared_pointer(declarator.ty, declarator.at)?, ..qualifiers };
                 }
                 Derivation::Array(length, at) => declarator.ty.ty = self.array_of(declarator.ty.ty, length, at)?,
             }

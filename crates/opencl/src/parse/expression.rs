@@ -69,7 +69,11 @@ impl Parser<'_, '_> {
             _ => return Ok(target),
         };
         let (at, value) = (self.advance(), self.nested(Parser::assignment)?);
-        if operator == Kind::Assign { self.assign(target, value, at) } else { self.update(operator, target, value, false, at) }
+        if operator == Kind::Assign {
+            self.assign(target, value, at)
+        } else {
+            self.update(operator, target, value, false, at)
+        }
     }
 
     fn conditional(&mut self) -> Checked<ExprId> {
@@ -99,8 +103,15 @@ impl Parser<'_, '_> {
         self.nested(|parser| match parser.peek() {
             Kind::OpenParen if parser.starts_type(1) => parser.cast_or_literal(),
             Kind::Sizeof | Kind::Alignof | Kind::VecStep => parser.measurement(),
-            operator @ (Kind::Plus | Kind::Minus | Kind::Tilde | Kind::Bang | Kind::Star | Kind::Ampersand
-            | Kind::Increment | Kind::Decrement | Kind::Extension) => {
+            operator @ (Kind::Plus
+            | Kind::Minus
+            | Kind::Tilde
+            | Kind::Bang
+            | Kind::Star
+            | Kind::Ampersand
+            | Kind::Increment
+            | Kind::Decrement
+            | Kind::Extension) => {
                 let (at, operand) = (parser.advance(), parser.unary()?);
                 parser.prefix_operator(operator, operand, at)
             }
@@ -114,7 +125,8 @@ impl Parser<'_, '_> {
     #[inline(never)]
     fn cast_or_literal(&mut self) -> Checked<ExprId> {
         let (at, ty) = (self.here(), self.parenthesized_type()?);
-        let opens_list = self.peek() == Kind::OpenParen && !self.starts_type(1) && self.token(1).kind != Kind::OpenBrace;
+        let opens_list =
+            self.peek() == Kind::OpenParen && !self.starts_type(1) && self.token(1).kind != Kind::OpenBrace;
         let literal = match ty.ty.vector() {
             _ if self.peek() == Kind::OpenBrace => self.compound_literal(ty, at)?,
             Some(vector) if opens_list => match self.arguments()? {
@@ -166,7 +178,12 @@ impl Parser<'_, '_> {
                     self.count(operator, operand, true, at)?
                 }
                 Kind::OpenParen => {
-                    reject!(self, self.here(), "called object type '{}' is not a function", self.spell(self.type_of(operand)))
+                    reject!(
+                        self,
+                        self.here(),
+                        "called object type '{}' is not a function",
+                        self.spell(self.type_of(operand))
+                    )
                 }
                 _ => return Ok(operand),
             };
@@ -182,7 +199,9 @@ impl Parser<'_, '_> {
                 self.string(bytes, at)
             }
             Kind::OpenParen => {
-                let is_type = self.token(1).kind == Kind::Identifier && self.token(2).kind == Kind::Star && self.token(3).kind == Kind::CloseParen;
+                let is_type = self.token(1).kind == Kind::Identifier
+                    && self.token(2).kind == Kind::Star
+                    && self.token(3).kind == Kind::CloseParen;
                 if is_type && self.lookup(self.token(1).symbol).is_none() {
                     return Err(self.undeclared(self.token(1).symbol, At(self.here().0 + 1), "unknown type name"));
                 }
@@ -220,7 +239,10 @@ impl Parser<'_, '_> {
 
     fn string(&mut self, mut bytes: Vec<u8>, at: At) -> Checked<ExprId> {
         bytes.push(0);
-        let ty = Qualified { space: Some(AddressSpace::Constant), ..self.array_of(Ty::CHAR, Some(bytes.len() as u64), at)?.into() };
+        let ty = Qualified {
+            space: Some(AddressSpace::Constant),
+            ..self.array_of(Ty::CHAR, Some(bytes.len() as u64), at)?.into()
+        };
         let id = self.new_variable(None, ty, at, Some(Linkage::Internal));
         self.program.variables[id].image = Some(Image { bytes, addresses: Vec::new() });
         Ok(self.place(ExprKind::Variable(id), ty, true, at))
@@ -240,11 +262,15 @@ impl Parser<'_, '_> {
                 self.call(id, arguments, at)
             }
             Some(Binding::Function(_)) => reject!(self, at, "taking the address of a function is not allowed"),
-            Some(Binding::Type(_)) => reject!(self, at, "unexpected type name '{}': expected expression", self.name(name)),
+            Some(Binding::Type(_)) => {
+                reject!(self, at, "unexpected type name '{}': expected expression", self.name(name))
+            }
             Some(Binding::Invalid) => Err(Reported),
             None if self.peek() == Kind::OpenParen => self.builtin(name, at),
             None => match (self.name(name), self.function) {
-                ("__func__" | "__FUNCTION__", Some(id)) => self.string(self.name(self.program.functions[id].name).into(), at),
+                ("__func__" | "__FUNCTION__", Some(id)) => {
+                    self.string(self.name(self.program.functions[id].name).into(), at)
+                }
                 _ => Err(self.undeclared(name, at, "use of undeclared identifier")),
             },
         }

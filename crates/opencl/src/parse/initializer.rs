@@ -39,7 +39,8 @@ impl Parser<'_, '_> {
             _ => None,
         };
         let is_static = self.program.variables[id].linkage.is_some();
-        let is_table = values.len() >= SHORTEST_TABLE && self.program.types.layout(ty.ty).size <= 128 * values.len() as u64;
+        let is_table =
+            values.len() >= SHORTEST_TABLE && self.program.types.layout(ty.ty).size <= 128 * values.len() as u64;
         let image = match is_static {
             true => Some(self.static_image(ty.ty, &values, at)?),
             false if is_table => self.image(ty.ty, &values).ok().filter(|image| image.addresses.is_empty()),
@@ -59,7 +60,8 @@ impl Parser<'_, '_> {
         }
         let is_static = self.function.is_none();
         let space = if is_static { AddressSpace::Constant } else { AddressSpace::Private };
-        let id = self.new_variable(None, Qualified { space: Some(space), ..ty }, at, is_static.then_some(Linkage::Internal));
+        let id =
+            self.new_variable(None, Qualified { space: Some(space), ..ty }, at, is_static.then_some(Linkage::Internal));
         self.initialize(id)?;
         let kind = if is_static { ExprKind::Variable(id) } else { ExprKind::Literal(id) };
         Ok(self.place(kind, self.program.variables[id].ty, true, at))
@@ -138,7 +140,11 @@ impl Parser<'_, '_> {
                 self.step(&mut path);
             } else {
                 if !std::mem::replace(&mut has_excess, true) {
-                    self.warn("excess-initializers", self.here(), format!("excess elements in the initializer of '{}'", self.spell(ty)));
+                    self.warn(
+                        "excess-initializers",
+                        self.here(),
+                        format!("excess elements in the initializer of '{}'", self.spell(ty)),
+                    );
                 }
                 self.excess_initializer(ty)?;
             }

@@ -88,7 +88,9 @@ impl Parser<'_, '_> {
     /// Declares a name that the block must not have yet, except as the same typedef.
     pub(super) fn declare(&mut self, name: Symbol, binding: Binding, at: At) -> Checked {
         match self.scopes.find_in_this_block(Namespace::Ordinary, name) {
-            Some(old) if old.binding != binding && old.binding != Binding::Invalid => Err(self.redefinition(at, old.at)),
+            Some(old) if old.binding != binding && old.binding != Binding::Invalid => {
+                Err(self.redefinition(at, old.at))
+            }
             _ => {
                 self.scopes.bind(Namespace::Ordinary, name, binding, at);
                 Ok(())
@@ -128,7 +130,9 @@ pub(crate) fn suggestion(name: &str, candidates: &mut dyn Iterator<Item = &str>)
     let most = (name.len() / 3).min(4);
     let near = candidates.filter(|other| *other != name && other.len().abs_diff(name.len()) <= most && name.len() < 64);
     let nearest = near.map(|other| (edit_distance(name, other), other)).min_by_key(|&(distance, _)| distance);
-    nearest.filter(|&(distance, _)| distance <= most).map_or(String::new(), |(_, other)| format!("; did you mean '{other}'?"))
+    nearest
+        .filter(|&(distance, _)| distance <= most)
+        .map_or(String::new(), |(_, other)| format!("; did you mean '{other}'?"))
 }
 
 fn edit_distance(first: &str, second: &str) -> usize {

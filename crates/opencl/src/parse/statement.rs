@@ -75,7 +75,11 @@ impl Parser<'_, '_> {
         let mut statements = Vec::new();
         while !self.eat(Kind::CloseBrace) {
             if self.peek() == Kind::End {
-                self.error_with_notes(self.here(), "expected '}'".into(), vec![(Some(open), "to match this '{'".into())]);
+                self.error_with_notes(
+                    self.here(),
+                    "expected '}'".into(),
+                    vec![(Some(open), "to match this '{'".into())],
+                );
                 return Err(self.give_up());
             }
             self.recovering(|parser| parser.block_item(&mut statements));
@@ -142,7 +146,8 @@ impl Parser<'_, '_> {
     }
 
     fn starts_declaration(&self) -> bool {
-        self.starts_type(usize::from(self.peek() == Kind::Extension)) || self.peek() == Kind::Identifier && self.is_unknown_type()
+        self.starts_type(usize::from(self.peek() == Kind::Extension))
+            || self.peek() == Kind::Identifier && self.is_unknown_type()
     }
 
     /// Takes a label, a pragma or a statement's attribute, if one comes next.
@@ -183,7 +188,8 @@ impl Parser<'_, '_> {
                     self.position = start;
                     return Ok(false);
                 }
-                *unroll = attributes.unroll.map(|count| if count == 0 { Unroll::Full } else { times(count) }).or(*unroll);
+                *unroll =
+                    attributes.unroll.map(|count| if count == 0 { Unroll::Full } else { times(count) }).or(*unroll);
             }
             _ => return Ok(false),
         }
@@ -231,7 +237,10 @@ impl Parser<'_, '_> {
         let mut arms = Vec::new();
         while self.eat(Kind::If) {
             let condition = self.parenthesized_condition()?;
-            if self.peek() == Kind::Semicolon && !self.token(0).starts_line && self.tokens.list[self.position - 1].span.end == self.token(0).span.start {
+            if self.peek() == Kind::Semicolon
+                && !self.token(0).starts_line
+                && self.tokens.list[self.position - 1].span.end == self.token(0).span.start
+            {
                 self.warn("empty-body", self.here(), "if statement has empty body".to_owned());
             }
             arms.push((condition, self.substatement()?));
@@ -295,7 +304,8 @@ impl Parser<'_, '_> {
         if !ty.is_integer() {
             reject!(self, at, "statement requires expression of integer type ('{}' invalid)", self.spell(ty));
         }
-        let (end, cases) = (self.flow.new_label(), Cases { ty, list: Vec::new(), seen: FxHashMap::default(), default: None });
+        let (end, cases) =
+            (self.flow.new_label(), Cases { ty, list: Vec::new(), seen: FxHashMap::default(), default: None });
         let (outer_cases, outer_end) = (self.flow.switch.replace(cases), self.flow.break_to.replace(end));
         let body = self.substatement();
         self.flow.break_to = outer_end;

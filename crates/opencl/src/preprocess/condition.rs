@@ -98,7 +98,9 @@ impl Evaluator<'_> {
             Kind::Character => literal::character(text).map(Integer::signed).map_err(failure),
             Kind::Number => match literal::number(text, false).map_err(failure)? {
                 (scalar, _) if scalar.is_float() => Err(failure("floating point literal in a condition".to_owned())),
-                (_, bits) => Ok(Integer { bits: bits as i64, is_unsigned: text.contains(['u', 'U']) || bits >> 63 == 1 }),
+                (_, bits) => {
+                    Ok(Integer { bits: bits as i64, is_unsigned: text.contains(['u', 'U']) || bits >> 63 == 1 })
+                }
             },
             Kind::OpenParen => {
                 let value = self.nested(is_live, Self::conditional)?;

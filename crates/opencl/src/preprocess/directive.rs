@@ -167,7 +167,8 @@ impl Preprocessor<'_, '_> {
         if let Meaning::Macro(old) = self.meaning(name) {
             let old = &self.macros[old];
             let same = |(a, b): (&Token, &Token)| a.kind == b.kind && a.symbol == b.symbol;
-            let is_same_body = old.body.len() == definition.body.len() && old.body.iter().zip(&*definition.body).all(same);
+            let is_same_body =
+                old.body.len() == definition.body.len() && old.body.iter().zip(&*definition.body).all(same);
             if old.params != definition.params || !is_same_body {
                 let warning = Diagnostic::warning(line[0].span, format!("'{}' macro redefined", self.text(&line[0])));
                 let note = if old.place.is_none() { "OpenCL C predefines it" } else { "previous definition is here" };
@@ -227,7 +228,8 @@ impl Preprocessor<'_, '_> {
         let line = if is_literal { line } else { self.expand_line(line, span) };
         let span = line.first().zip(line.last()).map_or(span, |(first, last)| first.span.to(last.span));
         let Some(name) = self.header_name(&line) else {
-            let stray = line.first().filter(|first| first.kind == Kind::Stray).map(|first| describe_stray(self.text(first)));
+            let stray =
+                line.first().filter(|first| first.kind == Kind::Stray).map(|first| describe_stray(self.text(first)));
             return self.fail(span, stray.unwrap_or_else(|| "expected \"FILENAME\" or <FILENAME>".to_owned()));
         };
         match self.find_include(&name) {
@@ -243,9 +245,9 @@ impl Preprocessor<'_, '_> {
     pub(super) fn header_name(&self, tokens: &[Token]) -> Option<String> {
         match tokens {
             [quoted, ..] if quoted.kind == Kind::String => Some(self.text(quoted).trim_matches('"').to_owned()),
-            [open, inner @ .., close] if open.kind == Kind::Less && close.kind == Kind::Greater => {
-                Some(inner.iter().flat_map(|token| [if token.follows_space { " " } else { "" }, self.text(token)]).collect())
-            }
+            [open, inner @ .., close] if open.kind == Kind::Less && close.kind == Kind::Greater => Some(
+                inner.iter().flat_map(|token| [if token.follows_space { " " } else { "" }, self.text(token)]).collect(),
+            ),
             _ => None,
         }
     }
@@ -288,7 +290,7 @@ fn join_path(folder: &str, name: &str) -> String {
         match part {
             "." => {}
             "" if index > 0 => {}
-            ".." if parts.last().is_some_and(|last| !matches!(*last, "" | "..")) => drop(parts.pop()),
+            ".." if parts.last().is_some_and(|last| !matches!(*last, "" | "..")) => _ = parts.pop(),
             _ => parts.push(part),
         }
     }

@@ -26,7 +26,8 @@ impl Preprocessor<'_, '_> {
             match (token.kind, token.symbol) {
                 (Kind::EndOfMacro, id) => self.macros[MacroId::new(id.index())].is_expanding = false,
                 (Kind::Identifier, name) => {
-                    token.is_painted |= matches!(self.meanings[name], Meaning::Macro(id) if self.macros[id].is_expanding);
+                    token.is_painted |=
+                        matches!(self.meanings[name], Meaning::Macro(id) if self.macros[id].is_expanding);
                     return token;
                 }
                 _ => return token,
@@ -157,7 +158,10 @@ impl Preprocessor<'_, '_> {
         let given = arguments.written.len();
         if given != wanted {
             let (amount, name_text) = (if given < wanted { "few" } else { "many" }, self.text(&name));
-            self.fail(name.span, format!("too {amount} arguments to macro '{name_text}': expected {wanted}, have {given}"));
+            self.fail(
+                name.span,
+                format!("too {amount} arguments to macro '{name_text}': expected {wanted}, have {given}"),
+            );
         }
         arguments.expanded.resize(given, None);
         given == wanted
@@ -195,7 +199,7 @@ impl Preprocessor<'_, '_> {
                 && token.kind == Kind::Parameter
                 && Some(token.symbol.index()) == variadic;
             match operand {
-                [] if guards_comma => drop(self.pending.pop()),
+                [] if guards_comma => _ = self.pending.pop(),
                 [] => {}
                 [first, rest @ ..] => {
                     if is_pasted && has_left_operand && !guards_comma {

@@ -38,7 +38,8 @@ impl Types {
                 _ => "",
             },
         };
-        let (constness, volatility) = (if ty.is_const { "const " } else { "" }, if ty.is_volatile { "volatile " } else { "" });
+        let (constness, volatility) =
+            (if ty.is_const { "const " } else { "" }, if ty.is_volatile { "volatile " } else { "" });
         let gap = if declarator.starts_with(['*', '(']) { " " } else { "" };
         format!("{constness}{volatility}{space}{}{gap}{}", self.base_name(ty.ty), declarator.trim_end())
     }
@@ -49,7 +50,8 @@ impl Types {
             Ty::Record(id) => {
                 let record = &self.records[id];
                 let keyword = if record.is_union { "union " } else { "struct " };
-                [if record.is_named_by_typedef { "" } else { keyword }, record.name.as_deref().unwrap_or("(unnamed)")].concat()
+                [if record.is_named_by_typedef { "" } else { keyword }, record.name.as_deref().unwrap_or("(unnamed)")]
+                    .concat()
             }
             Ty::Image(image) => builtins::image_name(image),
             Ty::Sampler => "sampler_t".to_owned(),
