@@ -1,0 +1,18 @@
+// RUN: kernelscope compile %s --target dxil | FileCheck %s
+
+// CHECK-DAG: ; t0: Texture2D from
+// CHECK-DAG: ; s1: SamplerState smooth
+// CHECK-DAG: ; u2: RWTexture2D to
+// A literal sampler that only clamps needs no binding.
+// CHECK-NOT: space1
+// CHECK: ; IMin
+// CHECK: @dx.op.textureLoad.f32(i32 66, %dx.types.Handle %from, i32 0,
+// CHECK: @dx.op.sampleLevel.f32(i32 62, %dx.types.Handle %from, %dx.types.Handle %smooth, float 2.500000e-01,
+// CHECK: @dx.op.textureStore.f32(i32 67, %dx.types.Handle %to,
+constant sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+
+kernel void blend(read_only image2d_t from, sampler_t smooth, write_only image2d_t to) {
+    int2 at = (int2)(get_global_id(0), get_image_height(from));
+    float4 exact = read_imagef(from, edge, at);
+    write_imagef(to, at, exact + read_imagef(from, smooth, (float2)(0.25f, 0.5f)));
+}
