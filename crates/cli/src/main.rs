@@ -2,10 +2,14 @@
 
 mod compile;
 mod io;
+mod launch_file;
+mod progress;
+mod run;
 
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use kernelscope::running::LaunchSpec;
 use kernelscope::{OptionError, Options};
 
 /// Enough for the deepest nesting that the parsers allow, in a debug build too.
@@ -42,6 +46,9 @@ enum Command {
     /// Compiles a file for one target
     #[command(after_help = COMPILER_FLAGS)]
     Compile(compile::Compile),
+    /// Runs a kernel, with no GPU
+    #[command(after_help = run::LAUNCH_FLAGS)]
+    Run(run::Run),
     /// Runs named passes, and prints the IR
     Opt(compile::Opt),
     /// Prints a completion script for a shell
@@ -68,7 +75,7 @@ impl From<OptionError> for Failure {
 }
 
 fn main() -> ExitCode {
-    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run).expect("a thread can be started");
+    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(dispatch).expect("a thread can be started");
     let (status, message) = match worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
         Ok(()) => (0, None),
         Err(Failure::Reported) => (1, None),
@@ -81,11 +88,13 @@ fn main() -> ExitCode {
     ExitCode::from(status)
 }
 
-fn run() -> Outcome {
+fn dispatch() -> Outcome {
     // clang's flags, such as `-include` and `-cl-std=`, are beyond clap's grammar.
     let (options, words) = Options::extract(std::env::args_os().map(|word| word.to_string_lossy().into_owned()))?;
+    let (launch, words) = LaunchSpec::extract(words)?;
     match Cli::parse_from(words).command {
         Command::Compile(command) => command.run(&options),
+        Command::Run(command) => command.run(&options, &launch),
         Command::Opt(command) => command.run(&options),
         Command::Completions { shell } => {
             clap_complete::generate(shell, &mut Cli::command(), "kernelscope", &mut std::io::stdout());

@@ -78,6 +78,40 @@ pub enum Shape {
     },
 }
 
+impl Shape {
+    /// Knows `uint`, `float4*` and `float __attribute__((ext_vector_type(4)))*`.
+    pub fn from_spelling(spelling: &str) -> Option<Shape> {
+        let name = spelling.split(|c: char| !c.is_ascii_alphabetic()).next()?;
+        let lanes = spelling.split(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse().ok());
+        let scalar = match name.trim_start_matches('u') {
+            "char" => Type::I8,
+            "short" => Type::I16,
+            "int" => Type::I32,
+            "long" => Type::I64,
+            "half" => Type::Half,
+            "float" => Type::Float,
+            "double" => Type::Double,
+            _ => return None,
+        };
+        let ty = match lanes {
+            None => scalar,
+            Some(lanes @ (2 | 3 | 4 | 8 | 16)) if !spelling.trim_end_matches('*').ends_with("_t") => scalar.by(lanes),
+            Some(_) => return None,
+        };
+        Some(Shape::Number { ty, signed: !name.starts_with('u') })
+    }
+
+    /// The distance between neighbours in a buffer. `void` counts as a byte.
+    pub fn size(&self) -> u64 {
+        match self {
+            Shape::Number { ty, .. } => (u64::from(ty.bits().div_ceil(8)) * u64::from(ty.lanes())).next_power_of_two(),
+            Shape::Array { element, length } => element.size().saturating_mul(*length),
+            Shape::Record { size, .. } => *size,
+            Shape::Opaque { size } => (*size).max(1),
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq)]
 pub struct Field {
     pub name: Name,

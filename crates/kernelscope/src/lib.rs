@@ -8,6 +8,7 @@ mod language;
 mod options;
 mod program;
 mod render;
+pub mod running;
 mod trace;
 
 pub use amdgpu::Processor;

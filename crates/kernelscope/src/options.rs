@@ -71,15 +71,17 @@ impl std::error::Error for OptionError {}
 impl FromStr for Options {
     type Err = OptionError;
 
-    /// Splits the flags as a shell would.
     fn from_str(flags: &str) -> Result<Options, OptionError> {
-        let words =
-            shlex::split(flags).ok_or_else(|| OptionError::Usage("a quote in the flags is not closed".into()))?;
-        match Options::extract(words)? {
+        match Options::extract(split_words(flags)?)? {
             (options, others) if others.is_empty() => Ok(options),
             (_, others) => Err(OptionError::Usage(format!("unknown flag '{}'", others[0]))),
         }
     }
+}
+
+/// Splits flags as a shell would.
+pub(crate) fn split_words(flags: &str) -> Result<Vec<String>, OptionError> {
+    shlex::split(flags).ok_or_else(|| OptionError::Usage("a quote in the flags is not closed".into()))
 }
 
 impl Options {
@@ -98,12 +100,11 @@ impl Options {
 
     /// Applies one flag, with its value from `rest` if it stands apart. False for a word that is not a flag of ours.
     pub fn accept(&mut self, word: &str, rest: &mut dyn Iterator<Item = String>) -> Result<bool, OptionError> {
-        let (name, joined) = word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value.to_string())));
-        let mut flag = Flag { name, joined, rest };
-        match name {
+        let mut flag = Flag::new(word, rest);
+        match flag.name {
             "-O0" => self.optimize = false,
             "-O" | "-O1" | "-O2" | "-O3" | "-Os" | "-Oz" => self.optimize = true,
-            "-fno-unroll-loops" | "-funroll-loops" => self.unroll_loops = name == "-funroll-loops",
+            "-fno-unroll-loops" | "-funroll-loops" => self.unroll_loops = word == "-funroll-loops",
             "-x" => self.language = Some(flag.value("cl, ir or asm", Language::from_name)?),
             "--dialect" => self.dialect = Some(flag.value("spir, amdgpu or old-amdgpu", dialect_named)?),
             "--disable-pass" => self
@@ -134,14 +135,20 @@ impl Options {
     }
 }
 
-struct Flag<'a> {
-    name: &'a str,
+/// A flag whose value is joined to it by `=`, or is the next word.
+pub(crate) struct Flag<'a> {
+    pub(crate) name: &'a str,
     joined: Option<String>,
     rest: &'a mut dyn Iterator<Item = String>,
 }
 
-impl Flag<'_> {
-    fn value<T>(&mut self, wanted: &str, parse: impl FnOnce(&str) -> Option<T>) -> Result<T, OptionError> {
+impl<'a> Flag<'a> {
+    pub(crate) fn new(word: &'a str, rest: &'a mut dyn Iterator<Item = String>) -> Flag<'a> {
+        let (name, joined) = word.split_once('=').map_or((word, None), |(name, value)| (name, Some(value.to_string())));
+        Flag { name, joined, rest }
+    }
+
+    pub(crate) fn value<T>(&mut self, wanted: &str, parse: impl FnOnce(&str) -> Option<T>) -> Result<T, OptionError> {
         let text = self.joined.take().or_else(|| self.rest.next());
         let given = text.as_ref().map(|text| format!(", not '{text}'")).unwrap_or_default();
         text.as_deref()

@@ -92,8 +92,10 @@ fn describe<'a>(func: &mut Function, key: &str, strings: Vec<&str>, node: &'a [T
             ("kernel_arg_type" | "kernel_arg_base_type", _) => {
                 let declared = &mut func.params[index].declared;
                 let spelling = declared.as_ref().map_or(text, |known| &known.spelling).to_string();
-                *declared =
-                    Some(Rc::new(Declared { spelling, shape: shape_of(text).unwrap_or(Shape::Opaque { size: 0 }) }));
+                *declared = Some(Rc::new(Declared {
+                    spelling,
+                    shape: Shape::from_spelling(text).unwrap_or(Shape::Opaque { size: 0 }),
+                }));
             }
             ("kernel_arg_access_qual", Type::Image(image)) => {
                 let stated = ["read_only", "write_only", "read_write"].iter().position(|&access| access == text);
@@ -103,26 +105,4 @@ fn describe<'a>(func: &mut Function, key: &str, strings: Vec<&str>, node: &'a [T
             _ => {}
         }
     }
-}
-
-/// Knows `uint`, `float4*` and `float __attribute__((ext_vector_type(4)))*`.
-fn shape_of(spelling: &str) -> Option<Shape> {
-    let name = spelling.split(|c: char| !c.is_ascii_alphabetic()).next()?;
-    let lanes = spelling.split(|c: char| !c.is_ascii_digit()).find_map(|digits| digits.parse().ok());
-    let scalar = match name.trim_start_matches('u') {
-        "char" => Type::I8,
-        "short" => Type::I16,
-        "int" => Type::I32,
-        "long" => Type::I64,
-        "half" => Type::Half,
-        "float" => Type::Float,
-        "double" => Type::Double,
-        _ => return None,
-    };
-    let ty = match lanes {
-        None => scalar,
-        Some(lanes @ (2 | 3 | 4 | 8 | 16)) if !spelling.trim_end_matches('*').ends_with("_t") => scalar.by(lanes),
-        Some(_) => return None,
-    };
-    Some(Shape::Number { ty, signed: !name.starts_with('u') })
 }

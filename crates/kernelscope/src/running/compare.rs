@@ -1,0 +1,137 @@
+//! Runs the unoptimised IR, the optimised IR and the assembly on one launch, and finds the pass at fault if
+//! they differ.
+
+use ir::{Diagnostic, Span};
+
+use super::{Engine, LaunchSpec, Machine, Report, Runner, Settings};
+use crate::{Input, Options, Program, Target, Trace};
+
+pub struct Comparison {
+    /// Of the stage that failed, or else of the last one. Diagnostics refer to its sources.
+    pub runner: Runner,
+    /// The unoptimised run.
+    pub reference: Report,
+    /// The warnings of that run, and an error if the stages differ or one fails.
+    pub diagnostics: Vec<Diagnostic>,
+}
+
+/// `assembly`, such as clang's for the same source, takes the place of ours.
+pub fn compare(
+    input: Input<'_>,
+    options: &Options,
+    spec: &LaunchSpec,
+    assembly: Option<Input<'_>>,
+    settings: &Settings<'_>,
+) -> Comparison {
+    let runner = Runner::new(input, &Options { optimize: false, ..options.clone() }, Engine::Interpreter);
+    let reference = if runner.is_ready() { runner.run(spec, settings) } else { Report::default() };
+    let mut diagnostics = [&runner.diagnostics[..], &reference.outcome.diagnostics].concat();
+    let Some(launch) = reference.launch.as_ref().filter(|_| !reference.outcome.has_failed()) else {
+        return Comparison { runner, reference, diagnostics };
+    };
+    let judge = Judge { reference: &reference, launch, settings };
+    let program = Program::build(input, options);
+    let mut stage = Runner::for_program(&program, options, Engine::Interpreter);
+    let mut failure = judge.difference(&stage, "the optimised IR");
+    if failure.is_none() {
+        stage = Runner::for_program(
+            &program,
+            options,
+            if assembly.is_some() { Engine::Interpreter } else { Engine::Simulator },
+        );
+        if let Some(assembly) = assembly {
+            stage.machine = None;
+            stage.load_assembly(assembly.name, assembly.text, program.processor(options));
+        }
+        failure = judge.difference(&stage, "the assembly");
+    }
+    let is_ours = assembly.is_none() || matches!(stage.machine, Some(Machine::Interpreter(_)));
+    let blame = |error: Diagnostic| match is_ours.then(|| judge.blame(input, options)).flatten() {
+        Some(note) => error.with_note(Span::NONE, note),
+        None => error,
+    };
+    diagnostics.extend(failure.map(|error| if stage.is_ready() { blame(error) } else { error }));
+    Comparison { runner: stage, reference, diagnostics }
+}
+
+struct Judge<'a> {
+    reference: &'a Report,
+    launch: &'a run::Launch,
+    settings: &'a Settings<'a>,
+}
+
+impl Judge<'_> {
+    fn run(&self, runner: &Runner) -> Report {
+        let (parameters, shapes) = (self.reference.parameters.clone(), self.reference.shapes.clone());
+        Report { launch: None, outcome: runner.launch(self.launch, self.settings), parameters, shapes }
+    }
+
+    fn difference(&self, runner: &Runner, stage: &str) -> Option<Diagnostic> {
+        let report = self.run(runner);
+        let fault = report.outcome.diagnostics.iter().find(|diagnostic| diagnostic.is_error()).cloned();
+        fault.or_else(|| {
+            self.first_mismatch(&report).map(|mismatch| {
+                Diagnostic::error(Span::NONE, format!("{stage} differs from the unoptimised IR: {mismatch}"))
+            })
+        })
+    }
+
+    fn first_mismatch(&self, report: &Report) -> Option<String> {
+        // Work-items may print in any order.
+        let [printed, expected] = [report, self.reference]
+            .map(|report| report.outcome.printed.lines().collect::<std::collections::BTreeSet<_>>());
+        let in_buffers =
+            self.reference.buffers().zip(report.buffers()).find_map(|((_, parameter, expected), (.., actual))| {
+                let mut cells =
+                    (0..expected.rows()).flat_map(|row| (0..expected.columns().len()).map(move |column| (row, column)));
+                let (row, column) = cells.find(|&(row, column)| !expected.agrees_with(&actual, row, column))?;
+                let path = expected.columns().nth(column)?;
+                Some(format!(
+                    "{}[{row}]{path} is {}, not {}",
+                    parameter.name,
+                    actual.text(row, column),
+                    expected.text(row, column)
+                ))
+            });
+        in_buffers.or_else(|| {
+            printed.symmetric_difference(&expected).next().map(|line| format!("only one of them prints '{line}'"))
+        })
+    }
+
+    /// Bisects the IR's passes on the interpreter. Past those, it tries leaving each optional pass out.
+    fn blame(&self, input: Input<'_>, options: &Options) -> Option<String> {
+        let mut trace = Trace::timed(|| 0.0);
+        trace.keeps_modules = true;
+        let program = Program::build_traced(input, options, &mut trace);
+        _ = program.emit_traced(Target::Amdgpu, options, &mut trace);
+        let mut runner = Runner::for_program(&program, options, Engine::Interpreter);
+        let snapshots: Vec<_> =
+            trace.steps.iter().filter_map(|step| Some((step.pass, step.module.as_ref()?))).collect();
+        // The interpreter has no meaning for a target's own intrinsics.
+        let is_portable = |module: &ir::Module| module.functions.values().all(ir::Function::has_body);
+        let snapshots =
+            &snapshots[..snapshots.iter().rposition(|(_, module)| is_portable(module)).map_or(0, |last| last + 1)];
+        let first_wrong = snapshots.partition_point(|&(_, module)| {
+            runner.machine = Some(Machine::Interpreter(module.clone()));
+            self.difference(&runner, "").is_none()
+        });
+        if let Some((pass, _)) = snapshots.get(first_wrong) {
+            return Some(format!(
+                "the results first go wrong after the pass '{pass}', step {} of the pipeline",
+                first_wrong + 1
+            ));
+        }
+        let cures = |pass: &&str| {
+            let without = Options {
+                disabled_passes: [&options.disabled_passes[..], &[pass.to_string()]].concat(),
+                ..options.clone()
+            };
+            self.difference(&Runner::for_program(&program, &without, Engine::Simulator), "").is_none()
+        };
+        let cure =
+            trace.steps[snapshots.len()..].iter().filter(|step| step.is_optional).map(|step| step.pass).find(cures);
+        Some(cure.map_or("the IR is right throughout, so the fault is in the machine passes".into(), |pass| {
+            format!("the results are right without the pass '{pass}'")
+        }))
+    }
+}

@@ -1,0 +1,157 @@
+//! Images and how they are sampled, after section 8.2 of the OpenCL 1.2 specification.
+
+use ir::{ImageDimension, ImageType, Type};
+
+use crate::launch::{read_bits, write_bits};
+
+/// What each of a texel's four channels holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Channels {
+    Float,
+    Signed,
+    Unsigned,
+    /// A byte that stands for a float from 0 to 1.
+    Normalized8,
+}
+
+impl Channels {
+    pub(crate) fn scalar(self) -> Type {
+        [Type::Float, Type::I32, Type::I32, Type::I8][self as usize]
+    }
+
+    /// The `CLK_` constant.
+    pub(crate) fn data_type(self) -> u32 {
+        [0x10de, 0x10d9, 0x10dc, 0x10d2][self as usize]
+    }
+}
+
+/// `CLK_RGBA`, the order of every image.
+pub(crate) const CHANNEL_ORDER: u32 = 0x10b5;
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Image {
+    pub ty: ImageType,
+    pub channels: Channels,
+    /// An array's layers lie along the first axis that its images do not use.
+    pub size: [u32; 3],
+    pub bytes: Vec<u8>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Addressing {
+    ClampToEdge,
+    /// Outside is transparent black.
+    Border,
+    Repeat,
+    Mirror,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Sampler {
+    pub(crate) is_normalized: bool,
+    pub(crate) is_linear: bool,
+    pub(crate) addressing: Addressing,
+}
+
+impl Sampler {
+    /// From the `CLK_` bits.
+    pub(crate) fn from_bits(bits: u32) -> Sampler {
+        let addressing = match bits & 0xe {
+            4 => Addressing::Border,
+            6 => Addressing::Repeat,
+            8 => Addressing::Mirror,
+            _ => Addressing::ClampToEdge,
+        };
+        Sampler { is_normalized: bits & 1 != 0, is_linear: bits & 0x20 != 0, addressing }
+    }
+
+    fn wrap(self, index: i64, size: u32) -> i64 {
+        let size = i64::from(size);
+        match self.addressing {
+            Addressing::ClampToEdge => index.clamp(0, size - 1),
+            Addressing::Border => index,
+            Addressing::Repeat => index.rem_euclid(size),
+            Addressing::Mirror => index.rem_euclid(2 * size).min((-1 - index).rem_euclid(2 * size)),
+        }
+    }
+}
+
+/// The bits of four floats or integers.
+pub(crate) type Texel = [u32; 4];
+
+impl Image {
+    /// Not counting the layers.
+    pub(crate) fn axes(&self) -> usize {
+        if self.ty.dimension == ImageDimension::Buffer { 1 } else { self.ty.dimension as usize + 1 }
+    }
+
+    pub(crate) fn coordinate_count(&self) -> usize {
+        (self.axes() + usize::from(self.ty.arrayed)).min(3)
+    }
+
+    fn texel_range(&self, at: [i64; 3]) -> Option<std::ops::Range<usize>> {
+        let step = |index: usize, axis: usize| {
+            Some(
+                index * self.size[axis] as usize
+                    + u32::try_from(at[axis]).ok().filter(|&at| at < self.size[axis])? as usize,
+            )
+        };
+        let bytes = self.channels.scalar().bits() as usize / 2;
+        (0..3)
+            .rev()
+            .try_fold(0, step)
+            .map(|index| index * bytes..(index + 1) * bytes)
+            .filter(|range| range.end <= self.bytes.len())
+    }
+
+    /// `None` outside the image.
+    pub(crate) fn read(&self, at: [i64; 3]) -> Option<Texel> {
+        let bytes = &self.bytes[self.texel_range(at)?];
+        Some(std::array::from_fn(|channel| match self.channels {
+            Channels::Normalized8 => (f32::from(bytes[channel]) / 255.0).to_bits(),
+            _ => read_bits(&bytes[4 * channel..][..4]) as u32,
+        }))
+    }
+
+    pub(crate) fn write(&mut self, at: [i64; 3], texel: Texel) -> Option<()> {
+        let range = self.texel_range(at)?;
+        for (bytes, bits) in self.bytes[range.clone()].chunks_mut(range.len() / 4).zip(texel) {
+            let stored = if self.channels == Channels::Normalized8 {
+                (libm::rintf(f32::from_bits(bits) * 255.0) as u8).into()
+            } else {
+                bits
+            };
+            write_bits(bytes, stored.into());
+        }
+        Some(())
+    }
+
+    pub(crate) fn sample(&self, sampler: Sampler, coordinates: [f32; 3]) -> Texel {
+        let is_blended = sampler.is_linear && !matches!(self.channels, Channels::Signed | Channels::Unsigned);
+        // For each axis, two texels and the weight of the second.
+        let taps: [([i64; 2], f32); 3] = std::array::from_fn(|axis| {
+            let size = self.size[axis];
+            if axis >= self.axes() {
+                return ([(libm::rintf(coordinates[axis]) as i64).clamp(0, i64::from(size) - 1); 2], 0.0);
+            }
+            let position = coordinates[axis] * if sampler.is_normalized { size as f32 } else { 1.0 }
+                - if is_blended { 0.5 } else { 0.0 };
+            let first = i64::from(libm::floorf(position) as i32);
+            ([first, first + 1].map(|index| sampler.wrap(index, size)), position - libm::floorf(position))
+        });
+        let corner =
+            |corner: usize| self.read(std::array::from_fn(|axis| taps[axis].0[corner >> axis & 1])).unwrap_or_default();
+        if !is_blended {
+            return corner(0);
+        }
+        let weight = |corner: usize| {
+            (0..3).map(|axis| if corner >> axis & 1 == 1 { taps[axis].1 } else { 1.0 - taps[axis].1 }).product::<f32>()
+        };
+        std::array::from_fn(|channel| {
+            (0..1 << self.axes())
+                .map(|index| weight(index) * f32::from_bits(corner(index)[channel]))
+                .sum::<f32>()
+                .to_bits()
+        })
+    }
+}

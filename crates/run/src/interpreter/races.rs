@@ -1,0 +1,132 @@
+//! Finds data races, by remembering the last write and the reads of every word.
+//!
+//! Barriers order accesses within a group. A fence or an ordered atomic counts as a release of all that came
+//! before it, which any later atomic acquires: that can miss a race, but never reports a correct lock.
+
+use ir::Span;
+
+/// Stands for several readers.
+const MANY: u32 = u32::MAX;
+
+#[derive(Clone, Copy, Default)]
+pub(super) struct Event {
+    /// 0 for none.
+    time: u32,
+    /// Counted through all groups.
+    pub(super) item: u32,
+    pub(super) is_atomic: bool,
+    pub(super) is_write: bool,
+    pub(super) span: Span,
+}
+
+#[derive(Default)]
+pub(super) struct Clock {
+    now: u32,
+    first_item: u32,
+    group_items: u32,
+    group_start: u32,
+    /// The last barriers that fenced local and global memory.
+    barriers: [u32; 2],
+    /// For each item, the last barrier of its sub-group, and that sub-group's items.
+    sub_group_barriers: Vec<(u32, std::ops::Range<u32>)>,
+    released: u32,
+    acquired: u32,
+}
+
+impl Clock {
+    fn tick(&mut self) -> u32 {
+        self.now = self.now.saturating_add(1);
+        self.now
+    }
+
+    pub(super) fn start_group(&mut self, items: u32) {
+        (self.first_item, self.group_items) = (self.first_item.wrapping_add(self.group_items), items);
+        (self.group_start, self.acquired) = (self.tick(), 0);
+        self.sub_group_barriers = vec![(0, 0..0); items as usize];
+    }
+
+    /// `fences` has 1 for local memory and 2 for global.
+    pub(super) fn barrier(&mut self, fences: u64) {
+        let now = self.tick();
+        (0..2).filter(|space| fences >> space & 1 == 1).for_each(|space| self.barriers[space] = now);
+    }
+
+    pub(super) fn sub_group_barrier(&mut self, items: std::ops::Range<u32>) {
+        let now = self.tick();
+        let counted = self.first_item + items.start..self.first_item + items.end;
+        items.for_each(|item| self.sub_group_barriers[item as usize] = (now, counted.clone()));
+    }
+
+    pub(super) fn release(&mut self) {
+        self.released = self.tick();
+    }
+
+    pub(super) fn acquire(&mut self) {
+        self.acquired = self.released;
+    }
+
+    pub(super) fn event(&self, item: u32, is_write: bool, is_atomic: bool, span: Span) -> Event {
+        Event { time: self.now, item: self.first_item.wrapping_add(item), is_atomic, is_write, span }
+    }
+
+    /// The group, counted in launch order, and the item in it; `None` for several readers.
+    pub(super) fn identify(&self, event: &Event) -> Option<(u32, u32)> {
+        (event.item != MANY).then(|| (event.item / self.group_items, event.item % self.group_items))
+    }
+
+    /// Whether an earlier event is sure to come before this one.
+    fn orders(&self, earlier: &Event, later: &Event, is_global: bool) -> bool {
+        if earlier.time == 0 || earlier.item == later.item || earlier.time < self.acquired {
+            return true;
+        }
+        let (sub_group_barrier, members) = &self.sub_group_barriers[later.item.wrapping_sub(self.first_item) as usize];
+        let is_after_sub_group_barrier =
+            earlier.time < *sub_group_barrier && (earlier.item == MANY || members.contains(&earlier.item));
+        earlier.time >= self.group_start
+            && (earlier.time < self.barriers[usize::from(is_global)] || is_after_sub_group_barrier)
+    }
+}
+
+/// The last write and read of each word, or once a smaller access has come, of each byte.
+#[derive(Default)]
+pub(super) struct Shadow {
+    events: Vec<[Event; 2]>,
+    is_by_byte: bool,
+}
+
+impl Shadow {
+    /// Records an access to an object of `object_size` bytes, and gives an earlier one that it races with.
+    /// `repeats` is for a write of the value that is there already, which is no race with the write before.
+    pub(super) fn access(
+        &mut self,
+        bytes: std::ops::Range<usize>,
+        object_size: usize,
+        event: Event,
+        (is_global, repeats): (bool, bool),
+        clock: &Clock,
+    ) -> Option<Event> {
+        if self.events.is_empty() {
+            self.events = vec![Default::default(); object_size.div_ceil(4)];
+        }
+        if !self.is_by_byte && !(bytes.start | bytes.end).is_multiple_of(4) {
+            (self.events, self.is_by_byte) = (self.events.iter().flat_map(|&word| [word; 4]).collect(), true);
+        }
+        let shift = if self.is_by_byte { 0 } else { 2 };
+        let mut race = None;
+        for [write, read] in &mut self.events[bytes.start >> shift..bytes.end >> shift] {
+            let is_unordered = |earlier: &Event| !clock.orders(earlier, &event, is_global);
+            let conflicts = |earlier: &Event| is_unordered(earlier) && !(earlier.is_atomic && event.is_atomic);
+            race = race
+                .or(Some(*write).filter(|write| !repeats && conflicts(write)))
+                .or(Some(*read).filter(|read| event.is_write && conflicts(read)));
+            if event.is_write {
+                *write = event;
+            } else if is_unordered(read) {
+                *read = Event { item: MANY, is_atomic: read.is_atomic && event.is_atomic, ..*read };
+            } else {
+                *read = event;
+            }
+        }
+        race
+    }
+}
