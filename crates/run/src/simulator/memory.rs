@@ -66,13 +66,11 @@ impl Memory {
 }
 
 impl Place<'_> {
-    /// Compilers widen loads, so one may run past the end within its aligned block, and finds garbage there.
+    /// Compilers widen loads, so one may run past the end within its aligned block, of 16 bytes or its own size, and finds garbage there.
     pub(super) fn read(&self, into: &mut [u8]) -> Result<(), String> {
-        let block = into.len().next_power_of_two().max(4);
-        let start = usize::try_from(self.offset).ok().filter(|&start| start < self.bytes.len());
-        let start = start
-            .filter(|start| start + into.len() <= self.bytes.len().next_multiple_of(block))
-            .ok_or_else(|| self.overrun("reads", into.len()))?;
+        let end = self.bytes.len().next_multiple_of(into.len().next_power_of_two().max(16));
+        let start = usize::try_from(self.offset).ok().filter(|start| start.saturating_add(into.len()) <= end);
+        let start = start.ok_or_else(|| self.overrun("reads", into.len()))?.min(self.bytes.len());
         let count = into.len().min(self.bytes.len() - start);
         into[..count].copy_from_slice(&self.bytes[start..start + count]);
         into[count..].fill(0xcd);
