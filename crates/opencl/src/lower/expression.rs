@@ -135,7 +135,7 @@ impl Lowering<'_, '_> {
         let Expr { ref kind, ty, at, .. } = self.program.exprs[id];
         match *kind {
             ExprKind::Assign([target, value]) if ty.ty.is_aggregate() => {
-                drop(self.assignment(target, value, at, false))
+                self.assignment(target, value, at, false);
             }
             _ => _ = self.value(id),
         }
