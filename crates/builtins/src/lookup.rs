@@ -131,7 +131,8 @@ fn c_function<'a>(name: &'a str, modifiers: &mut Modifiers) -> Option<&'a str> {
     [("", Scalar::Double), ("f", Scalar::Float), ("f16", Scalar::Half)].into_iter().find_map(|(suffix, scalar)| {
         let stem = opencl_name(name.strip_suffix(suffix)?);
         modifiers.scalar = Some(scalar);
-        table::find(stem).map(|_| stem)
+        // C's `nan` takes a string, and is the front end's concern.
+        table::find(stem).map(|_| stem).filter(|&stem| stem != "nan")
     })
 }
 

@@ -222,6 +222,15 @@ impl<'e> Term<'e> {
         literal.like(self)
     }
 
+    /// The largest integer of this term's type and sign.
+    pub fn largest(self) -> Term<'e> {
+        match (self.is_signed, self.width()) {
+            (false, _) => self.constant(-1),
+            (true, width @ ..=64) => self.constant(i64::MAX >> (64 - width)),
+            (true, _) => (self.constant(-1).unsigned() >> 1).signed(),
+        }
+    }
+
     /// Adds flags to the instruction.
     pub fn flagged(self, flags: Flags) -> Term<'e> {
         let mut builder = self.emitter.builder();

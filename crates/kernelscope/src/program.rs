@@ -139,7 +139,7 @@ fn settings(options: &Options) -> Settings {
         unroll_loops: options.unroll_loops,
         flush_denormals: options.opencl.denormals_are_zero,
         disabled: options.disabled_passes.clone(),
-        expand_intrinsics: |_, _| Ok(()),
+        expand_intrinsics: library::expand_intrinsics,
     }
 }
 

@@ -10,7 +10,7 @@ use crate::Missing;
 /// Where the hardware has nothing to build on, the precise operation serves.
 pub(crate) fn expand<'e>(missing: &Missing<'_, 'e>) -> Option<Term<'e>> {
     let Op::Intrinsic(intrinsic) = missing.op else { return None };
-    
+
     let precise = || missing.repeat(missing.ty, missing.args, missing.flags - Flags::APPROXIMATE);
     missing.flags.contains(Flags::APPROXIMATE).then(|| cheap_form(intrinsic, missing).unwrap_or_else(precise))
 }

@@ -22,15 +22,22 @@ pub(crate) fn expand<'e>(missing: &Missing<'_, 'e>, module: &mut Module) -> Term
         && has(Intrinsic::Exp2, Type::Float, Flags::APPROXIMATE)
         && (ty == Type::Float || has(Intrinsic::Rsqrt, ty, Flags::APPROXIMATE));
     let name = match intrinsic {
-        Some(Intrinsic::Sqrt) if is_fine && ty == Type::Float && missing.flags.contains(Flags::OPENCL_ACCURACY) => "coarse_sqrt".to_owned(),
-        Some(Intrinsic::Sqrt) if ty == Type::Float && !has(Intrinsic::Sqrt, ty, Flags::APPROXIMATE) => return widened(missing, Type::Double),
+        Some(Intrinsic::Sqrt) if is_fine && ty == Type::Float && missing.flags.contains(Flags::OPENCL_ACCURACY) => {
+            "coarse_sqrt".to_owned()
+        }
+        Some(Intrinsic::Sqrt) if ty == Type::Float && !has(Intrinsic::Sqrt, ty, Flags::APPROXIMATE) => {
+            return widened(missing, Type::Double);
+        }
         Some(Intrinsic::Fma) if ty == Type::Double => return missing.repeat(ty, missing.args, missing.flags),
         Some(Intrinsic::FMin | Intrinsic::FMax) => return missing.repeat(ty, missing.args, missing.flags),
         Some(intrinsic) => format!("soft_{}", intrinsic.name().rsplit('.').next().unwrap_or_default()),
         None => "soft_fmod".to_owned(),
     };
     let [fma, ldexp] = [Intrinsic::Fma, Intrinsic::Ldexp].map(|intrinsic| u8::from(has(intrinsic, ty, Flags::empty())));
-    let settings = format!("#define NATIVE_FMA {fma}\n#define NATIVE_LDEXP {ldexp}\n#define FINE_HARDWARE {}\n", u8::from(is_fine));
+    let settings = format!(
+        "#define NATIVE_FMA {fma}\n#define NATIVE_LDEXP {ldexp}\n#define FINE_HARDWARE {}\n",
+        u8::from(is_fine)
+    );
     routine::inline(&name, routine::scalar_of(ty), settings, missing.args, missing.ty, module)
 }
 
@@ -107,7 +114,8 @@ fn small_power<'e>(x: Term<'e>, exponent: Term<'e>) -> Option<Term<'e>> {
         -1 => Some(x.constant(1.0) / x),
         0 => Some(x.constant(1.0)),
         whole @ 1..=8 => {
-            let step = |power: Term<'e>, bit: u32| if whole >> bit & 1 == 1 { power * power * x } else { power * power };
+            let step =
+                |power: Term<'e>, bit: u32| if whole >> bit & 1 == 1 { power * power * x } else { power * power };
             Some((0..whole.ilog2()).rev().fold(x, step))
         }
         _ => None,

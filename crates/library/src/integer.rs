@@ -56,7 +56,13 @@ fn funnel<'e>(is_left: bool, missing: &Missing<'_, 'e>) -> Term<'e> {
     let right = |high: Term<'e>, low, count| high.call(Intrinsic::FunnelRight, &[low, count]);
     let known = count.as_constant().or((width == 1).then_some(0)).map(|count| (count % width as u64) as i64);
     match known.map(|count| if is_left && count > 0 { width - count } else { count }) {
-        Some(0) => if is_left { high } else { low },
+        Some(0) => {
+            if is_left {
+                high
+            } else {
+                low
+            }
+        }
         Some(shift) if has_word_funnel && width == 32 && is_left => right(high, low, high.constant(shift)),
         Some(shift) if has_word_funnel && width == 64 => {
             let word = |index: i64| (if index < 2 { low } else { high } >> (32 * (index % 2))).to(Type::I32);

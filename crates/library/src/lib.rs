@@ -24,13 +24,17 @@ pub fn expand_intrinsics(module: &mut Module, is_native: NativeTest<'_>) -> ir::
     let is_missing = |func: &Function, inst| has_expansion(func, inst) && !is_native(func, inst);
     for id in module.functions.keys() {
         let mut rounds = 0;
-        while let Some(inst) = { module.functions[id].all_insts().find(|&inst| is_missing(&module.functions[id], inst)) } {
+        while let Some(inst) =
+            { module.functions[id].all_insts().find(|&inst| is_missing(&module.functions[id], inst)) }
+        {
             if rounds == MOST_ROUNDS {
                 bail!(module.functions[id].blame(inst), "this operation cannot be built from what the target has");
             }
             rounds += 1;
             module.edit(id, |func, module| {
-                func.rewrite(|builder, inst| is_missing(builder, inst).then(|| expand(builder, inst, module, is_native)).into());
+                func.rewrite(|builder, inst| {
+                    is_missing(builder, inst).then(|| expand(builder, inst, module, is_native)).into()
+                });
             });
         }
     }
@@ -64,7 +68,8 @@ impl<'e> Missing<'_, 'e> {
     fn target_has(&self, intrinsic: Intrinsic, ty: Type, flags: Flags) -> bool {
         let mut func = self.emitter().builder();
         let of_letter = |letter| if letter == b'n' { Type::I32 } else { ty };
-        let args: Operands = intrinsic.signature().bytes().skip(2).map(|letter| func.undef(of_letter(letter))).collect();
+        let args: Operands =
+            intrinsic.signature().bytes().skip(2).map(|letter| func.undef(of_letter(letter))).collect();
         let probe = func.create(Op::Intrinsic(intrinsic), ty, &args);
         func.set_flags(probe, flags);
         (self.is_native)(&func, probe)

@@ -72,7 +72,8 @@ fn compile(text: String) -> Module {
         disabled: Vec::new(),
         expand_intrinsics: crate::expand_intrinsics,
     };
-    passes::optimize(&mut module, &mut Driver { settings: &settings, observer: &mut () }).expect("the library is valid");
+    passes::optimize(&mut module, &mut Driver { settings: &settings, observer: &mut () })
+        .expect("the library is valid");
     // Without a span of its own, a function takes that of its call.
     module.functions.values_mut().for_each(|func| func.span = Span::NONE);
     module
@@ -100,7 +101,8 @@ fn import(op: Op, routine: &Module, module: &mut Module) -> Op {
 
 /// Adds a global, unless the module has it already.
 pub(crate) fn share_global(data: GlobalData, module: &mut Module) -> Global {
-    let is_same = |other: &GlobalData| other.name == data.name && other.ty == data.ty && other.initializer == data.initializer;
+    let is_same =
+        |other: &GlobalData| other.name == data.name && other.ty == data.ty && other.initializer == data.initializer;
     let known = module.globals.iter().find(|(_, other)| is_same(other)).map(|(id, _)| id);
     known.unwrap_or_else(|| module.globals.push(data))
 }

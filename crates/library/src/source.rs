@@ -54,6 +54,8 @@ impl Paragraphs {
                 code.flat_map(words).filter_map(|word| self.by_name.get(word)).for_each(|&used| is_needed[used] = true);
             }
         }
-        program.extend(self.texts.iter().zip(is_needed).filter(|(_, is_needed)| *is_needed).flat_map(|(text, _)| [*text, "\n"]));
+        program.extend(
+            self.texts.iter().zip(is_needed).filter(|(_, is_needed)| *is_needed).flat_map(|(text, _)| [*text, "\n"]),
+        );
     }
 }

@@ -82,7 +82,7 @@ fn saturate_float(x: Term<'_>, to: Type, signed: bool) -> Term<'_> {
         x.max(least).min(above - 1.0).to(to)
     } else {
         let truncated = x.to(to);
-        let largest = super::integer::largest(truncated);
+        let largest = truncated.largest();
         let is_low = if signed { x.le(least) } else { !x.gt(least) };
         truncated.unless(x.ge(above), largest).unless(is_low, !largest)
     };

@@ -13,15 +13,6 @@ pub(crate) fn mul24<'e>(x: Term<'e>, y: Term<'e>) -> Term<'e> {
     x.call(if x.is_signed { Intrinsic::SMul24 } else { Intrinsic::UMul24 }, &[y])
 }
 
-/// The largest number of the term's type and sign.
-pub(crate) fn largest(x: Term<'_>) -> Term<'_> {
-    match (x.is_signed, x.width()) {
-        (false, _) => x.constant(-1),
-        (true, width @ ..=64) => x.constant(i64::MAX >> (64 - width)),
-        (true, _) => (x.constant(-1).unsigned() >> 1).signed(),
-    }
-}
-
 /// Adds in two words, and saturates if the high one is more than the low one's extension.
 pub(crate) fn mad_sat<'e>(x: Term<'e>, y: Term<'e>, z: Term<'e>) -> Term<'e> {
     let low = x * y + z;
@@ -31,7 +22,7 @@ pub(crate) fn mad_sat<'e>(x: Term<'e>, y: Term<'e>, z: Term<'e>) -> Term<'e> {
     }
     let extension = |word: Term<'e>| word >> (x.width() - 1);
     let high = high + extension(z);
-    low.unless(high.ne(extension(low)), extension(high) ^ largest(x))
+    low.unless(high.ne(extension(low)), extension(high) ^ x.largest())
 }
 
 /// The wrapped sum, difference or product, and whether it overflowed.

@@ -30,7 +30,7 @@ pub use portability::check_portable;
 pub use printf::{lower_printf, string_at};
 pub(crate) use private_globals::localize_private_globals;
 pub use scalarize::scalarize;
-pub use sub_groups::{expand_sub_groups, fold_step, group_fold};
+pub use sub_groups::{expand_sub_groups, fold_identity, fold_step, group_fold};
 pub(crate) use switch::lower_switch;
 pub(crate) use written_arguments::copy_written_arguments;
 

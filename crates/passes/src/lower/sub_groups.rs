@@ -71,7 +71,7 @@ pub fn group_fold(func: &Function, inst: Value) -> Option<(Scope, GroupOp, Group
 
 fn fold(builder: &mut Builder<'_>, inst: Value, operation: GroupOp, mode: GroupMode) -> Value {
     let ([scope, _, _, value], ty) = (builder.operands(inst), builder.ty(inst));
-    let (always, zero, identity) = (builder.bool(true), builder.i32(0), identity(builder, operation, ty));
+    let (always, zero, identity) = (builder.bool(true), builder.i32(0), fold_identity(builder, operation, ty));
     let active = builder.push(Op::Intrinsic(Intrinsic::Ballot), Type::I32.by(4), &[always]);
     let size = builder.push(Op::Intrinsic(Intrinsic::SubGroupMaxSize), Type::I32, &[]);
     let before = builder.block;
@@ -103,7 +103,8 @@ fn fold(builder: &mut Builder<'_>, inst: Value, operation: GroupOp, mode: GroupM
     folded
 }
 
-fn identity(func: &mut Function, operation: GroupOp, ty: Type) -> Value {
+/// The value that leaves any other unchanged.
+pub fn fold_identity(func: &mut Function, operation: GroupOp, ty: Type) -> Value {
     let ones = bit_mask(ty.bits());
     let bits = match (operation, ty.is_float()) {
         (GroupOp::Mul, true) => ty.encode_float(1.0),
