@@ -72,9 +72,9 @@ const SHADER_PIPELINE: &[Pass<Shader>] = &[
 const CLEAN_UP: &[Pass] = &[
     Pass::required("legalize-integers", LEGALIZE_INTEGERS),
     passes::SIMPLIFY,
-    passes::SIMPLIFY_CFG,
     passes::GVN,
     passes::LICM,
+    passes::SIMPLIFY_CFG,
     DCE,
     passes::FIX_IRREDUCIBLE,
 ];
