@@ -1,11 +1,13 @@
 //! OpenCL's builtin functions: one static table of their signatures, and of their meaning in the IR.
 //!
 //! The OpenCL C front end finds a [`Builtin`] by name, picks an [`Overload`] by the arguments' types,
-//! and lowers it. Each becomes plain IR and rows of [`ir::Intrinsic`].
+//! and lowers it; [`resolve_calls`] does the same for the calls in LLVM IR. Each becomes plain IR
+//! and rows of [`ir::Intrinsic`].
 
 mod lookup;
 mod lower;
 mod overload;
+mod resolve;
 mod signature;
 mod table;
 mod term;
@@ -14,5 +16,6 @@ mod types;
 pub use lookup::{Builtin, names, signatures};
 pub use lower::{Environment, convert};
 pub use overload::{Mismatch, Overload, Rank, best_candidate};
+pub use resolve::resolve_calls;
 pub use term::{Emitter, Operand, Term};
 pub use types::{Number, Scalar, ValueType, image_name};

@@ -34,6 +34,16 @@ pub(crate) struct Modifiers {
     pub is_logical: bool,
 }
 
+impl Modifiers {
+    /// Reads the end of a conversion's name, such as `int4_sat_rte`.
+    pub(crate) fn of_conversion(name: &str) -> Modifiers {
+        let mut modifiers = Modifiers::default();
+        let rest = strip_rounding(name, &mut modifiers);
+        let named = Number::from_name(rest.strip_suffix("_sat").unwrap_or(rest));
+        Modifiers { named, lanes: named.map(|named| named.lanes), saturates: rest.ends_with("_sat"), ..modifiers }
+    }
+}
+
 /// All overloads of one name.
 #[derive(Clone, Copy)]
 pub struct Builtin {
@@ -64,10 +74,8 @@ impl Builtin {
 /// The row's name for a name that has modifiers. In a row, `#` stands for them.
 fn stem<'a>(name: &'a str, modifiers: &mut Modifiers) -> Option<&'a str> {
     if let Some(rest) = name.strip_prefix("convert_") {
-        let rest = strip_rounding(rest, modifiers);
-        let named = Number::from_name(rest.strip_suffix("_sat").unwrap_or(rest))?;
-        (modifiers.named, modifiers.lanes) = (Some(named), Some(named.lanes));
-        modifiers.saturates = rest.ends_with("_sat");
+        *modifiers = Modifiers::of_conversion(rest);
+        let named = modifiers.named?;
         return (named.scalar != Scalar::Bool && !(modifiers.saturates && named.scalar.is_float()))
             .then_some("convert_#");
     }

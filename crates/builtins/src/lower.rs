@@ -63,7 +63,7 @@ pub(crate) struct Call<'a, 'e> {
     pub varying: Number,
     pub modifiers: Modifiers,
     pub types: &'a Types,
-    accuracy: Flags,
+    pub accuracy: Flags,
 }
 
 impl<'e> Call<'_, 'e> {
@@ -120,7 +120,7 @@ impl Overload {
 }
 
 impl Lowering {
-    fn apply<'e>(self, call: &Call<'_, 'e>) -> Option<Term<'e>> {
+    pub(crate) fn apply<'e>(self, call: &Call<'_, 'e>) -> Option<Term<'e>> {
         let (emitter, args) = (call.emitter, call.args);
         Some(match self {
             Lowering::Direct(intrinsic) => emitter.intrinsic(intrinsic, call.result, args),
@@ -143,7 +143,7 @@ impl Lowering {
 }
 
 /// Gives an integer or a truth value the declared type.
-pub(crate) fn fit(value: Term<'_>, result: Type) -> Term<'_> {
+fn fit(value: Term<'_>, result: Type) -> Term<'_> {
     let ty = value.ty();
     if ty.is_int() && result.is_int() { value.with_sign(ty.is_vector() && ty.bits() == 1).to(result) } else { value }
 }

@@ -222,6 +222,11 @@ impl<'e> Term<'e> {
         literal.like(self)
     }
 
+    pub fn zero(self) -> Term<'e> {
+        let ty = self.ty();
+        self.with(self.emitter.builder().zero(ty))
+    }
+
     /// The largest integer of this term's type and sign.
     pub fn largest(self) -> Term<'e> {
         match (self.is_signed, self.width()) {

@@ -31,6 +31,9 @@ pub(crate) fn read(
 
 /// Leaves the module with only what is to be compiled.
 pub(crate) fn prepare(module: &mut Module, language: Language, options: &Options) -> Result {
+    if language == Language::LlvmIr {
+        builtins::resolve_calls(module)?;
+    }
     let mut kernels: Vec<_> = module.kernels().map(|(id, _)| id).collect();
     if let Some(wanted) = &options.kernel {
         let names: Vec<&str> = kernels.iter().map(|&id| &*module.functions[id].name).collect();

@@ -10,7 +10,7 @@ pub(crate) fn dot<'e>(p: Term<'e>, q: Term<'e>) -> Term<'e> {
 }
 
 pub(crate) fn cross<'e>(p: Term<'e>, q: Term<'e>) -> Term<'e> {
-    let [p_lanes, q_lanes] = [p, q].map(|point| [0, 1, 2].map(|index| point.lane(index)));
+    let [p_lanes, q_lanes] = [p, q].map(|point| [0, 1, 2].map(|index| point.lane(index % point.ty().lanes())));
     p.emitter.vector(p.ty().lanes(), &|index| {
         let (next, last) = (usize::from(index + 1) % 3, usize::from(index + 2) % 3);
         match index {
