@@ -76,3 +76,13 @@ pub(crate) fn report(diagnostics: &[Diagnostic], sources: &Sources) -> Outcome {
 pub(crate) fn reported<T>(result: Result<T, Diagnostic>, sources: &Sources) -> Outcome<T> {
     result.map_err(|error| report(&[error], sources).err().unwrap_or(Failure::Reported))
 }
+
+/// Writes a file that is not there yet. Only the last part of `name` counts, so it cannot leave the folder.
+pub(crate) fn create_in(folder: &Path, name: &str, text: &str) -> Outcome<PathBuf> {
+    let last = name.rsplit(['/', '\\', ':']).next().filter(|last| !matches!(*last, "" | "." | ".."));
+    let path = folder.join(last.unwrap_or("source"));
+    let written =
+        std::fs::create_dir_all(folder).and_then(|()| std::fs::File::create_new(&path)?.write_all(text.as_bytes()));
+    written.map_err(|error| Failure::Input(format!("cannot create {}: {error}", path.display())))?;
+    Ok(path)
+}

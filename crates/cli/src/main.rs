@@ -1,9 +1,12 @@
 //! The command line: a thin shell that reads files, calls the `kernelscope` crate, and prints.
 
+mod check;
 mod compile;
+mod extract;
 mod io;
 mod launch_file;
 mod progress;
+mod reduce;
 mod run;
 
 use std::process::ExitCode;
@@ -51,6 +54,12 @@ enum Command {
     Run(run::Run),
     /// Runs named passes, and prints the IR
     Opt(compile::Opt),
+    /// Runs the RUN: lines of files, with their FileCheck lines
+    Check(check::Check),
+    /// Cuts a file down while something stays true of it
+    Reduce(reduce::Reduce),
+    /// Finds the kernels, IR and flags in a bug report
+    Extract(extract::Extract),
     /// Prints a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -96,6 +105,9 @@ fn dispatch() -> Outcome {
         Command::Compile(command) => command.run(&options),
         Command::Run(command) => command.run(&options, &launch),
         Command::Opt(command) => command.run(&options),
+        Command::Check(command) => command.run(),
+        Command::Reduce(command) => command.run(&options, &launch),
+        Command::Extract(command) => command.run(),
         Command::Completions { shell } => {
             clap_complete::generate(shell, &mut Cli::command(), "kernelscope", &mut std::io::stdout());
             Ok(())

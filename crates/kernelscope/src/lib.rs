@@ -3,16 +3,21 @@
 //! This is the one API under the command line, the page and the tests. It does no I/O.
 
 mod back_end;
+pub mod check;
+pub mod extract;
 mod front_end;
+mod invocation;
 mod language;
 mod options;
 mod program;
+pub mod reduce;
 mod render;
 pub mod running;
 mod trace;
 
 pub use amdgpu::Processor;
 pub use back_end::{Output, Target};
+pub use invocation::{Invocation, Tool};
 pub use ir::{Diagnostic, Dialect, Listing, Severity, Sources, Span};
 pub use language::Language;
 pub use options::{OptionError, Options};

@@ -62,7 +62,7 @@ impl Program {
         program
     }
 
-    fn read(input: Input<'_>, options: &Options) -> Program {
+    pub(crate) fn read(input: Input<'_>, options: &Options) -> Program {
         let mut sources = Sources::default();
         sources.add(input.name, input.text);
         let language = options.language.unwrap_or_else(|| Language::detect(input.name, input.text));
@@ -133,7 +133,7 @@ impl Program {
     }
 }
 
-fn settings(options: &Options) -> Settings {
+pub(crate) fn settings(options: &Options) -> Settings {
     Settings {
         optimize: options.optimize,
         unroll_loops: options.unroll_loops,

@@ -369,7 +369,8 @@ impl<'a> Dispatch<'a> {
         }
         let (executions, lanes) = &mut self.counts[wave.next];
         (*executions, *lanes) = (*executions + 1, *lanes + u64::from(wave.exec().count_ones()));
-        wave.scoreboard.issue(inst, wave.processor)?;
+        let is_flat_to_lds = wave.is_flat_to_lds(inst);
+        wave.scoreboard.issue(inst, wave.processor, is_flat_to_lds)?;
         wave.next += 1;
         match &inst.action {
             Action::Vector(alu) => wave.commit(inst, alu, &wave.compute(inst, alu)),

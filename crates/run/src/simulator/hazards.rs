@@ -88,9 +88,9 @@ fn is_transcendental(inst: &Instruction) -> bool {
 }
 
 /// The streams in which an instruction's results arrive.
-fn result_streams(inst: &Instruction, generation: Generation) -> &'static [Stream] {
+fn result_streams(inst: &Instruction, generation: Generation, is_flat_to_lds: bool) -> &'static [Stream] {
     match (&inst.action, inst.kind) {
-        (Action::Memory(Transfer { path: Path::Flat, .. }), _) => &[Stream::VectorMemory, Stream::Lds],
+        _ if is_flat_to_lds => &[Stream::VectorMemory, Stream::Lds],
         (Action::Image(ImageOp::Sample), _) if generation >= Generation::Gfx12 => &[Stream::Sampler],
         (_, Kind::VectorMemory) => &[Stream::VectorMemory],
         (_, Kind::Lds) => &[Stream::Lds],
@@ -101,19 +101,24 @@ fn result_streams(inst: &Instruction, generation: Generation) -> &'static [Strea
 
 impl Scoreboard {
     /// Checks an instruction against those before it, and then records it.
-    pub(super) fn issue(&mut self, inst: &Instruction, processor: Processor) -> Result<(), String> {
-        self.check_counts(inst, processor.generation())?;
+    pub(super) fn issue(
+        &mut self,
+        inst: &Instruction,
+        processor: Processor,
+        is_flat_to_lds: bool,
+    ) -> Result<(), String> {
+        let streams = result_streams(inst, processor.generation(), is_flat_to_lds);
+        self.check_counts(inst, processor.generation(), streams)?;
         if processor.generation() < Generation::Gfx10 {
             self.check_wait_states(inst, processor)?
         } else {
             self.check_rdna(inst, processor)?
         }
-        self.record(inst, processor.generation());
+        self.record(inst, processor.generation(), streams);
         Ok(())
     }
 
-    fn check_counts(&self, inst: &Instruction, generation: Generation) -> Result<(), String> {
-        let own = result_streams(inst, generation);
+    fn check_counts(&self, inst: &Instruction, generation: Generation, own: &[Stream]) -> Result<(), String> {
         let reads = all(&inst.sources).map(|register| (register, false));
         for (register, is_write) in reads.chain(all(&inst.results).map(|register| (register, true))) {
             let held_by = &self.registers[usize::from(register)].held_by;
@@ -230,7 +235,7 @@ impl Scoreboard {
         register.map_or(Ok(()), |register| Err(format!("hazard: {} {problem}", register_name(register))))
     }
 
-    fn record(&mut self, inst: &Instruction, generation: Generation) {
+    fn record(&mut self, inst: &Instruction, generation: Generation, streams: &[Stream]) {
         self.now += match (&inst.action, inst.source(0).source) {
             (Action::Control(Control::Nop), Source::Int(count)) => (count & 15) as u32 + 1,
             _ => 1,
@@ -251,7 +256,7 @@ impl Scoreboard {
             inst.sources.last().map(std::slice::from_ref)
         }
         .unwrap_or_default();
-        for &stream in result_streams(inst, generation) {
+        for &stream in streams {
             // From gfx10 on, what returns nothing has a counter of its own.
             self.issued[stream as usize] +=
                 u32::from(stream != Stream::VectorMemory || generation < Generation::Gfx10 || !inst.results.is_empty());

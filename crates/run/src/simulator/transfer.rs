@@ -3,7 +3,7 @@
 use amdgpu::Generation;
 use ir::{bit_mask, sign_extend};
 
-use super::instruction::{Instruction, M0, Operand, Operation, Path, Source, Transfer};
+use super::instruction::{Action, Instruction, M0, Operand, Operation, Path, Source, Transfer};
 use super::memory::{LDS_APERTURE, Memory, Place, SCRATCH_APERTURE, SCRATCH_BASE};
 use super::wave::Wave;
 use super::{Executed, Fault};
@@ -37,6 +37,11 @@ impl Wave {
             }
         }
         Ok(())
+    }
+
+    pub(super) fn is_flat_to_lds(&self, inst: &Instruction) -> bool {
+        matches!(inst.action, Action::Memory(Transfer { path: Path::Flat, .. }))
+            && self.active_lanes().any(|lane| self.raw(inst.source(0), lane) & !bit_mask(32) == LDS_APERTURE)
     }
 
     fn address(&self, inst: &Instruction, transfer: Transfer, lane: usize, offset: i64) -> Executed<Address> {

@@ -1,0 +1,121 @@
+//! Finds the code and the command lines in a bug report, in Markdown or plain prose.
+//!
+//! ```
+//! let report = "This miscompiles with `clang -O1 -mcpu=fiji a.cl`:\n\nkernel void k(global int *p) {\n  *p = 1;\n}\n\nAny idea?";
+//! let found = kernelscope::extract::extract(report);
+//! assert_eq!(found.sources[0].text, "kernel void k(global int *p) {\n  *p = 1;\n}\n");
+//! assert_eq!(found.invocation.unwrap().flags, ["-O1", "--cpu=gfx803"]);
+//! ```
+
+mod clean;
+mod code;
+mod explorer;
+
+pub use clean::clean;
+
+use crate::check::script;
+use crate::{Invocation, Language, Tool};
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Source {
+    /// Made from its first function's name, and unique in the report.
+    pub name: String,
+    pub language: Language,
+    pub text: String,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Extracted {
+    pub sources: Vec<Source>,
+    /// The report's first `clang`, `llc` or `opt` command that names a target, or else its first.
+    pub invocation: Option<Invocation>,
+    /// The whole text is one source already, so a paste of it needs no help.
+    pub is_plain_source: bool,
+}
+
+pub fn extract(report: &str) -> Extracted {
+    let report = report.replace("\r\n", "\n").replace('\u{a0}', " ");
+    let (mut texts, mut commands) = explorer::open_links(&report);
+    for (tag, chunk) in chunks(&report) {
+        let chunk = clean(&chunk).unwrap_or(chunk);
+        texts.extend(code::find(&chunk, tag));
+        commands.extend(command_lines(&chunk));
+    }
+    let mut sources: Vec<Source> = Vec::new();
+    for text in texts {
+        let language = Language::recognize(&text).unwrap_or(Language::OpenCl);
+        let stem = code::first_function(&text, language).unwrap_or("source");
+        let name = |number: usize| {
+            format!("{stem}{}.{}", if number == 1 { String::new() } else { format!("-{number}") }, language.extension())
+        };
+        let name = (1..).map(name).find(|name| sources.iter().all(|source| source.name != *name)).unwrap_or_default();
+        if sources.iter().all(|source| source.text != text) {
+            sources.push(Source { name, language, text });
+        }
+    }
+    let invocations: Vec<Invocation> = commands.iter().filter_map(|command| invocation(command)).collect();
+    let invocation = invocations
+        .iter()
+        .find(|found| found.target.is_some_and(|target| target != crate::Target::Ir))
+        .or(invocations.first())
+        .cloned();
+    let is_plain_source = matches!(&sources[..], [only] if only.text.split_whitespace().eq(report.split_whitespace()));
+    Extracted { sources, invocation, is_plain_source }
+}
+
+/// The fenced blocks, each with its language tag, and the prose between them.
+fn chunks(report: &str) -> Vec<(Option<&str>, String)> {
+    let (mut chunks, mut fence) = (vec![(None, String::new())], None);
+    for line in report.lines() {
+        let text = line.trim();
+        let mark = ["```", "~~~"]
+            .into_iter()
+            .find(|mark| text.starts_with(mark) && !text.trim_start_matches(['`', '~']).contains('`'));
+        match (fence, mark) {
+            (None, Some(mark)) => {
+                fence = Some(mark);
+                chunks.push((Some(text.trim_start_matches(['`', '~']).trim()), String::new()));
+            }
+            (Some(open), _) if mark == Some(open) || text.ends_with(open) => {
+                fence = None;
+                chunks
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|(_, chunk)| chunk.extend([line.trim_end().trim_end_matches(['`', '~']), "\n"]));
+                chunks.push((None, String::new()));
+            }
+            _ => chunks.last_mut().into_iter().for_each(|(_, chunk)| chunk.extend([line, "\n"])),
+        }
+    }
+    chunks
+}
+
+/// Each stretch of text from the name of a tool to the end of its line or code span.
+fn command_lines(chunk: &str) -> Vec<String> {
+    let joined = chunk.replace("\\\n", " ");
+    let from_tool = |span: &str| {
+        let words: Vec<&str> = span.split_whitespace().collect();
+        let has_flag = |at: usize| words[at + 1..].iter().take(3).any(|word| word.starts_with('-') && word.len() > 1);
+        let start =
+            (0..words.len()).find(|&at| Tool::from_program(words[at].trim_matches('"')).is_some() && has_flag(at))?;
+        Some(words[start..].join(" "))
+    };
+    joined.split(['\n', '`']).filter_map(from_tool).collect()
+}
+
+fn invocation(line: &str) -> Option<Invocation> {
+    let words = script::first_command(line)?.words;
+    let (program, args) = words.split_first()?;
+    let mut invocation = Invocation::parse(Tool::from_program(program)?, args);
+    // Files that the report's author had are not here, and the language follows from each source.
+    let mut flags = std::mem::take(&mut invocation.flags).into_iter();
+    while let Some(flag) = flags.next() {
+        match flag.as_str() {
+            "-include" | "-I" | "-x" => {
+                invocation.ignored.extend(flags.next().filter(|_| flag != "-x").map(|value| format!("{flag} {value}")))
+            }
+            _ => invocation.flags.push(flag),
+        }
+    }
+    Some(invocation)
+}

@@ -1,0 +1,169 @@
+//! What a `clang`, `llc` or `opt` command line asks for, in our terms.
+
+use crate::{Options, Processor, Target};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Tool {
+    Clang,
+    Llc,
+    Opt,
+}
+
+impl Tool {
+    /// Takes `clang-22`, `bin/llc` and `%clang_cc1` too.
+    pub fn from_program(program: &str) -> Option<Tool> {
+        let name = program.rsplit(['/', '\\']).next()?.trim_start_matches('%').trim_end_matches(".exe");
+        match name.trim_end_matches(|c: char| c.is_ascii_digit() || c == '-' || c == '.') {
+            "clang" | "clang_cc" | "amdclang" | "clang++" => Some(Tool::Clang),
+            "llc" => Some(Tool::Llc),
+            "opt" => Some(Tool::Opt),
+            _ => None,
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Invocation {
+    pub target: Option<Target>,
+    /// An architecture that we have no back end for.
+    pub foreign_target: Option<String>,
+    /// The flags that say the same to us.
+    pub flags: Vec<String>,
+    /// For `opt`. They may include some that we do not have.
+    pub passes: Vec<String>,
+    /// Flags that mean nothing to us.
+    pub ignored: Vec<String>,
+    pub input: Option<String>,
+    pub output: Option<String>,
+}
+
+/// Flags whose value may be the next word.
+const VALUED: [&str; 19] = [
+    "o",
+    "march",
+    "mtriple",
+    "triple",
+    "target",
+    "mcpu",
+    "target-cpu",
+    "mattr",
+    "target-feature",
+    "passes",
+    "p",
+    "filetype",
+    "mllvm",
+    "Xclang",
+    "isystem",
+    "resource-dir",
+    "internal-isystem",
+    "main-file-name",
+    "mlink-builtin-bitcode",
+];
+
+/// LLVM's passes whose work one of ours does.
+const PASS_ALIASES: [(&str, &str); 7] = [
+    ("mem2reg", "sroa"),
+    ("early-cse", "gvn"),
+    ("newgvn", "gvn"),
+    ("adce", "dce"),
+    ("always-inline", "inline"),
+    ("lowerswitch", "lower-switch"),
+    ("loop-unroll-full", "loop-unroll"),
+];
+
+impl Invocation {
+    pub fn parse(tool: Tool, args: &[String]) -> Invocation {
+        let (mut this, mut words) = (Invocation::default(), args.iter().cloned());
+        let (mut processor, mut usual_processor, mut emits_ir) = (None, None, tool == Tool::Opt);
+        while let Some(word) = words.next() {
+            let Some(flag) =
+                word.strip_prefix('-').filter(|flag| !flag.is_empty()).map(|flag| flag.trim_start_matches('-'))
+            else {
+                this.input = Some(word);
+                continue;
+            };
+            let (name, joined) =
+                flag.split_once('=').map_or((flag, None), |(name, value)| (name, Some(value.to_string())));
+            let value = joined.or_else(|| VALUED.contains(&name).then(|| words.next())?).unwrap_or_default();
+            match name {
+                "o" => this.output = Some(value),
+                "march" | "mtriple" | "triple" | "target" => {
+                    usual_processor = usual_processor.max(this.set_triple(&value))
+                }
+                "mcpu" | "target-cpu" | "offload-arch" => {
+                    match Processor::from_name(value.split(':').next().unwrap_or("")) {
+                        Some(known) => processor = Some(known.name().to_string()),
+                        None => this.ignored.push(format!("-{name}={value}")),
+                    }
+                }
+                "mattr" | "target-feature" if value.contains("+wavefrontsize64") => {
+                    this.flags.push("--wave-size=64".into())
+                }
+                "passes" | "p" => this.passes.extend(pipeline(&value)),
+                "emit-llvm" => emits_ir = true,
+                "S" | "c" | "cc1" | "filetype" | "verify-machineinstrs" => {}
+                "O1" | "O2" | "O3" | "Os" | "Oz" if tool == Tool::Opt => this.passes.push(format!("default<{name}>")),
+                _ if tool == Tool::Opt && crate::pass_names().any(|known| known == our_pass(name)) => {
+                    this.passes.push(our_pass(name).into())
+                }
+                _ if VALUED.contains(&name) => this.ignored.push(format!("-{name} {value}")),
+                _ => this.add_flag(tool, word, &mut words),
+            }
+        }
+        this.flags.extend(processor.or(usual_processor).map(|name| format!("--cpu={name}")));
+        if emits_ir {
+            (this.target, this.foreign_target) = (Some(Target::Ir), None);
+        }
+        this
+    }
+
+    /// Keeps a flag that we share with the tool, and its value.
+    fn add_flag(&mut self, tool: Tool, word: String, rest: &mut dyn Iterator<Item = String>) {
+        let mut taken = vec![word.clone()];
+        let is_shared = tool == Tool::Clang || word.starts_with("-O");
+        let is_ours = is_shared
+            && Options::default().accept(&word, &mut rest.inspect(|value| taken.push(value.clone()))) == Ok(true);
+        if is_ours { self.flags.extend(taken) } else { self.ignored.push(taken.join(" ")) }
+    }
+
+    /// Gives the processor that the triple implies.
+    fn set_triple(&mut self, triple: &str) -> Option<String> {
+        self.target = Target::from_triple(triple);
+        self.foreign_target = self.target.is_none().then(|| triple.into());
+        let architecture = triple.split('-').next()?;
+        let spirv_minor = architecture.split_once("v1.").filter(|_| self.target == Some(Target::Spirv));
+        self.flags.extend(spirv_minor.map(|(_, minor)| format!("--spirv-version=1.{minor}")));
+        let numbered = architecture
+            .strip_prefix("amdgpu")
+            .and_then(|number| Processor::from_name(&format!("gfx{}", number.replace('.', ""))));
+        let oldest = if triple.contains("amdhsa") { "gfx700" } else { "gfx600" };
+        (self.target == Some(Target::Amdgpu)).then(|| numbered.map_or(oldest, Processor::name).into())
+    }
+}
+
+impl Target {
+    /// Knows the old and new spellings of a triple or an architecture. SPIR is IR.
+    pub fn from_triple(triple: &str) -> Option<Target> {
+        let prefixes = [
+            ("amdgcn", Target::Amdgpu),
+            ("amdgpu", Target::Amdgpu),
+            ("hsail", Target::Hsail),
+            ("spirv", Target::Spirv),
+            ("dxil", Target::Dxil),
+            ("spir", Target::Ir),
+        ];
+        prefixes.into_iter().find_map(|(prefix, target)| triple.starts_with(prefix).then_some(target))
+    }
+}
+
+fn our_pass(name: &str) -> &str {
+    PASS_ALIASES.into_iter().find(|&(theirs, _)| theirs == name).map_or(name, |(_, ours)| ours)
+}
+
+/// The passes in `function(sroa<modify-cfg>,gvn)`.
+pub(crate) fn pipeline(text: &str) -> impl Iterator<Item = String> {
+    let passes = text.split([',', ')']).filter_map(|part| part.rsplit('(').next()).filter(|pass| !pass.is_empty());
+    passes.map(|pass| {
+        if pass.starts_with("default<") { pass } else { our_pass(pass.split('<').next().unwrap_or(pass)) }.to_string()
+    })
+}
