@@ -1,7 +1,8 @@
 //! Prepares kernels for binding: no calls, each value argument in memory, and no pointers in memory.
 
 use ir::{
-    Access, AddressSpace, Builder, CastOp, Function, Module, Op, Result, Rewrite, Symbol, Type, Types, Value, bail,
+    Access, AddressSpace, Align, Builder, CastOp, EntitySet, Function, Intrinsic, Module, Op, Result, Rewrite, Symbol,
+    Type, Types, Value, bail,
 };
 
 use crate::hlsl;
@@ -65,17 +66,28 @@ pub(crate) fn load_value_arguments(module: &mut Module) -> Result {
     })
 }
 
-/// The byte at which each parameter lies in the launch buffer if it is passed by value, then the buffer's end.
-pub(crate) fn launch_layout(func: &Function, types: &Types) -> Vec<u64> {
-    let mut end = FIRST_ARGUMENT_BYTE;
-    let mut offsets = Vec::with_capacity(func.params.len() + 1);
-    for param in &func.params {
-        let start = param.by_value.map_or(end, |ty| param.align.unwrap_or(types.align(ty)).round_up(end));
-        end = start.saturating_add(param.by_value.map_or(0, |ty| types.size(ty)));
-        offsets.push(start);
+/// The byte at which each parameter has something in the launch buffer, and the buffer's size.
+///
+/// A shader cannot ask for a texture's format, so after the values come the data type and the channel order of each
+/// image that the kernel asks about.
+pub(crate) fn launch_layout(func: &Function, types: &Types) -> (Vec<Option<u64>>, u64) {
+    let (mut offsets, mut end) = (vec![None; func.params.len()], FIRST_ARGUMENT_BYTE);
+    let mut place = |index: usize, align: Align, size: u64| {
+        let start = align.round_up(end);
+        (offsets[index], end) = (Some(start), start.saturating_add(size));
+    };
+    for (index, param) in func.params.iter().enumerate() {
+        if let Some(ty) = param.by_value {
+            place(index, param.align.unwrap_or(types.align(ty)), types.size(ty));
+        }
     }
-    offsets.push(end);
-    offsets
+    let asks = |&inst: &Value| matches!(func.op(inst), Op::Intrinsic(Intrinsic::ImageFormat | Intrinsic::ImageOrder));
+    let mut asked = EntitySet::new();
+    asked.extend(func.all_insts().filter(asks).map(|inst| func.arg(inst, 0)));
+    (0..func.params.len())
+        .filter(|&index| asked.contains(func.params[index].value))
+        .for_each(|index| place(index, Align::of(4), 8));
+    (offsets, end)
 }
 
 /// Afterwards only `ptrtoint` lets a pointer escape, and only `inttoptr` brings one back.

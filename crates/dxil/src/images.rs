@@ -34,7 +34,11 @@ impl Lowering<'_, '_> {
         let Type::Image(image) = self.ty(args[0]) else { return Ok(Rewrite::Keep) };
         let texel = match intrinsic {
             Intrinsic::ImageFormat | Intrinsic::ImageOrder => {
-                bail!(self.place_of_error(), "a DXIL shader cannot ask for the format of a texture")
+                let (_, index) = self.argument(args[0], "image")?;
+                let byte =
+                    self.interface.argument_offsets[index as usize].expect("an image that is asked about has a place");
+                let code = self.launch_word(byte / 4 + u64::from(intrinsic == Intrinsic::ImageOrder));
+                return Ok(Rewrite::Replace(self.resize(code, ty, false)));
             }
             Intrinsic::ImageSize => {
                 let handle = self.texture(args[0], image, None)?;

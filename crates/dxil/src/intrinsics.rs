@@ -151,7 +151,7 @@ impl Lowering<'_, '_> {
         Rewrite::Remove
     }
 
-    fn launch_word(&mut self, index: u64) -> Value {
+    pub(crate) fn launch_word(&mut self, index: u64) -> Value {
         let buffer = self.launch_buffer();
         self.constant_word(buffer, index, Type::I32)
     }

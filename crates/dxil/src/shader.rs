@@ -35,8 +35,9 @@ pub(crate) struct Interface {
     pub(crate) resources: Vec<Resource>,
     /// It reads several channels from a typed UAV, which not every device can.
     pub(crate) loads_wide_texels: bool,
-    /// Where each by-value argument lies in the launch buffer, then that buffer's size.
-    pub(crate) argument_offsets: Vec<u64>,
+    /// Where each argument's value, or an image's format, lies in the launch buffer.
+    pub(crate) argument_offsets: Vec<Option<u64>>,
+    launch_bytes: u32,
     /// An entry block of our own, for handles and other values that are built once.
     pub(crate) prologue: Block,
     functions: FxHashMap<(&'static str, Type), Func>,
@@ -66,8 +67,8 @@ impl Shader {
                 "a group of {x}, {y}, {z} does not fit DXIL's {MAX_THREADS} threads, with {MAX_DEPTH} at most in z"
             );
         }
-        let argument_offsets = arguments::launch_layout(func, &module.types);
-        if argument_offsets.last().is_some_and(|&size| size > MAX_CONSTANT_BYTES) {
+        let (argument_offsets, launch_bytes) = arguments::launch_layout(func, &module.types);
+        if launch_bytes > MAX_CONSTANT_BYTES {
             bail!(func.span, "the arguments of '{}' do not fit in a constant buffer of 64 KiB", func.name);
         }
         let interface = Interface {
@@ -78,6 +79,7 @@ impl Shader {
             resources: Vec::new(),
             loads_wide_texels: false,
             argument_offsets,
+            launch_bytes: launch_bytes.next_multiple_of(16) as u32,
             prologue: add_prologue(func),
             functions: FxHashMap::default(),
             handles: FxHashMap::default(),
@@ -270,9 +272,8 @@ impl Lowering<'_, '_> {
 
     /// The constant buffer at `b0`, with the launch's geometry and the arguments that are passed by value.
     pub(crate) fn launch_buffer(&mut self) -> Value {
-        let size = self.interface.argument_offsets.last().map_or(0, |&size| size.next_multiple_of(16) as u32);
         let resource = Resource::new("launch".into(), Class::Constants, Kind::Constants, 0);
-        let resource = self.bind(Resource { contents: Contents::Bytes(size), ..resource });
+        let resource = self.bind(Resource { contents: Contents::Bytes(self.interface.launch_bytes), ..resource });
         self.handle(resource)
     }
 

@@ -5,7 +5,7 @@
 
 use ir::{
     Access, BinaryOp, Builder, CastOp, FloatPredicate, Function, Intrinsic, Module, Op, Operands, Result, Rewrite,
-    Step, Type, Types, Value, bail,
+    Step, Traits, Type, Types, Value, bail,
 };
 
 use crate::layout::{Layout, is_arithmetic};
@@ -14,8 +14,16 @@ use crate::layout::{Layout, is_arithmetic};
 pub(crate) fn has_legal_vectors(func: &Function, inst: Value) -> bool {
     let takes_bools = match func.op(inst) {
         Op::Binary(op) => matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor),
+        // Runtimes call their library to convert vectors, and few have it for `half`.
+        Op::Cast(op)
+            if op != CastOp::Bitcast
+                && [inst, func.arg(inst, 0)].iter().any(|&value| func.ty(value).scalar() == Type::Half) =>
+        {
+            return false;
+        }
         Op::Cast(op) => matches!(op, CastOp::ZExt | CastOp::SExt),
         Op::ICmp(_) => func.ty(func.arg(inst, 0)).bits() != 1,
+        Op::Intrinsic(_) if func.ty(inst).scalar() == Type::Half => return false,
         Op::Load(_) | Op::Store(_) | Op::Intrinsic(_) => false,
         Op::Gep(_) => return false,
         _ => true,
@@ -58,6 +66,12 @@ fn legalize_value(builder: &mut Builder<'_>, inst: Value) -> Option<Value> {
         Op::Cast(op) if from.scalar() == Type::BOOL => {
             let (one, zero) = (builder.int(ty, if op == CastOp::SExt { -1 } else { 1 }), builder.zero(ty));
             builder.select(first, one, zero)
+        }
+        Op::Intrinsic(intrinsic) if ty == Type::Half && intrinsic.traits().contains(Traits::LANEWISE) => {
+            let args: Operands =
+                builder.copy_args(inst).into_iter().map(|arg| builder.cast(CastOp::FpExt, arg, Type::Float)).collect();
+            let wide = builder.intrinsic(intrinsic, &args);
+            builder.cast(CastOp::FpTrunc, wide, ty)
         }
         // Before 1.4 the condition has as many components as the result.
         Op::Select if ty.is_vector() && !from.is_vector() => {

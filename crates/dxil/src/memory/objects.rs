@@ -153,7 +153,7 @@ impl Objects {
             let (mut name, mut span, mut start) = (func.name_of(pointer).cloned(), func.blame(pointer), 0);
             let (storage, size, align) = match func.op(pointer) {
                 Op::Param(index) if func.params[index as usize].by_value.is_some() => {
-                    start = interface.argument_offsets[index as usize];
+                    start = interface.argument_offsets[index as usize].expect("a value is in the launch buffer");
                     (Storage::Launch, 0, Align::BYTE)
                 }
                 Op::Param(_) if space == AddressSpace::Local => (array, local_bytes, Align::of(128)),

@@ -24,14 +24,11 @@ pub(super) fn summary(shader: &Shader, out: &mut Listing) {
         );
         if resource.class == Class::Constants && !interface.is_hlsl {
             out.push_str(";     byte 0: global offset xyz, dimensions, group counts xyz\n");
-            for (param, offset) in
-                func.params.iter().zip(&interface.argument_offsets).filter(|(param, _)| param.by_value.is_some())
-            {
-                writeln!(
-                    out,
-                    ";     byte {offset}: {}",
-                    func.name_of(param.value).map_or("an argument", |name| name).escape_debug()
-                );
+            for (param, offset) in func.params.iter().zip(&interface.argument_offsets) {
+                let Some(offset) = offset else { continue };
+                let name = func.name_of(param.value).map_or("an argument", |name| name).escape_debug();
+                let part = if param.by_value.is_some() { "" } else { "the data type and channel order of " };
+                writeln!(out, ";     byte {offset}: {part}{name}");
             }
         }
     }
@@ -147,7 +144,6 @@ const MANY_UAVS: u64 = 0x8000;
 const WAVE_OPERATIONS: u64 = 0x8_0000;
 const INT64: u64 = 0x10_0000;
 const GROUPSHARED_INT64_ATOMICS: u64 = 0x1000_0000;
-const INTEGER_SAMPLING: u64 = 1 << 34;
 
 /// The validator works these out too, and wants exactly the same.
 fn shader_flags(shader: &Shader) -> u64 {
@@ -186,7 +182,7 @@ fn instruction_flags(shader: &Shader, inst: Value) -> u64 {
             Op::Call(callee) => match (func.constant_arg(inst, 0), &shader.module.functions[callee].name) {
                 (opcode, _) if opcode == number(Operation::Fma) => DOUBLE_EXTENSIONS,
                 (_, name) if name.starts_with("dx.op.wave") => WAVE_OPERATIONS,
-                (_, name) if &**name == "dx.op.sampleLevel.i32" => INTEGER_SAMPLING,
+
                 _ => 0,
             },
             _ => 0,

@@ -13,6 +13,10 @@ pub(crate) fn is_native(func: &Function, inst: Value) -> bool {
     match func.op(inst) {
         Op::Intrinsic(Intrinsic::GroupFold) => groups::fold_opcode(func, inst).is_some(),
         Op::Intrinsic(intrinsic) if !intrinsic.traits().contains(Traits::LANEWISE) => true,
+        // Few runtimes have their library for `half`. Legalisation does these in `float`.
+        op if func.ty(inst).scalar() == Type::Half => {
+            matches!(op, Op::Intrinsic(Intrinsic::FAbs | Intrinsic::FMin | Intrinsic::FMax | Intrinsic::FMulAdd))
+        }
         _ => {
             let lane = func.ty(inst).scalar();
             is_arithmetic(lane) && lane != Type::BOOL && extended::instruction(func, inst).is_some()
