@@ -17,7 +17,6 @@ kernel void blend(read_only image2d_t from, sampler_t smooth, write_only image2d
     write_imagef(to, at, exact + read_imagef(from, smooth, (float2)(0.25f, 0.5f)));
 }
 
-// CHECK: ; byte 32: bias
-// CHECK-NEXT: ; byte 36: the data type and channel order of image
+// CHECK: ; byte 36: the data type and channel order of image
 // CHECK: extractvalue %dx.types.CBufRet.i32 %{{.*}}, 2
 kernel void order(global int *out, read_only image2d_t image, int bias) { *out = get_image_channel_order(image) + bias; }

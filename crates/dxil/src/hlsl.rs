@@ -5,8 +5,8 @@
 
 use cranelift_entity::SecondaryMap;
 use ir::{
-    Access, AddressSpace, Align, Builder, Effects, Func, Function, Module, Op, Operands, Result, Rewrite, Span, Type,
-    Types, Value, bail,
+    Access, AddressSpace, Align, BinaryOp, Builder, CastOp, Effects, Func, Function, Module, Op, Operands, Result,
+    Rewrite, Span, Type, Types, Value, bail,
 };
 
 use crate::memory::Memory;
@@ -17,19 +17,18 @@ use crate::shader::{Lowering, Shader};
 pub(crate) const PREFIX: &str = "llvm.dx.";
 const GET_POINTER: &str = "resource.getpointer";
 const UPDATE_COUNTER: &str = "resource.updatecounter";
+const DIMENSIONS: &str = "resource.getdimensions.x";
 const BINDING: &str = "resource.handlefrombinding";
 const IMPLICIT_BINDING: &str = "resource.handlefromimplicitbinding";
 
 /// The intrinsics that are one operation on each lane.
 const LANEWISE: &[(&str, Operation)] = &[
-    ("saturate", Operation::Saturate),
     ("frac", Operation::Frc),
     ("isnan", Operation::IsNaN),
     ("isinf", Operation::IsInf),
     ("firstbitlow", Operation::FirstbitLo),
     ("firstbituhigh", Operation::FirstbitHi),
     ("firstbitshigh", Operation::FirstbitSHi),
-    ("flattened.thread.id.in.group", Operation::FlattenedThreadIdInGroup),
 ];
 
 /// Whether an instruction calls the intrinsic that has this name between its prefix and its types.
@@ -44,10 +43,27 @@ pub(crate) fn expand(module: &mut Module) -> Result {
         return Ok(());
     }
     module.try_edit_all(|func, module| {
+        name_handles(func, module);
         point_into_constant_buffers(func, module)?;
-        func.rewrite(|builder, inst| through_pointer(builder, inst, module));
+        func.rewrite(|builder, inst| match in_plain_ir(builder, inst, module) {
+            Some(value) => Rewrite::Replace(value),
+            None => through_pointer(builder, inst, module),
+        });
         Ok(())
     })
+}
+
+/// A handle takes its resource's name, and lets go of the string that held it.
+fn name_handles(func: &mut Function, module: &Module) {
+    let is_binding = |&inst: &Value| calls(func, inst, BINDING, module) || calls(func, inst, IMPLICIT_BINDING, module);
+    for binding in func.all_insts().filter(is_binding).collect::<Vec<_>>() {
+        let Some(&string) = func.args(binding).last().filter(|&&last| matches!(func.ty(last), Type::Ptr(_))) else {
+            continue;
+        };
+        let (name, null) = (passes::string_at(func, string, module), func.zero(func.ty(string)));
+        func.set_name(binding, name.map(Into::into));
+        func.args_mut(binding).last_mut().into_iter().for_each(|last| *last = null);
+    }
 }
 
 fn get_pointer(
@@ -92,6 +108,8 @@ fn point_into_constant_buffers(func: &mut Function, module: &mut Module) -> Resu
             layout.fields.iter().zip(layout.offsets).filter(|(ty, _)| !is_padding(**ty)).map(|field| field.1).collect();
         func.at_entry(|builder| {
             let (handle, first) = (builder.push(op, ty, &args), builder.i32(0));
+            let name = builder.name_of(binding).cloned();
+            builder.set_name(handle, name);
             let start = get_pointer(builder, handle, first, AddressSpace::Constant, module);
             for (global, offset) in
                 globals[1..].iter().zip(offsets).filter_map(|(global, offset)| Some(((*global)?, offset)))
@@ -106,6 +124,32 @@ fn point_into_constant_buffers(func: &mut Function, module: &mut Module) -> Resu
         func.commit();
     }
     Ok(())
+}
+
+fn in_plain_ir(builder: &mut Builder<'_>, inst: Value, module: &Module) -> Option<Value> {
+    let (ty, is) = (builder.ty(inst), |name| calls(builder, inst, name, module));
+    Some(match *builder.args(inst) {
+        // Every handle with a computed index is marked so.
+        [index] if is("resource.nonuniformindex") => index,
+        [bits] if is("legacyf16tof32") => {
+            let low = builder.resize(bits, ty.with_scalar(Type::I16), false);
+            let half = builder.bitcast(low, ty.with_scalar(Type::Half));
+            builder.cast(CastOp::FpExt, half, ty)
+        }
+        [low, high] if is("asdouble") => {
+            let [low, high] = [low, high].map(|word| builder.resize(word, ty.as_int(), false));
+            let high = builder.binary_imm(BinaryOp::Shl, high, 32);
+            let bits = builder.binary(BinaryOp::Or, low, high);
+            builder.bitcast(bits, ty)
+        }
+        [value] if is("splitdouble") && ty.is_aggregate() => {
+            let bits = builder.bitcast(value, builder.ty(value).as_int());
+            let halves = [bits, builder.binary_imm(BinaryOp::LShr, bits, 32)];
+            let words = halves.map(|half| builder.resize(half, module.types.member(ty, 0).0, false));
+            builder.compose(ty, &words)
+        }
+        _ => return None,
+    })
 }
 
 fn through_pointer(builder: &mut Builder<'_>, inst: Value, module: &mut Module) -> Rewrite {
@@ -158,8 +202,7 @@ pub(crate) fn bind_resources(shader: &mut Shader) -> Result<Bindings> {
                 count: if count == 0 { u32::MAX } else { count },
                 ..describe(func.ty(inst), func.blame(inst), &module.types)?
             };
-            let name = func.args(inst).last().and_then(|&name| passes::string_at(func, name, module));
-            resource.name = name.map_or(resource.name, Into::into);
+            resource.name = func.name_of(inst).cloned().unwrap_or(resource.name);
             let known = if kind == BINDING {
                 (resource.space, resource.register) = (first, second);
                 resources
@@ -246,6 +289,11 @@ impl Bindings {
         if self.0[inst].is_some() {
             return Ok(Rewrite::Remove);
         }
+        if calls(lowering, inst, DIMENSIONS, lowering.module) {
+            let ((_, handle), level) = (self.resource(lowering, lowering.arg(inst, 0))?, lowering.unused(Type::I32));
+            let sizes = lowering.call(Operation::GetDimensions, Type::Void, &[handle, level]);
+            return Ok(Rewrite::Replace(lowering.field(sizes, 0)));
+        }
         if !calls(lowering, inst, UPDATE_COUNTER, lowering.module) {
             return Ok(Rewrite::Keep);
         }
@@ -260,16 +308,20 @@ impl Lowering<'_, '_> {
     pub(crate) fn hlsl_intrinsic(&mut self, inst: Value, callee: Func) -> Result<Rewrite> {
         let (ty, args) = (self.ty(inst), self.copy_args(inst));
         let is = |name| calls(self, inst, name, self.module);
-        if is(BINDING) || is(IMPLICIT_BINDING) || args.len() == 2 && (is(GET_POINTER) || is(UPDATE_COUNTER)) {
+        let takes_handle = match args.len() {
+            1 => is(DIMENSIONS),
+            2 => is(GET_POINTER) || is(UPDATE_COUNTER),
+            _ => false,
+        };
+        if takes_handle || is(BINDING) || is(IMPLICIT_BINDING) {
             return Ok(Rewrite::Keep);
         }
-        let Some(&(_, operation)) = LANEWISE.iter().find(|(name, _)| is(name)) else {
+        let (Some(&(_, operation)), &[operand]) = (LANEWISE.iter().find(|(name, _)| is(name)), &args[..]) else {
             bail!(self.place_of_error(), "'{}' is not supported", self.module.functions[callee].name);
         };
         let call = |lane| {
-            let operands: Operands = args.iter().map(|&arg| self.lane(arg, lane)).collect();
-            let overload = operands.first().map_or(Type::I32, |&operand| self.ty(operand));
-            self.call(operation, overload, &operands)
+            let value = self.lane(operand, lane);
+            self.call(operation, self.ty(value), &[value])
         };
         let lanes: Operands = (0..ty.lanes()).map(call).collect();
         Ok(Rewrite::Replace(if ty.is_vector() { self.compose(ty, &lanes) } else { lanes[0] }))

@@ -34,17 +34,20 @@ pub struct Options {
 const LEGALIZE_INTEGERS: fn(&mut Module, &Settings) -> Result =
     |module, _| passes::legalize_integers(module, &[32, 64]);
 
-/// Dead code could hold what DXIL refuses, so this one is required.
+// These are required here, since what they remove could be something that DXIL refuses.
 const DCE: Pass = Pass::required(passes::DCE.name, passes::DCE.run);
+
+const SROA: Pass = Pass::required(passes::SROA.name, passes::SROA.run);
 
 const INLINING: &[Pass] = &[
     Pass::required("check-portable", |module, _| passes::check_portable(module, "DXIL", hlsl::PREFIX)),
     passes::INLINE_ALL,
     Pass::required("dxil-check-calls", |module, _| arguments::check_calls(module)),
+    // A pointer or a handle that stays in a variable is hard or impossible to trace to its resource.
+    SROA,
     Pass::required("dxil-expand-hlsl", |module, _| hlsl::expand(module)),
     passes::LOCALIZE_PRIVATE_GLOBALS,
-    // A pointer or a handle that stays in a variable is hard or impossible to trace to its resource.
-    Pass::required(passes::SROA.name, passes::SROA.run),
+    SROA,
     passes::COPY_WRITTEN_ARGUMENTS,
 ];
 

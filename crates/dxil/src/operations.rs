@@ -56,7 +56,6 @@ impl Operation {
 
 operations! {
     FAbs        6   unary     Overload None "value" "gives the absolute value";
-    Saturate    7   unary     Overload None "value" "clamps a float between 0 and 1";
     IsNaN       8   isSpecialFloat Bool None "value" "tests for NaN";
     IsInf       9   isSpecialFloat Bool None "value" "tests for an infinity";
     Cos         12  unary     Overload None "value" "approximates the cosine";
@@ -114,7 +113,6 @@ operations! {
     ThreadId    93 threadId Word None "dimension" "gives the thread's place in the dispatch";
     GroupId     94 groupId Word None "dimension" "gives the group's place in the dispatch";
     ThreadIdInGroup 95 threadIdInGroup Word None "dimension" "gives the thread's place in its group";
-    FlattenedThreadIdInGroup 96 flattenedThreadIdInGroup Word None "" "gives the thread's linear place in its group";
     MakeDouble  101 makeDouble Overload None "low word, high word" "joins two words into a double";
     SplitDouble 102 splitDouble TwoWords None "value" "gives the low and the high word of a double";
 

@@ -284,7 +284,8 @@ impl Lowering<'_, '_> {
         let load = &mut |this: &mut Self| this.call(Operation::CBufferLoadLegacy, ty, &[handle, row]);
         let loaded = match known {
             Some(loaded) => loaded,
-            None if self.interface.is_hlsl => load(self),
+            // One of an array of buffers may have its handle outside the prologue.
+            None if !self.interface.handles.values().any(|&known| known == handle) => load(self),
             None => {
                 let loaded = self.in_prologue(load);
                 self.interface.rows.insert((handle, row, ty), loaded);

@@ -28,7 +28,6 @@ opcodes! {
     Sub         "sub"         "Subtracts the second source from the first.";
     Mul         "mul"         "Multiplies. An integer product keeps its low half.";
     MulHi       "mulhi"       "Gives the high half of a product.";
-    Mul24       "mul24"       "Multiplies two 24-bit integers.";
     Mad         "mad"         "Multiplies two sources and adds the third. With floats it may round once or twice.";
     Fma         "fma"         "Multiplies two sources and adds the third, rounding once.";
     Div         "div"         "Divides. An integer quotient is rounded toward zero.";

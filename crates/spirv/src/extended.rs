@@ -1,4 +1,6 @@
 //! The instructions of `OpenCL.std`, each with the operation that it stands for.
+//!
+//! `s_mul24` and `u_mul24` are left out: they are undefined for wider operands, which the IR cuts to 24 bits.
 
 use ir::{BinaryOp, Flags, Function, Intrinsic, Op, Type, Value};
 
@@ -41,8 +43,6 @@ extended! {
     USubSat    "u_sub_sat":    "the unsigned difference, or 0 if that would be negative";
     SMulHi     "s_mul_hi":     "the high half of the signed product";
     UMulHi     "u_mul_hi":     "the high half of the unsigned product";
-    SMul24     "s_mul24":      "the product of two signed 24-bit integers";
-    UMul24     "u_mul24":      "the product of two unsigned 24-bit integers";
     Ctlz       "clz":          "the number of zeros above the highest set bit";
     Cttz       "ctz":          "the number of zeros below the lowest set bit";
     Ctpop      "popcount":     "the number of set bits";

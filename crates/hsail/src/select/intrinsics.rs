@@ -33,8 +33,8 @@ fn lanewise_opcode(func: &Function, inst: Value, intrinsic: Intrinsic) -> Option
         Intrinsic::SMulHi | Intrinsic::UMulHi if !is_word && lane != Type::I64 => return None,
         Intrinsic::SMulHi => (Opcode::MulHi, 's'),
         Intrinsic::UMulHi => (Opcode::MulHi, 'u'),
-        Intrinsic::SMul24 if is_word => (Opcode::Mul24, 's'),
-        Intrinsic::UMul24 if is_word => (Opcode::Mul24, 'u'),
+        // `mul24` is undefined for wider operands, which the IR cuts to 24 bits.
+        Intrinsic::SMul24 | Intrinsic::UMul24 => return None,
         Intrinsic::Ctlz => (Opcode::FirstBit, 'u'),
         Intrinsic::Cttz => (Opcode::LastBit, 'u'),
         Intrinsic::Ctpop => (Opcode::PopCount, 'b'),

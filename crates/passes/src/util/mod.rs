@@ -4,6 +4,7 @@ mod alias;
 mod bits;
 mod copies;
 mod cycles;
+mod derived;
 mod phis;
 
 pub(crate) use alias::{Extension, Index};
@@ -12,6 +13,7 @@ pub(crate) use bits::{extract_bits, from_bits, join_bits, regroup, to_bits};
 pub use copies::Copies;
 pub(crate) use copies::{ValueMap, clone_inst};
 pub(crate) use cycles::cycles;
+pub(crate) use derived::Derived;
 pub(crate) use phis::split_phis;
 
 use ir::{BinaryOp, Function, Op, Traits, Value};
