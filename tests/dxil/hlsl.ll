@@ -19,8 +19,8 @@ target triple = "dxilv1.2-pc-shadermodel6.2-compute"
 ; CHECK-DAG: ; u0, space2: RWStructuredBuffer particles
 ; CHECK-DAG: ; u1, space2: RWByteAddressBuffer log
 ; CHECK-NOT: alloca
-; CHECK: [[ID:%.*]] = call i32 @dx.op.threadId.i32(i32 93, i32 0)
 ; CHECK: @dx.op.cbufferLoadLegacy.f32(i32 59, %dx.types.Handle %Step, i32 1)
+; CHECK: [[ID:%.*]] = call i32 @dx.op.threadId.i32(i32 93, i32 0)
 ; CHECK: ; Frc
 ; CHECK: @dx.op.rawBufferStore.f32(i32 140, %dx.types.Handle %particles, i32 [[ID]], i32 12,
 ; CHECK: @dx.op.rawBufferStore.i32(i32 140, %dx.types.Handle %log, i32 8, i32 undef, i32 [[ID]],
