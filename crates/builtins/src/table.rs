@@ -463,3 +463,6 @@ static ROWS: &[Row] = rows! {
     "__builtin_amdgcn_s_memtime"        FIXED  "q:"       Target("s.memtime");
     "__builtin_amdgcn_wave_barrier"     FIXED  "v:"       Target("wave.barrier");
 };
+
+#[cfg(test)]
+mod tests;

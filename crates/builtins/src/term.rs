@@ -78,7 +78,8 @@ impl<'e> Emitter<'e> {
     pub fn for_each(&'e self, start: Term<'e>, end: Term<'e>, step: Term<'e>, body: &dyn Fn(Term<'e>)) {
         let [head, inside, after] =
             ["copy.cond", "copy.body", "copy.end"].map(|name| self.builder().add_block(Some(name.into())));
-        let (before, ty) = (self.builder().block, start.ty());
+        let ty = start.ty();
+        let before = self.builder().block;
         self.builder().jump(head);
         self.builder().block = head;
         let index = self.term(self.builder().phi(ty, &[(before, start.value)]));

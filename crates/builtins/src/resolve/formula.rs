@@ -98,3 +98,48 @@ impl Formula {
 pub(super) fn constant(call: &Call<'_, '_>, index: usize) -> u64 {
     call.args[index].as_constant().unwrap_or_default()
 }
+
+#[cfg(test)]
+mod tests {
+    use ir::{AddressSpace, Builder, Flags, Function, Module, PointerWidths, Span, Type};
+
+    use crate::resolve::{llvm, spirv, variables};
+
+    #[test]
+    fn every_formula_lowers_to_valid_ir() {
+        let scalars = [Type::BOOL, Type::I8, Type::I32, Type::Int(128), Type::Half, Type::Double];
+        for formula in [llvm::FORMULAS, spirv::FORMULAS, variables::VARIABLES].into_iter().flatten() {
+            let fits = |&shared: &Type| {
+                let mut module = Module::new(PointerWidths::ALL_64);
+                let mut type_of = |letter| match letter {
+                    b'e' => shared.scalar(),
+                    b'n' => shared.with_scalar(Type::I32),
+                    b'f' => shared.with_scalar(Type::Float),
+                    b'o' => module.types.structure(None, vec![shared, shared.with_scalar(Type::BOOL)], false),
+                    b'x' => module.types.structure(None, vec![shared, shared.with_scalar(Type::I32)], false),
+                    b'i' | b'c' | b'g' | b'm' => Type::I32,
+                    b'b' => Type::BOOL,
+                    b'B' => Type::I32.by(4),
+                    b'p' => Type::Ptr(AddressSpace::Global),
+                    b's' => Type::Sampler,
+                    b'v' => Type::Void,
+                    _ => shared,
+                };
+                let mut func = Function::new("caller".into(), type_of(formula.pattern.as_bytes()[0]));
+                let operand = |letter| match letter {
+                    b'c' | b'g' | b'm' => func.constant(Type::I32, 2),
+                    _ => func.add_param(type_of(letter)).value,
+                };
+                let args: Vec<_> = formula.pattern[2..].trim_end_matches('.').bytes().map(operand).collect();
+                let (entry, result) = (func.add_block(None), func.result);
+                let mut builder = Builder::new(&mut func, entry, Span::NONE);
+                let Some(value) = formula.lower(&mut builder, &args, result, Flags::empty(), "", &module.types) else { return false };
+                builder.ret(value);
+                module.functions.push(func);
+                ir::verify(&module).unwrap_or_else(|error| panic!("{} of {shared:?}: {error:?}", formula.name));
+                true
+            };
+            assert!(scalars.into_iter().flat_map(|ty| [ty, ty.by(3)]).filter(fits).count() > 0, "{}", formula.name);
+        }
+    }
+}

@@ -28,7 +28,7 @@ pub(super) fn meaning(name: &str) -> Option<Meaning> {
     FORMULAS.iter().find(|formula| formula.name == stem).map(|formula| Meaning::Formula(formula, String::new()))
 }
 
-static FORMULAS: &[Formula] = formulas! {
+pub(super) static FORMULAS: &[Formula] = formulas! {
     "sadd.with.overflow" "o:SS" General(|call| with_overflow(call, BinaryOp::Add));
     "uadd.with.overflow" "o:UU" General(|call| with_overflow(call, BinaryOp::Add));
     "ssub.with.overflow" "o:SS" General(|call| with_overflow(call, BinaryOp::Sub));

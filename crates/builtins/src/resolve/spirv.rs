@@ -57,7 +57,7 @@ fn extended(name: &str, result: &str, params: Vec<ValueType>) -> Option<OpenClCa
     Some(OpenClCall { is_signed, skipped: [0, after], ..OpenClCall::named(&name, params)? })
 }
 
-static FORMULAS: &[Formula] = formulas! {
+pub(super) static FORMULAS: &[Formula] = formulas! {
     "translate_sampler_initializer" "s:c" Direct(Sampler);
     "to_global" | "to_local" | "to_private" | "GenericCastToPtrExplicit_ToGlobal" | "GenericCastToPtrExplicit_ToLocal"
         | "GenericCastToPtrExplicit_ToPrivate"

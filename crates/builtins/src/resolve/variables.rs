@@ -11,7 +11,7 @@ use super::formula::{Formula, formulas};
 use crate::lower::Lowering::*;
 use crate::lower::{group, work_item};
 
-static VARIABLES: &[Formula] = formulas! {
+pub(super) static VARIABLES: &[Formula] = formulas! {
     "GlobalInvocationId"                       "i:i" Position(GlobalId);
     "LocalInvocationId"                        "i:i" Position(LocalId);
     "WorkgroupId"                              "i:i" Position(GroupId);
