@@ -27,6 +27,7 @@ pub(crate) fn find(name: &str) -> Option<&'static Row> {
 }
 
 const INTEGERS: TypeSet = TypeSet::of(&[Char, UChar, Short, UShort, Int, UInt, Long, ULong]);
+const INTEGER: TypeSet = INTEGERS.scalar();
 const SIGNED: TypeSet = TypeSet::of(&[Char, Short, Int, Long]);
 const NARROW: TypeSet = TypeSet::of(&[Char, UChar, Short, UShort, Int, UInt]);
 const WORDS: TypeSet = TypeSet::of(&[Int, UInt]);
@@ -380,9 +381,9 @@ static ROWS: &[Row] = rows! {
     "__builtin_rotateleft64"                        ULONG  "T:TT" Binary(|x, count| x.call(FunnelLeft, &[x, count]));
     "__builtin_rotateright32"                       UINT   "T:TT" Binary(|x, count| x.call(FunnelRight, &[x, count]));
     "__builtin_rotateright64"                       ULONG  "T:TT" Binary(|x, count| x.call(FunnelRight, &[x, count]));
-    "__builtin_add_overflow"  INTEGERS "b:TT*T" General(|call| integer::checked(call, ir::BinaryOp::Add));
-    "__builtin_sub_overflow"  INTEGERS "b:TT*T" General(|call| integer::checked(call, ir::BinaryOp::Sub));
-    "__builtin_mul_overflow"  INTEGERS "b:TT*T" General(|call| integer::checked(call, ir::BinaryOp::Mul));
+    "__builtin_add_overflow"  INTEGER  "b:TT*T" General(|call| integer::checked(call, ir::BinaryOp::Add));
+    "__builtin_sub_overflow"  INTEGER  "b:TT*T" General(|call| integer::checked(call, ir::BinaryOp::Sub));
+    "__builtin_mul_overflow"  INTEGER  "b:TT*T" General(|call| integer::checked(call, ir::BinaryOp::Mul));
     "__builtin_expect"                              FIXED  "l:ll"    Binary(|value, _| value);
     "__builtin_assume"                              FIXED  "v:b"     Nothing;
     "__builtin_unreachable"                         FIXED  "v:"      Nothing;

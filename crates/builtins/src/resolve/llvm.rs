@@ -53,7 +53,7 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
     "powi"                    "F:Fi" Binary(|x, n| x.call(Pown, &[n.signed().to(Type::I32).spread(x)]));
     "frexp"                   "x:F"  General(|call| pair(call, call.args[0].apply(Mantissa), float::exponent(call.args[0])));
     "is.fpclass"              "n:Fc" General(|call| is_of_class(call.args[0], constant(call, 1)));
-    "convert.from.fp16"       "F:i"  General(|call| call.args[0].to(Type::I16).bitcast(Type::Half).to(call.result));
+    "convert.from.fp16"       "F:n"  General(|call| call.args[0].to(Type::I16).bitcast(call.result.with_scalar(Type::Half)).to(call.result));
     "convert.to.fp16"         "n:F"  Unary(|x| x.to(Type::Half).bits());
 
     "vector.reduce.add"      "e:U"  Unary(|x| x.fold(&|a, b| a + b));
@@ -72,7 +72,7 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
 
     "is.constant" "b:T"   General(|call| call.emitter.int(Type::BOOL, call.args[0].as_constant().is_some().into()));
     "objectsize"  "i:pb." General(|call| call.args[1].select(call.emitter.int(call.result, 0), -1));
-    "ptrmask"     "T:Ti"  General(mask_pointer);
+    "ptrmask"     "p:pi"  General(mask_pointer);
     "expect" | "expect.with.probability" | "annotation" | "ptr.annotation" | "ssa.copy" | "arithmetic.fence"
         | "launder.invariant.group" | "strip.invariant.group" | "threadlocal.address"
         "T:T." Unary(|value| value);
@@ -223,14 +223,8 @@ fn is_of_class(x: Term<'_>, mask: u64) -> Term<'_> {
 /// Steps back by the bits that the mask clears, so that the pointer keeps its object.
 fn mask_pointer<'e>(call: &Call<'_, 'e>) -> Term<'e> {
     let (pointer, mask) = (call.args[0], call.args[1]);
-    match pointer.ty() {
-        Type::Ptr(_) => call.emitter.push(
-            Op::Gep(Type::I8),
-            call.result,
-            &[pointer, -(pointer.cast(CastOp::PtrToInt, mask.ty()) & !mask)],
-        ),
-        _ => pointer,
-    }
+    let cleared = pointer.cast(CastOp::PtrToInt, mask.ty()) & !mask;
+    call.emitter.push(Op::Gep(Type::I8), pointer.ty(), &[pointer, -cleared])
 }
 
 /// An operation that only `i32` has.

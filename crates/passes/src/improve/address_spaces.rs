@@ -32,6 +32,10 @@ pub(crate) fn infer_address_spaces(func: &mut Function, _: &Module) {
         }
     }
     func.rewrite(|builder, inst| {
+        if builder.op(inst) == Op::Intrinsic(Intrinsic::NarrowPointer) && specific(builder.arg(inst, 0)).is_some() {
+            let (pointer, ty) = (builder.arg(inst, 0), builder.ty(inst));
+            return Rewrite::Replace(if builder.ty(pointer) == ty { pointer } else { builder.zero(ty) });
+        }
         for slot in (0..builder.args(inst).len())
             .filter(|_| builder.op(inst) != Op::Phi)
             .collect::<smallvec::SmallVec<[_; 4]>>()
