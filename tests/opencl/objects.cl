@@ -1,6 +1,6 @@
-// RUN: kernelscope run %s --global 1 --arg out=zeros(14) | FileCheck %s
-// RUN: kernelscope run %s -O0 --global 1 --arg out=zeros(14) | FileCheck %s
-// CHECK: out = 1, 2, 2, 1, 0, 7, 1065353216, 4, 98, 3, 9, 44, 1, 30
+// RUN: kernelscope run %s --global 1 --arg out=zeros(16) | FileCheck %s
+// RUN: kernelscope run %s -O0 --global 1 --arg out=zeros(16) | FileCheck %s
+// CHECK: out = 1, 2, 2, 1, 0, 7, 1065353216, 4, 98, 3, 9, 44, 1, 30, 44, 45
 
 typedef struct { int x, y; } Point;
 typedef struct { Point corners[2]; union { int tag; float weight; }; } Box;
@@ -36,4 +36,6 @@ kernel void test(global int *out) {
     bool flag = 256;
     out[12] = flag;
     out[13] = kind(byte) + kind(1.0f);
+    out[14] = byte++ ?: 1;
+    out[15] = _Generic(byte, default: 0, uchar: byte);
 }

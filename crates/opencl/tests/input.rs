@@ -31,7 +31,8 @@ fn outcome(text: String) -> String {
     std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run).unwrap().join().unwrap()
 }
 
-const CLEAN: &str = "#define TWICE(x) \\\n  ((x) + (x))\n// 注释 é 🙂\nkernel void k(global int *p) {\n  *p = TWICE(*p);\n}\n";
+const CLEAN: &str =
+    "#define TWICE(x) \\\n  ((x) + (x))\n// 注释 é 🙂\nkernel void k(global int *p) {\n  *p = TWICE(*p);\n}\n";
 
 #[test]
 fn ordinary_files_compile_as_a_clean_one() {
@@ -49,7 +50,9 @@ fn ordinary_files_compile_as_a_clean_one() {
 
 #[test]
 fn typographic_characters_are_named() {
-    for (body, message) in [("printf(“a”);", "curly quote “"), ("int a = 1 – 2;", "typographic dash"), ("int a；", "full-width")] {
+    for (body, message) in
+        [("printf(“a”);", "curly quote “"), ("int a = 1 – 2;", "typographic dash"), ("int a；", "full-width")]
+    {
         assert!(outcome(format!("kernel void k() {{ {body} }}")).starts_with(message));
     }
 }

@@ -8,7 +8,7 @@
 //! | `N`, `T` | any number with a sign, or any type at all, likewise |
 //! | `e`, `n`, `f` | that type's scalar; any integers, or any floats, with its lanes |
 //! | `o`, `x` | a struct of that type and its overflow bits, or its exponents |
-//! | `i`, `b`, `B`, `p` | any scalar integer, `i1`, a ballot, a pointer |
+//! | `i`, `b`, `B`, `p` | any scalar integer, `i1`, a ballot, a pointer through which that type can be atomic |
 //! | `c`, `g`, `m` | a constant; SPIR-V's constant for a work-group or a sub-group, or for how to fold |
 //! | `s`, `v`, `.` | a sampler; void; any further operands |
 
@@ -84,7 +84,13 @@ impl Formula {
             b'i' => matches!(ty, Type::Int(_)),
             b'b' => ty == Type::BOOL,
             b'B' => ty == Type::I32.by(4),
-            b'p' => matches!(ty, Type::Ptr(_)),
+            b'p' => {
+                matches!(ty, Type::Ptr(_))
+                    && matches!(
+                        shared,
+                        Type::Void | Type::Int(8 | 16 | 32 | 64) | Type::Half | Type::Float | Type::Double
+                    )
+            }
             b'c' => ty == Type::I32 && constant.is_some(),
             b'g' => matches!(constant, Some(2 | 3)),
             b'm' => matches!(constant, Some(0..=2)),
@@ -133,7 +139,9 @@ mod tests {
                 let args: Vec<_> = formula.pattern[2..].trim_end_matches('.').bytes().map(operand).collect();
                 let (entry, result) = (func.add_block(None), func.result);
                 let mut builder = Builder::new(&mut func, entry, Span::NONE);
-                let Some(value) = formula.lower(&mut builder, &args, result, Flags::empty(), "", &module.types) else { return false };
+                let Some(value) = formula.lower(&mut builder, &args, result, Flags::empty(), "", &module.types) else {
+                    return false;
+                };
                 builder.ret(value);
                 module.functions.push(func);
                 ir::verify(&module).unwrap_or_else(|error| panic!("{} of {shared:?}: {error:?}", formula.name));

@@ -1,6 +1,8 @@
 //! Every overload of every row is found by its own types, and lowers to valid IR.
 
-use ir::{AddressSpace, Builder, Flags, Function, ImageAccess, ImageDimension, ImageType, Module, PointerWidths, Span, Type};
+use ir::{
+    AddressSpace, Builder, Flags, Function, ImageAccess, ImageDimension, ImageType, Module, PointerWidths, Span, Type,
+};
 
 use crate::signature::{Bindings, Signature, Slot};
 use crate::{Builtin, Environment, Scalar, ValueType};
@@ -19,7 +21,8 @@ fn ir_type(ty: ValueType) -> Type {
 fn names(row_name: &str) -> Vec<String> {
     let fill = |parts: &[&str]| parts.iter().map(|part| row_name.replace('#', part)).collect();
     let each_type = |modes: &[&str]| {
-        let with_modes = |scalar: Scalar| modes.iter().map(move |mode| row_name.replace('#', &[scalar.name(), mode].concat()));
+        let with_modes =
+            |scalar: Scalar| modes.iter().map(move |mode| row_name.replace('#', &[scalar.name(), mode].concat()));
         Scalar::ALL.into_iter().flat_map(with_modes).filter(|name| Builtin::find(name).is_some()).collect()
     };
     match row_name {
@@ -35,7 +38,9 @@ fn names(row_name: &str) -> Vec<String> {
 fn check(name: &str, builtin: Builtin, signature: Signature, bindings: Bindings) {
     let argument = |slot| match slot {
         Slot::Value(letter) => bindings.value_type(letter),
-        Slot::Pointer { pointee, .. } => ValueType::Pointer { pointee: bindings.number(pointee), space: AddressSpace::Global },
+        Slot::Pointer { pointee, .. } => {
+            ValueType::Pointer { pointee: bindings.number(pointee), space: AddressSpace::Global }
+        }
     };
     let types: Vec<ValueType> = signature.params().map(argument).collect();
     let overload = builtin.resolve(&types).unwrap_or_else(|mismatch| panic!("{name}{types:?}: {mismatch:?}"));
@@ -46,7 +51,8 @@ fn check(name: &str, builtin: Builtin, signature: Signature, bindings: Bindings)
     let args: Vec<_> = types.iter().map(|&ty| func.add_param(ir_type(ty)).value).collect();
     let entry = func.add_block(None);
     let mut builder = Builder::new(&mut func, entry, Span::NONE);
-    let value = overload.lower(&mut builder, &args, result, Environment { module: &mut module, float_flags: Flags::empty() });
+    let value =
+        overload.lower(&mut builder, &args, result, Environment { module: &mut module, float_flags: Flags::empty() });
     builder.ret(value);
     module.functions.push(func);
     ir::verify(&module).unwrap_or_else(|error| panic!("{name}{types:?}: {error:?}"));
@@ -54,10 +60,17 @@ fn check(name: &str, builtin: Builtin, signature: Signature, bindings: Bindings)
 
 #[test]
 fn every_overload_lowers() {
-    let image = ImageType { dimension: ImageDimension::Three, arrayed: false, depth: false, multisampled: false, access: ImageAccess::ReadWrite };
+    let image = ImageType {
+        dimension: ImageDimension::Three,
+        arrayed: false,
+        depth: false,
+        multisampled: false,
+        access: ImageAccess::ReadWrite,
+    };
     for (row, name) in super::rows().flat_map(|row| names(row.name).into_iter().map(move |name| (row, name))) {
         let builtin = Builtin::find(&name).unwrap();
-        let lanes = (1..=16).filter(|&lanes| row.types.has_lanes(lanes) && builtin.modifiers.lanes.is_none_or(|named| named == lanes));
+        let lanes = (1..=16)
+            .filter(|&lanes| row.types.has_lanes(lanes) && builtin.modifiers.lanes.is_none_or(|named| named == lanes));
         for varying in lanes.flat_map(|lanes| row.types.scalars().map(move |scalar| scalar.by(lanes))) {
             let bindings = Bindings { named: builtin.modifiers.named, image: Some(image), ..Bindings::new(varying) };
             if !builtin.reinterprets() || bindings.named.unwrap().size() == varying.size() {

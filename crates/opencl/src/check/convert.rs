@@ -100,7 +100,9 @@ impl Parser<'_, '_> {
     fn check_pointers(&mut self, from: Ty, to: Ty, action: &str, at: At) -> Option<String> {
         let (source, target) = self.program.types.pointee(from).zip(self.program.types.pointee(to))?;
         if !is_within(source, target) {
-            return Some(", which changes the address space of the pointer".to_owned());
+            let could_be_generic = target.space == Some(AddressSpace::Private) && !self.options.has_generic_space();
+            let advice = if could_be_generic { "; name the space, or use -cl-std=CL2.0" } else { "" };
+            return Some(format!(", which changes the address space of the pointer{advice}"));
         }
         let stored = |pointee: Qualified| self.program.types.layout(pointee.ty).stored;
         let drops_const = source.is_const && !target.is_const && target.space != Some(AddressSpace::Constant);

@@ -81,10 +81,44 @@ impl Parser<'_, '_> {
         if self.peek() != Kind::Question {
             return Ok(condition);
         }
-        let (at, if_true) = (self.advance(), self.nested(Parser::expression)?);
+        let at = self.advance();
+        if self.eat(Kind::Colon) {
+            return self.value_or_else(condition, at);
+        }
+        let if_true = self.nested(Parser::expression)?;
         self.expect(Kind::Colon)?;
         let if_false = self.nested(Parser::conditional)?;
         self.choose(condition, if_true, if_false, at)
+    }
+
+    /// GNU's `value ?: other`, after the colon. A variable holds the value, so that it is evaluated once.
+    fn value_or_else(&mut self, value: ExprId, at: At) -> Checked<ExprId> {
+        let (value, other) = (self.value(value), self.nested(Parser::conditional)?);
+        if self.constant_of(value).is_some() {
+            return self.choose(value, value, other, at);
+        }
+        let ty = Qualified { space: Some(AddressSpace::Private), ..self.type_of(value).into() };
+        let variable = self.new_variable(None, ty, at, None);
+        self.program.variables[variable].initializer = Some(vec![(0, value)]);
+        let first = self.place(ExprKind::Literal(variable), ty, false, at);
+        let again = self.place(ExprKind::Variable(variable), ty, false, at);
+        self.choose(first, again, other, at)
+    }
+
+    /// C11's `_Generic(value, type: result, ..., default: result)`, after the word.
+    fn generic_selection(&mut self, at: At) -> Checked<ExprId> {
+        let (_, value) = (self.advance(), self.assignment()?);
+        let (value, mut chosen) = (self.value(value), None);
+        while self.eat(Kind::Comma) {
+            let ty = if self.eat(Kind::Default) { None } else { Some(self.type_name()?.ty) };
+            let (_, result) = (self.expect(Kind::Colon)?, self.assignment()?);
+            if ty == Some(self.type_of(value)) || ty.is_none() && chosen.is_none() {
+                chosen = Some(result);
+            }
+        }
+        self.expect(Kind::CloseParen)?;
+        chosen
+            .ok_or_else(|| self.error(at, format!("'_Generic' has no case for '{}'", self.spell(self.type_of(value)))))
     }
 
     /// Operators that bind at least as tightly as `precedence`.
@@ -298,6 +332,7 @@ impl Parser<'_, '_> {
                 Ok(self.constant(Ty::scalar(scalar), scalar.ir().encode_float(f64::NAN), at))
             }
             "__builtin_astype" | "__builtin_convertvector" => self.typed_builtin(text == "__builtin_astype", at),
+            "_Generic" => self.generic_selection(at),
             "__builtin_offsetof" => self.offset_of(at),
             "__builtin_constant_p" | "__builtin_shufflevector" | "to_global" | "to_local" | "to_private" => {
                 let arguments = self.arguments()?;

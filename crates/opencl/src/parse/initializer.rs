@@ -89,10 +89,10 @@ impl Parser<'_, '_> {
                 Ok(1)
             }
             Ty::Number(number) if number.is_vector() => {
-                let mut parts = parser.expression_list(Kind::CloseBrace)?;
-                if parts.len() == 1 && parser.constant_of(parts[0]).is_some_and(|bits| bits != 0) {
-                    parts.push(parser.constant(Ty::scalar(number.scalar), 0, at));
-                    parts.resize(if parser.type_of(parts[0]) == ty { 1 } else { number.lanes.into() }, parts[1]);
+                let parts = parser.expression_list(Kind::CloseBrace)?;
+                // In braces one scalar does not fill a vector, though `{0}` is let through.
+                if matches!(parts[..], [only] if parser.type_of(only) != ty && parser.constant_of(only) != Some(0)) {
+                    reject!(parser, at, "too few elements in vector initialization; '({number})(x)' fills a vector");
                 }
                 values.push((offset, parser.vector_literal(number, parts, at)?));
                 Ok(1)

@@ -31,6 +31,12 @@ impl Run<'_> {
             SubGroupCount => launch.group_items().div_ceil(sub_group_size).into(),
             Sampler => first,
             MemCopy | MemMove | MemSet => return self.move_bytes(item, step, intrinsic == MemSet),
+            NarrowPointer => {
+                let pointer = item.arg(step, 0, 0);
+                let space = self.memory.locate(pointer, 0, "").ok().map(|(id, _)| self.memory.object(id).space);
+                item.set(step, 0, if space == step.to.address_space() { pointer } else { Cell::defined(0) });
+                return Ok(());
+            }
             Printf => self.print(item, step),
             Trap => bail!(Span::NONE, "the kernel traps"),
             _ => return self.image(item, step, intrinsic),
