@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use ir::analysis::{Cfg, Dominators, Loops};
 use ir::{Function, Initializer, Linkage, Module, Op, Rewrite, Symbol, Type, Value};
 use passes::Driver;
 
@@ -65,9 +66,17 @@ fn remove_bodies(module: &mut Module, sites: &mut Sites) {
 }
 
 fn fix_branches(func: &mut Function, sites: &mut Sites, side: usize) {
-    for block in func.layout.clone() {
+    let cfg = Cfg::new(func);
+    let loops = Loops::new(&cfg, &Dominators::new(&cfg));
+    for &block in cfg.order() {
         let targets = func.successors(block).to_vec();
-        if targets.len() > 1 && sites.take() {
+        // Taking a loop's exit away would leave one that never ends, and that no later cut removes.
+        let traps = || {
+            loops.innermost(block).is_some_and(|id| {
+                loops.contains(id, targets[side]) && targets.iter().any(|&next| !loops.contains(id, next))
+            })
+        };
+        if targets.len() > 1 && !traps() && sites.take() {
             targets
                 .iter()
                 .filter(|&&other| other != targets[side])

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 /// Bytes to take out, and what to put there.
-type Edit = (Range<usize>, &'static str);
+type Edit<'t> = (Range<usize>, &'t str);
 
 struct Token<'t> {
     text: &'t str,
@@ -19,26 +19,21 @@ struct Text<'t> {
     is_c: bool,
 }
 
-pub(super) struct Cut(fn(&Text<'_>) -> Vec<Edit>);
+pub(super) struct Cut(for<'t> fn(&Text<'t>) -> Vec<Edit<'t>>);
 
 /// The largest first.
-pub(super) const CUTS: [Cut; 9] = [
+pub(super) const CUTS: [Cut; 11] = [
     Cut(comments),
     Cut(|text| statements(text, |depth| depth == 0)),
     Cut(|text| statements(text, |depth| depth > 0)),
     Cut(lines),
     Cut(control_headers),
+    Cut(brackets),
     Cut(list_items),
     Cut(groups),
     Cut(operands),
-    Cut(|text| {
-        text.tokens
-            .iter()
-            .enumerate()
-            .filter(|_| text.is_c)
-            .map(|(index, token)| (text.range(index..token.partner.unwrap_or(index) + 1), ""))
-            .collect()
-    }),
+    Cut(single_tokens),
+    Cut(gaps),
 ];
 
 /// The text with some sites cut, and the number of sites.
@@ -111,7 +106,7 @@ impl Text<'_> {
     }
 }
 
-fn comments(text: &Text<'_>) -> Vec<Edit> {
+fn comments<'t>(text: &Text<'t>) -> Vec<Edit<'t>> {
     let is_comment = |token: &Token<'_>| {
         token.text.starts_with("//") || token.text.starts_with("/*") || (!text.is_c && token.text.starts_with(';'))
     };
@@ -121,14 +116,14 @@ fn comments(text: &Text<'_>) -> Vec<Edit> {
         .collect()
 }
 
-fn lines(text: &Text<'_>) -> Vec<Edit> {
+fn lines<'t>(text: &Text<'t>) -> Vec<Edit<'t>> {
     let ends =
         text.source.split_inclusive('\n').scan(0, |end, line| Some(std::mem::replace(end, *end + line.len())..*end));
     ends.map(|range| (range, "")).collect()
 }
 
 /// From the end of one statement or declaration to the end of the next.
-fn statements(text: &Text<'_>, is_wanted: fn(usize) -> bool) -> Vec<Edit> {
+fn statements<'t>(text: &Text<'t>, is_wanted: fn(usize) -> bool) -> Vec<Edit<'t>> {
     let follows_end = |index: usize| {
         index == 0 || text.is(index - 1, &[";", "{", "}"]) || text.tokens[index - 1].text.starts_with(['#', '/'])
     };
@@ -149,14 +144,14 @@ fn statements(text: &Text<'_>, is_wanted: fn(usize) -> bool) -> Vec<Edit> {
 }
 
 /// `if (c) body` becomes `body`.
-fn control_headers(text: &Text<'_>) -> Vec<Edit> {
+fn control_headers<'t>(text: &Text<'t>) -> Vec<Edit<'t>> {
     let header = |index: usize| {
         text.is(index, &["if", "for", "while", "switch"]).then(|| text.tokens.get(index + 1)?.partner).flatten()
     };
     (0..text.tokens.len()).filter_map(|index| Some((text.range(index..header(index)? + 1), ""))).collect()
 }
 
-fn list_items(text: &Text<'_>) -> Vec<Edit> {
+fn list_items<'t>(text: &Text<'t>) -> Vec<Edit<'t>> {
     let item = |index: usize| {
         let end = text.next_of(index + 1, &[",", ";"]);
         match text.tokens[index].text {
@@ -173,7 +168,7 @@ fn list_items(text: &Text<'_>) -> Vec<Edit> {
 }
 
 /// A call, an index, a bracketed expression or the right side of an assignment becomes a constant.
-fn groups(text: &Text<'_>) -> Vec<Edit> {
+fn groups<'t>(text: &Text<'t>) -> Vec<Edit<'t>> {
     let group = |index: usize| match text.tokens[index].text {
         "(" => Some(index - usize::from(index > 0 && text.is_word(index - 1))..text.tokens[index].partner? + 1),
         "[" => Some(index + 1..text.tokens[index].partner?),
@@ -185,7 +180,7 @@ fn groups(text: &Text<'_>) -> Vec<Edit> {
 }
 
 /// An operator goes, with the operand on one side.
-fn operands(text: &Text<'_>) -> Vec<Edit> {
+fn operands<'t>(text: &Text<'t>) -> Vec<Edit<'t>> {
     const OPERATORS: [&str; 18] =
         ["+", "-", "*", "/", "%", "&", "|", "^", "<<", ">>", "<", ">", "<=", ">=", "==", "!=", "&&", "||"];
     let sides = |index: usize| {
@@ -197,5 +192,30 @@ fn operands(text: &Text<'_>) -> Vec<Edit> {
         .filter(|&index| text.is_c && text.is(index, &OPERATORS))
         .flat_map(sides)
         .map(|tokens| (text.range(tokens), ""))
+        .collect()
+}
+
+/// A block or an expression loses its brackets.
+fn brackets<'t>(text: &Text<'t>) -> Vec<Edit<'t>> {
+    let unwrap = |index: usize| {
+        let range = text.range(index..text.tokens[index].partner? + 1);
+        Some((range.clone(), &text.source[range.start + 1..range.end - 1]))
+    };
+    (0..text.tokens.len()).filter(|&index| text.is_c && text.is(index, &["{", "("])).filter_map(unwrap).collect()
+}
+
+fn single_tokens<'t>(text: &Text<'t>) -> Vec<Edit<'t>> {
+    (0..text.tokens.len()).filter(|_| text.is_c).map(|index| (text.range(index..text.after(index)), "")).collect()
+}
+
+/// The blanks that other cuts leave within a line.
+fn gaps<'t>(text: &Text<'t>) -> Vec<Edit<'t>> {
+    let gap = |index: usize| text.range(index - 1..index).end..text.tokens[index].start;
+    let tidy = |index: usize| {
+        (gap(index), if text.is(index, &[")", "]", ",", ";"]) || text.is(index - 1, &["(", "["]) { "" } else { " " })
+    };
+    (1..text.tokens.len())
+        .map(tidy)
+        .filter(|(gap, tidy)| gap.len() > tidy.len() && !text.source[gap.clone()].contains('\n'))
         .collect()
 }

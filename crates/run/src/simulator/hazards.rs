@@ -124,7 +124,7 @@ impl Scoreboard {
             let held_by = &self.registers[usize::from(register)].held_by;
             let is_early = |&stream: &Stream| match stream {
                 _ if held_by[stream as usize] <= self.completed[stream as usize] => false,
-                Stream::Export => is_write,
+                Stream::Export => is_write && !(generation == Generation::Gfx6 && own.contains(&Stream::VectorMemory)),
                 Stream::ScalarMemory => true,
                 // A later result of the same stream arrives later.
                 _ => !is_write || !own.contains(&stream),

@@ -1,0 +1,56 @@
+//! `cargo xtask`: each task installs what it lacks, and then does its job.
+
+mod install;
+mod site;
+mod validate;
+mod wasm;
+
+use anyhow::Result;
+use clap::Parser;
+use xshell::{Shell, cmd};
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    /// Builds the playground, and serves it on loopback
+    Serve {
+        #[arg(long, default_value_t = 8080)]
+        port: u16,
+    },
+    /// Runs the formatters, the linters and all tests
+    Test,
+    /// Writes the static site to dist/
+    Dist,
+    /// Builds the WebAssembly package, as wasm-pack.toml says
+    Wasm,
+    /// Passes the examples and test kernels through the targets' own validators
+    Validate,
+    /// Checks random kernels for wrong code; see `cargo xtask hunt -- --help`
+    Hunt {
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        args: Vec<String>,
+    },
+}
+
+fn main() -> Result<()> {
+    let shell = Shell::new()?;
+    shell.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
+    match Task::parse() {
+        Task::Serve { port } => site::serve(&shell, port),
+        Task::Test => test(&shell),
+        Task::Dist => site::build(&shell),
+        Task::Wasm => wasm::build(&shell),
+        Task::Validate => validate::run(&shell),
+        Task::Hunt { args } => {
+            Ok(cmd!(shell, "cargo run --release --package kernelscope-generator -- {args...}").run()?)
+        }
+    }
+}
+
+fn test(shell: &Shell) -> Result<()> {
+    install::rust_components(shell)?;
+    cmd!(shell, "cargo fmt --all --check").run()?;
+    cmd!(shell, "cargo clippy --workspace --all-targets --locked -- --deny warnings").run()?;
+    cmd!(shell, "cargo test --workspace --locked").run()?;
+    site::test(shell)
+}

@@ -1,0 +1,8 @@
+//! Tests that a file with `RUN:` lines cannot express.
+
+mod check;
+mod extract;
+mod generated;
+mod ordinary_files;
+mod reduce;
+mod simulator;

@@ -1,0 +1,47 @@
+use kernelscope::{Input, Options, Program, Style, Target, decode, render};
+
+const KERNEL: &str =
+    "// café\n#define TWICE(x) \\\n  (2 * (x))\nkernel void k(global int *p) {\n  *p = TWICE(*p);\n}\n";
+const MODULE: &str = "; café\ndefine i32 @f(i32 %x) {\n  %y = add i32 %x, 1\n  ret i32 %y\n}\n";
+
+fn compile(name: &str, bytes: &[u8]) -> String {
+    let options = Options::default();
+    Program::build(Input::new(name, &decode(bytes)), &options)
+        .emit(Target::Spirv, &options)
+        .unwrap()
+        .listing
+        .into_text()
+}
+
+#[test]
+fn a_file_as_people_save_it_compiles_like_a_clean_one() {
+    for (name, text) in [("a b.CL", KERNEL), ("a b.LL", MODULE), ("unnamed", KERNEL), ("unnamed", MODULE)] {
+        let with_mark = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+        let variants: [Vec<u8>; 9] = [
+            text.replace('\n', "\r\n").into(),
+            format!("\u{feff}{text}").into(),
+            with_mark().flat_map(u16::to_le_bytes).collect(),
+            with_mark().flat_map(u16::to_be_bytes).collect(),
+            text.replace("  ", "\t").into(),
+            text.trim_end().into(),
+            text.chars().map(|c| c as u8).collect(),
+            text.replace("café", "注释").into(),
+            text.replace(' ', "\u{a0}").into(),
+        ];
+        for variant in variants {
+            assert_eq!(compile(name, &variant), compile(name, text.as_bytes()), "{name}: {}", decode(&variant));
+        }
+    }
+}
+
+#[test]
+fn a_caret_lands_on_its_character_after_emoji_and_tabs() {
+    let program = Program::build(Input::new("a.cl", "\t/* 😀 */ int x = y;\n"), &Options::default());
+    let error = program.diagnostics.iter().find(|diagnostic| diagnostic.message.contains("'y'")).unwrap();
+    let text = render(error, &program.sources, Style::Plain);
+    assert!(
+        text.starts_with("a.cl:1:18: error:")
+            && text.ends_with(&format!("|     /* 😀 */ int x = y;\n      | {}^\n", " ".repeat(21))),
+        "{text}"
+    );
+}

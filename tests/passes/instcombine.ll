@@ -1,0 +1,62 @@
+; RUN: opt -S -passes=instcombine %s | FileCheck %s
+
+; CHECK-LABEL: @powers_of_two(
+; CHECK-NEXT: %a = shl i32 %x, 3
+; CHECK-NEXT: %b = lshr i32 %y, 2
+; CHECK-NEXT: %c = sdiv i32 %y, 4
+define i32 @powers_of_two(i32 %x, i32 %y) {
+  %a = mul i32 8, %x
+  %b = udiv i32 %y, 4
+  %c = sdiv i32 %y, 4
+  %ab = xor i32 %a, %b
+  %all = xor i32 %ab, %c
+  ret i32 %all
+}
+
+; CHECK-LABEL: @known_bits(
+; CHECK-NEXT: ret i1 true
+define i1 @known_bits(i8 %x) {
+  %wide = zext i8 %x to i32
+  %sum = add i32 %wide, 5
+  %small = icmp slt i32 %sum, 512
+  ret i1 %small
+}
+
+; CHECK-LABEL: @minimum(
+; CHECK-NEXT: call i32 @llvm.smin.i32(i32 %a, i32 %b)
+define i32 @minimum(i32 %a, i32 %b) {
+  %less = icmp sgt i32 %a, %b
+  %min = select i1 %less, i32 %b, i32 %a
+  ret i32 %min
+}
+
+; Adding +0 turns -0 into +0, and a third has no exact reciprocal.
+; CHECK-LABEL: @floats(
+; CHECK-NEXT: %b = fadd float %x, 0.000000e+00
+; CHECK-NEXT: %c = fmul float %b, 2.500000e-01
+; CHECK-NEXT: %d = fdiv float %c, 3.000000e+00
+define float @floats(float %x) {
+  %a = fadd float %x, -0.0
+  %b = fadd float %a, 0.0
+  %c = fdiv float %b, 4.0
+  %d = fdiv float %c, 3.0
+  ret float %d
+}
+
+; CHECK-LABEL: @lanes(
+; CHECK-NEXT: ret i32 %x
+define i32 @lanes(<2 x i32> %v, i32 %x) {
+  %set = insertelement <2 x i32> %v, i32 %x, i32 0
+  %swapped = shufflevector <2 x i32> %set, <2 x i32> poison, <2 x i32> <i32 1, i32 0>
+  %lane = extractelement <2 x i32> %swapped, i32 1
+  ret i32 %lane
+}
+
+@table = internal addrspace(2) constant [3 x i16] [i16 1, i16 -2, i16 3]
+
+; CHECK-LABEL: @constant_memory(
+; CHECK-NEXT: ret i16 -2
+define i16 @constant_memory() {
+  %value = load i16, ptr addrspace(2) getelementptr ([3 x i16], ptr addrspace(2) @table, i32 0, i32 1)
+  ret i16 %value
+}
