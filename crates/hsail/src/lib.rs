@@ -19,8 +19,12 @@ use crate::machine::Program;
 /// Stands for the hidden kernel argument until selection.
 const PRINTF_BUFFER: &str = "llvm.hsail.printf.buffer";
 
+const CYCLE_COUNTER: &str = "llvm.readcyclecounter";
+
 const PREPARATION: &[Pass] = &[
-    Pass::required("check-portable", |module, _| passes::check_portable(module, "HSAIL", PRINTF_BUFFER)),
+    Pass::required("check-portable", |module, _| {
+        passes::check_portable(module, "HSAIL", &[PRINTF_BUFFER, CYCLE_COUNTER])
+    }),
     passes::SEPARATE_CALLED_KERNELS,
     passes::LOCALIZE_PRIVATE_GLOBALS,
     passes::COPY_WRITTEN_ARGUMENTS,

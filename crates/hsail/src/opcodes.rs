@@ -88,6 +88,7 @@ opcodes! {
     GroupSize   "currentworkgroupsize" "Gives the number of work-items in this work-group, in one dimension.";
     GridGroups  "gridgroups"  "Gives the number of work-groups in the grid, in one dimension.";
     Dim         "dim"         "Gives the number of the grid's dimensions.";
+    Clock       "clock"       "Reads a counter that keeps rising with time.";
     LaneId      "laneid"      "Gives the work-item's place in its wavefront.";
     LaneMask    "activelanemask" "Gives a bit for each active lane that passes true, in four 64-bit words.";
     LanePermute "activelanepermute" "Gives each lane the value of the lane that it names.";

@@ -21,7 +21,7 @@ pub struct Options {
 }
 
 const PIPELINE: &[Pass] = &[
-    Pass::required("check-portable", |module, _| passes::check_portable(module, "SPIR-V", "llvm.spirv.")),
+    Pass::required("check-portable", |module, _| passes::check_portable(module, "SPIR-V", &[])),
     passes::SEPARATE_CALLED_KERNELS,
     passes::LOCALIZE_PRIVATE_GLOBALS,
     passes::COPY_WRITTEN_ARGUMENTS,

@@ -4,10 +4,10 @@ use ir::{AddressSpace, Align, Convention, Func, Function, Initializer, Namer, Pa
 
 use super::declarations::Scope;
 use super::memory::Place;
-use super::{Held, Selector, identifier};
-use crate::PRINTF_BUFFER;
+use super::{Held, Selector, Typed, identifier};
 use crate::machine::{Address, Operand, Segment};
 use crate::opcodes::Opcode;
+use crate::{CYCLE_COUNTER, PRINTF_BUFFER};
 
 /// What an OpenCL runtime passes to every kernel, before its own arguments.
 const HIDDEN_ARGUMENTS: [&str; 6] = [
@@ -157,8 +157,15 @@ impl Selector<'_, '_> {
 
     pub(super) fn call(&mut self, inst: Value, id: Func) -> Result<Option<Held>> {
         let callee = &self.scope.module.functions[id];
-        if &*callee.name == PRINTF_BUFFER {
-            return Ok(Some(Held::Scalar(self.hidden_argument(PRINTF_BUFFER_INDEX, callee.result)?)));
+        match (&*callee.name, callee.result) {
+            (PRINTF_BUFFER, ty @ Type::Ptr(_)) => {
+                return Ok(Some(Held::Scalar(self.hidden_argument(PRINTF_BUFFER_INDEX, ty)?)));
+            }
+            (CYCLE_COUNTER, Type::I64) => {
+                return Ok(Some(Held::Scalar(self.compute(Opcode::Clock, Typed('u', 64), &[]))));
+            }
+            (name, _) if name.starts_with("llvm.") => ir::bail!(self.span, "'{name}' is declared with the wrong type"),
+            _ => {}
         }
         let frame = self.scope.frame(callee, Segment::Arg, &mut self.locals)?;
         self.push(Opcode::Text, "{", 0, &[]);

@@ -263,7 +263,7 @@ impl<'m> Scope<'m> {
         for (id, func) in module.definitions() {
             for inst in func.all_insts() {
                 let Op::Call(callee) = func.op(inst) else { continue };
-                if known.insert(callee) && &*module.functions[callee].name != crate::PRINTF_BUFFER {
+                if known.insert(callee) && !module.functions[callee].name.starts_with("llvm.") {
                     let (signature, _) = self.signature(callee, &mut namer())?;
                     self.text.set_span(module.functions[callee].span);
                     writeln!(self.text, "decl {signature};");
