@@ -41,3 +41,19 @@ kernel void idle(int n) {
   int sum = 0;
   for (int i = 0; i < n; i++) sum += i;
 }
+
+// RUN: kernelscope run %s --kernel two_entries --global 2 --arg out=0,1 | FileCheck %s --check-prefix=ENTRIES
+// ENTRIES: out = 303, 334
+kernel void two_entries(global int *out) {
+  int x = out[get_global_id(0)], first = x;
+  for (int i = 0; i < 3; i++) {
+    int again = 1;
+    if (first) goto second;
+  top:
+    x += 100;
+  second:
+    x += first ? 5 + again : 1;
+    if (first && again--) goto top;
+  }
+  out[get_global_id(0)] = x;
+}

@@ -138,6 +138,13 @@ fn copy_body(func: &mut Function, blocks: &[Block], map: &mut ValueMap) -> FxHas
                 .iter_mut()
                 .for_each(|target| *target = block_copies.get(target).copied().unwrap_or(*target));
         }
+    }
+    // In a cycle with several entries, a use can come before its definition.
+    for &block in blocks {
+        for inst in func.insts(block).to_vec() {
+            let args: ir::Operands = func.args(inst).iter().map(|&arg| map.get(arg)).collect();
+            func.set_args(map.get(inst), &args);
+        }
         for exit in
             func.successors(block).iter().copied().filter(|next| !block_copies.contains_key(next)).collect::<Vec<_>>()
         {
