@@ -1,7 +1,8 @@
 //! Holds each function to its limit in the OpenCL C specification.
 //!
-//! The reference is pxfm's, correctly rounded to `double`. For a `double` result the limit is tightened
-//! by the reference's own half ULP. Where pxfm departs from the specification's special values, the row says so.
+//! The reference is pxfm's, correctly rounded to `double`, with the special values put right where it
+//! departs from the specification; powers and `hypot` are the platform's. For a `double` result the limit
+//! is tightened by the reference's own half ULP.
 
 use ir::Intrinsic::{self, *};
 use ir::{Flags, Op, Type};
@@ -15,17 +16,17 @@ const LIMITS: &[(Intrinsic, f64, Reference)] =
     &[
         (Rsqrt, 2.0, |x, _| pxfm::f_rsqrt(x)),
         (Cbrt, 2.0, |x, _| pxfm::f_cbrt(x)),
-        (Hypot, 4.0, pxfm::f_hypot),
+        (Hypot, 4.0, f64::hypot),
         (Exp, 3.0, |x, _| pxfm::f_exp(x)),
         (Exp2, 3.0, |x, _| pxfm::f_exp2(x)),
-        (Exp10, 3.0, |x, _| pow(10.0, x)),
+        (Exp10, 3.0, |x, _| 10f64.powf(x)),
         (Expm1, 3.0, |x, _| pxfm::f_expm1(x)),
         (Log, 3.0, |x, _| pxfm::f_log(x)),
         (Log2, 3.0, |x, _| pxfm::f_log2(x)),
         (Log10, 3.0, |x, _| pxfm::f_log10(x)),
         (Log1p, 2.0, |x, _| pxfm::f_log1p(x)),
-        (Pow, 16.0, pow),
-        (Pown, 16.0, pow),
+        (Pow, 16.0, f64::powf),
+        (Pown, 16.0, f64::powf),
         (Powr, 16.0, powr),
         (Rootn, 16.0, rootn),
         (Sin, 4.0, |x, _| pxfm::f_sin(x)),
@@ -57,17 +58,18 @@ const LIMITS: &[(Intrinsic, f64, Reference)] =
         (Lgamma, 16.0, |x, _| if x > 1e200 { x * (x.ln() - 1.0) } else { pxfm::f_lgamma(x) }),
     ];
 
-fn pow(x: f64, y: f64) -> f64 {
-    if x == 1.0 || y == 0.0 { 1.0 } else { pxfm::f_pow(x, y) }
+/// At zeros and poles the sign is that of the sine over the cosine, whose own zeros are positive.
+fn tanpi(x: f64, _: f64) -> f64 {
+    if (2.0 * x).fract() == 0.0 { pxfm::f_sinpi(x) / (pxfm::f_cospi(x) + 0.0) } else { pxfm::f_tanpi(x) }
 }
 
 fn powr(x: f64, y: f64) -> f64 {
-    if x < 0.0 || (y * x.abs().ln()).is_nan() { f64::NAN } else { pxfm::f_pow(x.abs(), y) }
+    if x < 0.0 || (y * x.abs().ln()).is_nan() { f64::NAN } else { x.abs().powf(y) }
 }
 
 /// Corrects the power for the rounding of 1 / n.
 fn rootn(x: f64, n: f64) -> f64 {
-    let (is_odd, power) = (n % 2.0 != 0.0, pxfm::f_pow(x.abs(), 1.0 / n));
+    let (is_odd, power) = (n % 2.0 != 0.0, x.abs().powf(1.0 / n));
     let correction = power * (x.abs().ln() * (1.0 / n).mul_add(-n, 1.0) / n);
     let magnitude = if correction.is_finite() { power + correction } else { power };
     match is_odd {

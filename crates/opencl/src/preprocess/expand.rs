@@ -148,6 +148,9 @@ impl Preprocessor<'_, '_> {
                 _ => {}
             }
             arguments.tokens.push(token);
+            if arguments.tokens.len() > limits::TOKENS {
+                self.fail(name.span, format!("the arguments have more than the limit of {} tokens", limits::TOKENS));
+            }
         }
         if wanted > 0 || start < arguments.tokens.len() || !arguments.written.is_empty() {
             arguments.written.push(start..arguments.tokens.len());
