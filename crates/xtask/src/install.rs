@@ -30,7 +30,7 @@ pub(crate) fn debian_program(shell: &Shell, program: &str, package: &str) -> Res
 /// Installs packages from conda-forge in a folder of the user's cache, and gives the folder of their programs.
 pub(crate) fn conda_programs(shell: &Shell, name: &str, packages: &[&str]) -> Result<PathBuf> {
     let folder = std::env::home_dir().context("there is no home folder")?.join(".cache/kernelscope").join(name);
-    if !folder.join("bin").exists() {
+    if !folder.join("conda-meta").exists() {
         which::which("micromamba")
             .with_context(|| format!("{name} comes from conda-forge, which needs micromamba on PATH"))?;
         cmd!(shell, "micromamba create --quiet --yes --prefix {folder} --channel conda-forge {packages...}").run()?;

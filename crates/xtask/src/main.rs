@@ -1,5 +1,6 @@
 //! `cargo xtask`: each task installs what it lacks, and then does its job.
 
+mod bench;
 mod install;
 mod site;
 mod validate;
@@ -25,6 +26,11 @@ enum Task {
     Wasm,
     /// Passes the examples and test kernels through the targets' own validators
     Validate,
+    /// Measures speed, size and code quality beside the peers: `bench FOLDER [--only MEASURE,...] [--flags FLAGS]`
+    Bench {
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        args: Vec<String>,
+    },
     /// Checks random kernels for wrong code; see `cargo xtask hunt -- --help`
     Hunt {
         #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
@@ -41,6 +47,7 @@ fn main() -> Result<()> {
         Task::Dist => site::build(&shell),
         Task::Wasm => wasm::build(&shell),
         Task::Validate => validate::run(&shell),
+        Task::Bench { args } => bench::run(&shell, &args),
         Task::Hunt { args } => {
             Ok(cmd!(shell, "cargo run --release --package kernelscope-generator -- {args...}").run()?)
         }
