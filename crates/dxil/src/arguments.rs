@@ -15,7 +15,7 @@ const FIRST_ARGUMENT_BYTE: u64 = 32;
 
 pub(crate) const PRINTF_BUFFER: &str = "printf.buffer";
 
-/// Refuses the calls that inlining has left, and drops the functions that it has emptied of purpose.
+/// Refuses the calls that inlining has left, and drops the functions that are no longer called.
 pub(crate) fn check_calls(module: &mut Module) -> Result {
     for (_, func) in module.kernels() {
         for inst in func.all_insts() {
@@ -31,9 +31,13 @@ pub(crate) fn check_calls(module: &mut Module) -> Result {
             }
         }
     }
+    retain_kernels(module);
+    Ok(())
+}
+
+pub(crate) fn retain_kernels(module: &mut Module) {
     let kernels: Vec<Symbol> = module.kernels().map(|(id, _)| Symbol::Function(id)).collect();
     module.retain_reachable(kernels);
-    Ok(())
 }
 
 /// One more buffer argument, after the kernel's own.

@@ -102,6 +102,7 @@ impl Lowering<'_, '_> {
                 self.block = rest;
                 return Ok(Rewrite::Remove);
             }
+            Intrinsic::NarrowPointer => return Ok(Rewrite::Keep),
             Intrinsic::GroupFold => self.wave_fold(inst),
             Intrinsic::GroupRead => {
                 let lane = self.resize(args[2], Type::I32, false);

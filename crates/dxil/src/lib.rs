@@ -16,7 +16,7 @@ mod print;
 mod resources;
 mod shader;
 
-use ir::{AtomicOp, Func, Listing, Module, Result, Symbol};
+use ir::{AtomicOp, Function, Listing, Module, Op, Result, SecondaryMap};
 use passes::{Driver, Pass, Settings};
 
 pub use crate::flatten::FLATTEN_ARRAYS;
@@ -85,9 +85,8 @@ const CLEAN_UP: &[Pass] = &[
 const FINISH: &[Pass<Shader>] = &[Pass::required("dxil-finish", |shader, _| finish::finish(shader))];
 
 pub fn compile(mut module: Module, options: &Options, driver: &mut Driver<'_>) -> Result<Listing> {
-    let kernels = |module: &Module| module.kernels().map(|(id, _)| id).collect::<Vec<Func>>();
     let mut out = Listing::default();
-    module.retain_reachable(kernels(&module).into_iter().map(Symbol::Function));
+    arguments::retain_kernels(&mut module);
     if module.functions.is_empty() {
         out.push_str("; A DXIL module is one compute shader, and this source has no kernel.\n");
         return Ok(out);
@@ -96,15 +95,12 @@ pub fn compile(mut module: Module, options: &Options, driver: &mut Driver<'_>) -
     let strings = passes::lower_printf(&mut module, &mut arguments::printf_buffer)?;
     driver.run(&mut module, MODULE_PIPELINE)?;
 
-    // The module holds one body at a time, so that passes see only the shader at hand.
-    let take_body = |module: &mut Module, id: Func| {
-        let declaration = module.functions[id].declaration();
-        std::mem::replace(&mut module.functions[id], declaration)
-    };
-    let bodies: Vec<_> = kernels(&module).into_iter().map(|id| (id, take_body(&mut module, id))).collect();
-    for (id, body) in bodies {
-        module.functions[id] = body;
-        let mut shader = Shader::new(module, id, options)?;
+    // The module holds one kernel at a time, so that passes see only the shader at hand.
+    let kernels = take_kernels(&mut module);
+    let entry = module.functions.push(kernels[0].declaration());
+    for kernel in kernels {
+        module.functions[entry] = kernel;
+        let mut shader = Shader::new(module, entry, options)?;
         driver.run_with(&mut shader, driver.settings, SHADER_PIPELINE)?;
         driver.run(&mut shader.module, CLEAN_UP)?;
         driver.run_with(&mut shader, driver.settings, FINISH)?;
@@ -113,9 +109,24 @@ pub fn compile(mut module: Module, options: &Options, driver: &mut Driver<'_>) -
         }
         print::print(&shader, &strings, driver.settings, &mut out);
         module = shader.module;
-        take_body(&mut module, id);
     }
     Ok(out)
+}
+
+/// Leaves only the declarations that the kernels call.
+fn take_kernels(module: &mut Module) -> Vec<Function> {
+    let (mut kernels, mut moved) = (Vec::new(), SecondaryMap::new());
+    for (id, func) in std::mem::take(&mut module.functions) {
+        if func.has_body() && func.is_entry_point() {
+            kernels.push(func)
+        } else {
+            moved[id] = Some(module.functions.push(func.declaration()))
+        }
+    }
+    for kernel in &mut kernels {
+        kernel.map_ops(|op| if let Op::Call(id) = op { moved[id].map_or(Op::Undef, Op::Call) } else { op });
+    }
+    kernels
 }
 
 fn has_atomic(operation: AtomicOp) -> bool {

@@ -67,6 +67,7 @@ opcodes! {
     NullPtr     "nullptr"     "Gives the address that points to nothing in a segment.";
     Stof        "stof"        "Turns a segment's address into a flat one.";
     Ftos        "ftos"        "Turns a flat address into one within a segment.";
+    SegmentP    "segmentp"    "Tests whether a flat address lies in a segment.";
     KernargBase "kernargbaseptr" "Gives the address of the running kernel's arguments.";
     Atomic      "atomic"      "Does one indivisible operation on memory, and gives the old value.";
     AtomicNoRet "atomicnoret" "Does one indivisible operation on memory, with no result.";

@@ -174,6 +174,7 @@ opcodes! {
     ConvertUToPtr   "Makes a pointer from an address.";
     PtrCastToGeneric "Makes a generic pointer from a global, local or private one.";
     GenericCastToPtr "Makes a global, local or private pointer from a generic one that points there.";
+    GenericCastToPtrExplicit "Makes a pointer into a storage class from a generic one, or gives null if that points elsewhere.";
     Bitcast         "Reads the same bits as another type. On a pointer it changes only the pointee.";
 
     ControlBarrier  "Waits for every item of the first scope, and orders memory within the second.";

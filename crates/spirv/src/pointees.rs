@@ -6,7 +6,7 @@
 //! answer is only ever a preference: the emitter casts wherever a use needs another pointee.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use ir::{CastOp, Func, Function, Global, Module, Op, Shape, Type, Types, Value};
+use ir::{CastOp, Func, Function, Global, Intrinsic, Module, Op, Shape, Type, Types, Value};
 use smallvec::SmallVec;
 
 use crate::layout::Layout;
@@ -116,7 +116,7 @@ impl Pointees {
         let pointers = pointers.map(|(index, &arg)| (index, self.node(id, arg)));
         let own = self.node(id, inst);
         match func.op(inst) {
-            Op::Phi | Op::Select | Op::Cast(CastOp::AddrSpaceCast) => {
+            Op::Phi | Op::Select | Op::Cast(CastOp::AddrSpaceCast) | Op::Intrinsic(Intrinsic::NarrowPointer) => {
                 flows.extend(pointers.map(|(_, from)| (from, own)))
             }
             Op::Gep(_) if byte_step(func, inst).is_some() => flows.extend(pointers.map(|(_, from)| (from, own))),

@@ -10,7 +10,10 @@ mod offset;
 mod transfer;
 
 use cranelift_entity::SecondaryMap;
-use ir::{AddressSpace, BinaryOp, Block, CastOp, IntPredicate, Op, Operands, Result, Rewrite, Step, Type, Value, bail};
+use ir::{
+    AddressSpace, BinaryOp, Block, CastOp, IntPredicate, Intrinsic, Op, Operands, Result, Rewrite, Step, Type, Value,
+    bail,
+};
 use smallvec::SmallVec;
 
 pub(crate) use self::atomics::atomic_code;
@@ -149,6 +152,7 @@ impl Pointers {
             }
             Op::Cast(CastOp::IntToPtr) => self.unpack(lowering, inst)?,
             Op::Cast(_) | Op::Freeze => self.pointer(lowering, args[0]),
+            Op::Intrinsic(Intrinsic::NarrowPointer) => self.narrow(lowering, inst),
             Op::Call(_) => {
                 let (memory, offset) = self.bindings.element(lowering, inst)?;
                 self.made[inst] = Some(memory);
@@ -161,6 +165,20 @@ impl Pointers {
             }
             _ => bail!(lowering.place_of_error(), "DXIL cannot tell which buffer this pointer points into"),
         })
+    }
+
+    /// The generic pointer if its tag names a memory of the result's space, or else null.
+    fn narrow(&self, lowering: &mut Lowering<'_, '_>, inst: Value) -> Pointer {
+        let (generic, space) =
+            (lowering.arg(inst, 0), lowering.ty(inst).address_space().expect("the result is a pointer"));
+        let (Pointer { tag, offset }, mut is_inside) = (self.pointer(lowering, generic), lowering.bool(false));
+        for storage in self.objects.candidates(inst, space) {
+            let is_here = lowering.icmp_imm(IntPredicate::Eq, tag, storage as i64 + 1);
+            is_inside = lowering.binary(BinaryOp::Or, is_inside, is_here);
+        }
+        let zero = lowering.i32(0);
+        let [tag, bytes] = [tag, offset.bytes(lowering)].map(|part| lowering.select(is_inside, part, zero));
+        Pointer { tag, offset: Offset::variable(bytes) }
     }
 
     fn pack(&self, lowering: &mut Lowering<'_, '_>, value: Value, ty: Type) -> Value {

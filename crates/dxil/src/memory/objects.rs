@@ -7,8 +7,8 @@
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use ir::{
-    AddressSpace, Align, Builder, CastOp, Function, Global, GlobalData, Initializer, Linkage, Module, Name, Op, Result,
-    Span, Symbol, Type, Value, bail,
+    AddressSpace, Align, Builder, CastOp, Function, Global, GlobalData, Initializer, Intrinsic, Linkage, Module, Name,
+    Op, Result, Span, Symbol, Type, Value, bail,
 };
 use rustc_hash::FxHashMap;
 
@@ -119,7 +119,14 @@ impl Objects {
                     self.join(func.arg(inst, 0).as_u32(), escaped)
                 }
                 Op::Cast(CastOp::IntToPtr) => self.join(inst.as_u32(), escaped),
-                Op::Gep(_) | Op::Phi | Op::Select | Op::Cast(_) | Op::Freeze if is_pointer(&inst) => {
+                Op::Gep(_)
+                | Op::Phi
+                | Op::Select
+                | Op::Cast(_)
+                | Op::Freeze
+                | Op::Intrinsic(Intrinsic::NarrowPointer)
+                    if is_pointer(&inst) =>
+                {
                     func.args(inst)
                         .iter()
                         .copied()

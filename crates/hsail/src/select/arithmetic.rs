@@ -4,7 +4,7 @@ use ir::{
     AddressSpace, BinaryOp, CastOp, FloatPredicate, Function, IntPredicate, Op, Type, Value, bit_mask, sign_extend,
 };
 
-use super::{Selector, Typed};
+use super::{Held, Selector, Typed};
 use crate::machine::{Operand, Operands};
 use crate::opcodes::Opcode;
 
@@ -131,6 +131,16 @@ impl Selector<'_, '_> {
     pub(super) fn lowest_bit(&mut self, word: Operand) -> Operand {
         let bit = self.compute(Opcode::And, Typed('b', 32), &[word, Operand::u32(1)]);
         self.convert(Opcode::Cvt, Typed('b', 1), U32, bit)
+    }
+
+    pub(super) fn narrow_pointer(&mut self, inst: Value) -> Operand {
+        let (pointer, to) = (self.func.arg(inst, 0), self.func.ty(inst));
+        let (from, flat) = (self.func.ty(pointer), self.operand(pointer));
+        let segment = self.scope.segment(to.address_space().expect("the result is a pointer"));
+        let is_inside = self.produce(Opcode::SegmentP, format!("{segment}_b1_u{}", self.width(from)), 1, &[flat]);
+        let (narrowed, null) =
+            (self.change_segment(flat, from, to), self.materialize(&Held::Scalar(Operand::Immediate(0, to)), to));
+        self.compute(Opcode::Cmov, Typed('b', self.width(to)), &[is_inside, narrowed, null])
     }
 
     /// Global and readonly addresses are flat ones already.

@@ -97,6 +97,7 @@ impl Selector<'_, '_> {
                 let first = self.convert(Opcode::LastBit, U32, Typed('u', 64), active);
                 self.read_lane(func.arg(inst, 0), first)
             }
+            Intrinsic::NarrowPointer => self.narrow_pointer(inst),
             Intrinsic::Ballot => return Ok(Some(self.ballot(inst))),
             _ if intrinsic.traits().contains(Traits::LANEWISE) => self.number_intrinsic(inst, intrinsic),
             _ => return self.image_intrinsic(inst, intrinsic),

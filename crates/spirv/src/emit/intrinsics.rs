@@ -47,6 +47,7 @@ impl Body<'_, '_> {
     pub(super) fn intrinsic(&mut self, inst: Value, intrinsic: Intrinsic) {
         match intrinsic {
             Intrinsic::Barrier => self.barrier(inst),
+            Intrinsic::NarrowPointer => self.narrow_pointer(inst),
             Intrinsic::MemCopy => self.copy_memory(inst),
             Intrinsic::GroupFold => self.group_fold(inst),
             Intrinsic::GroupRead => self.group_read(inst),

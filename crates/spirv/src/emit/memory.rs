@@ -3,6 +3,7 @@
 use ir::{Access, AddressSpace, Align, AtomicOp, Flags, Op, Ordering, Scope, Type, Value, bit_mask};
 
 use super::Body;
+use super::types::storage_class;
 use crate::opcodes::Opcode;
 use crate::pointees::{Path, byte_step};
 use crate::writer::{Id, OperandList, operands};
@@ -98,6 +99,12 @@ impl Body<'_, '_> {
             _ => (Opcode::ConvertUToPtr, self.address_of(pointer)),
         };
         self.define(inst, opcode, operands![operand]);
+    }
+
+    pub(super) fn narrow_pointer(&mut self, inst: Value) {
+        let pointer = self.operand(self.func.arg(inst, 0), self.pointee(inst));
+        let class = storage_class(self.func.ty(inst).address_space().expect("the result is a pointer"));
+        self.define(inst, Opcode::GenericCastToPtrExplicit, operands![pointer, class]);
     }
 
     pub(super) fn access_chain(&mut self, inst: Value, stepped: Type) {
