@@ -18,3 +18,9 @@ kernel void choose(global int *out, local int *scratch, int near) {
     *either = 1;
     out[1] = to_local(either) != 0;
 }
+
+// Here it is known, so the test goes away.
+// CHECK-LABEL: %known = OpFunction
+// CHECK-NOT: Generic
+// CHECK: OpFunctionEnd
+kernel void known(global int *out, int i) { to_global((int *)out)[i] = 2; }

@@ -34,7 +34,11 @@ pub(crate) fn infer_address_spaces(func: &mut Function, _: &Module) {
     func.rewrite(|builder, inst| {
         if builder.op(inst) == Op::Intrinsic(Intrinsic::NarrowPointer) && specific(builder.arg(inst, 0)).is_some() {
             let (pointer, ty) = (builder.arg(inst, 0), builder.ty(inst));
-            return Rewrite::Replace(if builder.ty(pointer) == ty { pointer } else { builder.zero(ty) });
+            if builder.ty(pointer) != ty {
+                return Rewrite::Replace(builder.zero(ty));
+            }
+            // Its users never wanted a generic pointer, so a cast that does nothing hides the retyped one from them.
+            return Rewrite::Replace(builder.push(Op::Cast(CastOp::AddrSpaceCast), ty, &[pointer]));
         }
         for slot in (0..builder.args(inst).len())
             .filter(|_| builder.op(inst) != Op::Phi)
