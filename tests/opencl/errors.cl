@@ -32,6 +32,8 @@ kernel void test(int *wrong, global float *out, constant int *table) {
     whole = (int4)(1, 2, 3);
     // CHECK: error: call to 'sqrt(int)' is ambiguous
     out[3] = sqrt(total);
+    // CHECK: error: the operands of '__builtin_add_overflow' must have its result's type, 'int'
+    __builtin_add_overflow(1L << 40, total, &total);
     // CHECK: error: variable length arrays are not supported in OpenCL
     int list[total];
     for (int i = 0; i < 4; i++) {

@@ -83,6 +83,8 @@ struct Lowering<'a, 'u> {
     result_address: Option<ir::Value>,
     /// For each open `Update`, the place that it has read, and what was there.
     updated: Vec<(Place, ir::Value)>,
+    /// They open the entry block, and join it all at once at the end.
+    allocas: Vec<ir::Value>,
     depth: u32,
 }
 
@@ -202,9 +204,11 @@ impl Unit<'_> {
             labels: SecondaryMap::new(),
             result_address,
             updated: Vec::new(),
+            allocas: Vec::new(),
             depth: 0,
         };
         let last = lowering.body(body);
+        lowering.builder.blocks[entry].insts.splice(..0, lowering.allocas);
         lowering.ssa.finish(&mut func);
         if program.functions[id].result != Ty::Void && func.layout.contains(&last) {
             let message = format!("non-void function '{}' does not return a value in all control paths", func.name);

@@ -117,6 +117,9 @@ impl Parser<'_, '_> {
             let candidates = builtin.describe(name).map(|declaration| format!("candidate: {declaration}")).collect();
             self.no_overload(mismatch, &arguments, candidates, at)
         })?;
+        if name.ends_with("_overflow") {
+            self.check_exact_operands(&arguments[..2], overload.params[0], at)?;
+        }
         if name.ends_with("printf") {
             self.check_format(&arguments, at)?;
         }
@@ -160,6 +163,21 @@ impl Parser<'_, '_> {
             _ => ExprKind::Builtin(Box::new((overload, arguments))),
         };
         Ok(self.node(kind, result, at))
+    }
+
+    /// The overflow builtins work in the result's type here, so their operands must fit it.
+    fn check_exact_operands(&mut self, operands: &[ExprId], param: ValueType, at: At) -> Checked {
+        let ValueType::Number(number) = param else { return Ok(()) };
+        for &operand in operands {
+            let converted = self.convert(operand, Ty::Number(number));
+            let is_small = self
+                .known_integer(operand)
+                .is_some_and(|known| known >= 0 && Some(known) == self.known_integer(converted));
+            if converted != operand && !is_small {
+                reject!(self, at, "the operands of '{}' must have its result's type, '{number}'", self.spelling(at));
+            }
+        }
+        Ok(())
     }
 
     fn check_format(&mut self, arguments: &[ExprId], at: At) -> Checked {

@@ -54,7 +54,10 @@ impl Lowering<'_, '_> {
 
     pub(super) fn temporary(&mut self, ty: Qualified) -> Place {
         let types = &self.program.types;
-        let address = self.builder.alloca(types.layout(ty.ty).stored, types.align(ty));
+        let (op, span) = (Op::Alloca(types.layout(ty.ty).stored, types.align(ty)), self.builder.span);
+        let address = self.builder.create(op, Type::Ptr(AddressSpace::Private), &[]);
+        self.builder.set_span(address, span);
+        self.allocas.push(address);
         self.in_memory(address, ty)
     }
 
