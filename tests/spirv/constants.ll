@@ -16,6 +16,8 @@ target triple = "spir-unknown-unknown"
 ; CHECK: [[SECOND:%.*]] = OpSpecConstantOp %_ptr_UniformConstant_uchar PtrAccessChain [[BYTES]] %uint_4
 ; CHECK: %address = OpVariable %{{.*}} UniformConstant [[SECOND]]
 @address = addrspace(2) constant ptr addrspace(2) getelementptr (float, ptr addrspace(2) @floats, i32 1)
+; CHECK: OpSpecConstantComposite %_arr__ptr_UniformConstant_uchar_2
+@addresses = addrspace(2) constant [2 x ptr addrspace(2)] [ptr addrspace(2) @floats, ptr addrspace(2) null]
 @elsewhere = external addrspace(1) global i32
 
 define i32 @read() {

@@ -78,6 +78,7 @@ opcodes! {
     ConstantNull    "Declares a type's null or all-zero value.";
     ConstantComposite "Declares a vector, array or structure of these constants.";
     ConstantSampler [LiteralSampler] "Declares a sampler: addressing mode, whether coordinates are normalised, and filter.";
+    SpecConstantComposite "Declares a vector, array or structure with members that are computed when the module is loaded.";
     SpecConstantOp  "Declares a constant that an operation computes when the module is loaded.";
     Undef           "Declares a value that may be anything.";
     Variable        "Reserves memory in a storage class, perhaps with a first value, and gives a pointer to it.";

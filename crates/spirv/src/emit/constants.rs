@@ -88,11 +88,15 @@ impl Emitter<'_> {
             self.refuse(format!("a SPIR-V constant has at most {MAX_OPERANDS} members"));
         }
         let splat = members.first().copied().filter(|first| ty.is_vector() && members.iter().all(|id| id == first));
+        let is_late = members.iter().any(|&member| self.late_constants.contains(member));
+        let opcode = if is_late { Opcode::SpecConstantComposite } else { Opcode::ConstantComposite };
         members.insert(0, self.ty(ty));
-        self.declare(Opcode::ConstantComposite, &members, &|out| match splat {
+        let id = self.declare(opcode, &members, &|out| match splat {
             Some(lane) => format!("v{}{}", ty.lanes(), out.name(lane)),
             None => String::new(),
-        })
+        });
+        self.late_constants.extend(is_late.then_some(id));
+        id
     }
 
     /// The constant of this type that lies at `offset` in an initialiser.
@@ -132,6 +136,7 @@ impl Emitter<'_> {
             ));
             return wanted;
         };
+        self.late_constants.insert(address);
         if self.global_types[global] != Some(Type::I8) {
             address = self.computed(bytes, "Bitcast", &[address]);
         }
@@ -155,7 +160,9 @@ impl Emitter<'_> {
     fn computed(&mut self, ty: Id, operation: &str, ids: &[Id]) -> Id {
         let ids = ids.iter().map(|&id| Operand::from(id));
         let operands: Vec<Operand<'_>> = [ty.into(), operation.into()].into_iter().chain(ids).collect();
-        self.global("", Opcode::SpecConstantOp, &operands)
+        let id = self.global("", Opcode::SpecConstantOp, &operands);
+        self.late_constants.insert(id);
+        id
     }
 }
 

@@ -41,6 +41,7 @@ pub(crate) fn emit(mut module: Module, options: &Options) -> Result<Listing> {
         built_ins: Vec::new(),
         inputs: SecondaryMap::new(),
         library: None,
+        late_constants: EntitySet::new(),
     };
     emitter.module();
     if let Some(error) = emitter.error {
@@ -68,6 +69,8 @@ struct Emitter<'m> {
     /// The built-in variables that each function reads.
     inputs: SecondaryMap<Func, Vec<Id>>,
     library: Option<Id>,
+    /// The constants that are only known when the module is loaded.
+    late_constants: EntitySet<Id>,
 }
 
 /// The state of one function's emission.
