@@ -17,3 +17,8 @@ kernel void by_value(global ulong *out, Pair pair, float3 scale, local int *scra
 // CHECK: kernarg_u64 %pair)
 // CHECK: ld_global_align(8)_u64 $d{{[0-9]}}, [$d{{[0-9]}}+8];
 kernel void by_pointer(global ulong *out, global Pair *pair) { *out = pair->small ^ pair->large; }
+
+// CHECK-LABEL: prog kernel &__OpenCL_three_doubles_kernel(
+// CHECK: ld_v2_global_align(8)_f64
+// CHECK-NEXT: ld_global_align(8)_f64
+kernel void three_doubles(global double *data) { vstore3(vload3(0, data) * 2, 1, data); }

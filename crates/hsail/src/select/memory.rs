@@ -36,6 +36,20 @@ fn scope_modifier(scope: Scope) -> &'static str {
     ["wave", "wave", "wg", "agent", "system"][scope as usize]
 }
 
+/// The first lane and the number of lanes of each instruction that moves a type.
+/// Three of 64 bits go as two and one: code that GCC's BRIG front end makes of such a `v3` faults.
+fn runs_of_lanes(ty: Type) -> impl Iterator<Item = (usize, usize)> {
+    let (lanes, mut next) = (usize::from(ty.lanes()), 0);
+    std::iter::from_fn(move || {
+        let count = match MAX_LANES.min(lanes - next) {
+            3 if ty.bits() == 64 => 2,
+            count => count,
+        };
+        next += count;
+        (count > 0).then_some((next - count, count))
+    })
+}
+
 /// Somewhere to load from or store to.
 #[derive(Clone, Copy)]
 pub(super) struct Place {
@@ -149,8 +163,7 @@ impl Selector<'_, '_> {
             return Ok(Held::Members(members.into()));
         }
         let (lane, bits) = (ty.scalar(), self.scope.stored_bits(ty));
-        for first in (0..ty.lanes().into()).step_by(MAX_LANES) {
-            let count = MAX_LANES.min(usize::from(ty.lanes()) - first);
+        for (first, count) in runs_of_lanes(ty) {
             let (suffix, address) = self.transfer(Opcode::Ld, place, (first, count), ty, is_signed && bits < 32)?;
             for value in self.produce_many(Opcode::Ld, suffix, (count, bits), &[address]) {
                 members.push(Held::Scalar(if lane == Type::BOOL { self.lowest_bit(value) } else { value }));
@@ -167,9 +180,9 @@ impl Selector<'_, '_> {
             });
         }
         let lane = ty.scalar();
-        for first in (0..ty.lanes().into()).step_by(MAX_LANES) {
+        for (first, count) in runs_of_lanes(ty) {
             let mut lanes = Operands::new();
-            for index in (first..ty.lanes().into()).take(MAX_LANES) {
+            for index in first..first + count {
                 let held = if ty.is_vector() { member(value, lane, index as u64) } else { value.clone() };
                 let operand = self.materialize(&held, lane);
                 lanes.push(match lane {
@@ -178,7 +191,7 @@ impl Selector<'_, '_> {
                     _ => operand,
                 });
             }
-            let (suffix, address) = self.transfer(Opcode::St, place, (first, lanes.len()), ty, false)?;
+            let (suffix, address) = self.transfer(Opcode::St, place, (first, count), ty, false)?;
             let mut operands = vector(&lanes);
             operands.push(address);
             self.push(Opcode::St, suffix, 0, &operands);

@@ -40,7 +40,7 @@ pub(crate) fn fix_irreducible(func: &mut Function) {
             if let [header] = entries[..] {
                 cycle.retain(|&block| block != header);
             } else {
-                add_dispatcher(func, &cfg, &entries);
+                add_dispatcher(func, &cfg, &entries, &inside);
                 cfg = Cfg::new(func);
             }
             regions.push(cycle);
@@ -49,23 +49,29 @@ pub(crate) fn fix_irreducible(func: &mut Function) {
     func.sort_blocks();
 }
 
-fn add_dispatcher(func: &mut Function, cfg: &Cfg, entries: &[Block]) {
+fn add_dispatcher(func: &mut Function, cfg: &Cfg, entries: &[Block], inside: &EntitySet<Block>) {
     let header = func.add_block(Some("dispatch".into()));
-    let gates: Vec<Block> =
-        entries.iter().map(|&entry| func.split_predecessors(entry, cfg.predecessors(entry))).collect();
+    // The ways in and the ways round need gates of their own: a shared one would be an entry again.
+    let mut gates: Vec<(Block, usize)> = Vec::new();
+    for (number, &entry) in entries.iter().enumerate() {
+        let sides: (Vec<Block>, Vec<Block>) = cfg.predecessors(entry).iter().partition(|&&from| inside.contains(from));
+        gates.extend([sides.0, sides.1].map(|side| (func.split_predecessors(entry, &side), number)));
+    }
     let mut builder = Builder::new(func, header, Span::NONE);
-    let numbers: Vec<_> = (0..).zip(&gates).map(|(number, &gate)| (gate, builder.i32(number))).collect();
+    let numbers: Vec<_> = gates.iter().map(|&(gate, number)| (gate, builder.i32(number as i32))).collect();
     let wanted = builder.phi(Type::I32, &numbers);
-    for (&entry, &own_gate) in entries.iter().zip(&gates) {
+    for (number, &entry) in entries.iter().enumerate() {
         for phi in builder.phis(entry).to_vec() {
-            let (ty, value) = (builder.ty(phi), builder.arg(phi, 0));
-            let incoming: Vec<_> =
-                gates.iter().map(|&gate| (gate, if gate == own_gate { value } else { builder.undef(ty) })).collect();
+            let ty = builder.ty(phi);
+            let through = |&(gate, leads_to): &(Block, usize)| {
+                (gate, if leads_to == number { builder.incoming_from(phi, gate) } else { builder.undef(ty) })
+            };
+            let incoming: Vec<_> = gates.iter().map(through).collect();
             let moved = builder.phi(ty, &incoming);
             builder.replace(phi, moved);
         }
-        builder.set_jump(own_gate, header);
     }
+    gates.iter().for_each(|&(gate, _)| builder.set_jump(gate, header));
     for (number, pair) in (0..).zip(entries.windows(2)) {
         let next = if number as usize + 2 == entries.len() { pair[1] } else { builder.add_block(None) };
         let is_wanted = builder.icmp_imm(IntPredicate::Eq, wanted, number);
