@@ -203,3 +203,17 @@ pub fn help(line: &str) -> Option<String> {
     let operands = if operands.is_empty() { String::new() } else { format!(" After the opcode: {operands}.") };
     Some(format!("{name} {help}.{operands}"))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::help;
+
+    #[test]
+    fn help_reads_the_opcode_of_a_call() {
+        let minimum = help("  %1 = call i32 @dx.op.binary.i32(i32 38, i32 %a, i32 %b)  ; IMin").unwrap();
+        assert_eq!(minimum, "IMin gives the signed minimum. After the opcode: a, b.");
+        assert!(help("  %lane = call i32 @dx.op.waveGetLaneIndex(i32 111)").unwrap().ends_with("wave."));
+        assert_eq!(help("  ret void").unwrap(), "Ends the thread.");
+        assert_eq!(help("declare i32 @dx.op.binary.i32(i32, i32, i32) #0"), None);
+    }
+}

@@ -84,3 +84,16 @@ fn printf_buffer(builder: &mut Builder<'_>, module: &mut Module) -> Value {
 pub fn help(line: &str) -> Option<String> {
     opcodes::help(line.split_whitespace().next()?.trim_end_matches(';'))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::help;
+
+    #[test]
+    fn help_explains_the_instruction_and_its_segment() {
+        let load = help("\tld_v2_group_align(8)_f32\t($s0, $s1), [$s2];").unwrap();
+        assert_eq!(load, "Loads from memory. The group segment is the work-group's memory.");
+        assert!(help("\tbarrier;").unwrap().starts_with("Waits"));
+        assert_eq!(help("\tkernarg_u64 %out,"), None);
+    }
+}

@@ -51,3 +51,16 @@ pub fn help(line: &str) -> Option<String> {
     let extended = words.nth(2).filter(|_| opcode == opcodes::Opcode::ExtInst).and_then(extended::help);
     Some(extended.unwrap_or_else(|| opcode.help().to_owned()))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::help;
+
+    #[test]
+    fn help_finds_core_and_extended_instructions() {
+        assert_eq!(help("  %sum = OpFAdd %float %a %b").unwrap(), "Adds floats.");
+        assert_eq!(help("%1 = OpExtInst %float %std sin %x").unwrap(), "Gives the sine.");
+        assert!(help("%1 = OpExtInst %float %std native_sin %x").unwrap().contains("roughly"));
+        assert_eq!(help("; Version: 1.2"), None);
+    }
+}
