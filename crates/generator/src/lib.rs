@@ -1,5 +1,6 @@
-//! Random kernels whose every operation is defined, and the check that all ways of running one agree.
+//! Hunts our own bugs: wrong code with random, well-defined kernels, and crashes with damaged input.
 
+pub mod damage;
 mod expression;
 mod statement;
 

@@ -55,10 +55,19 @@ fn inline_into(func: &mut Function, module: &Module, inlined: &EntitySet<Func>) 
     }
     func.commit();
     func.sort_blocks();
+    hoist_allocas(func);
     if let Some(call) = func.all_insts().find(|&inst| callee_of(func, inst).is_some()) {
         bail!(func.blame(call), "inlining makes '{}' too large: over {MAX_VALUES} values", func.name);
     }
     Ok(())
+}
+
+fn hoist_allocas(func: &mut Function) {
+    let is_alloca = |func: &Function, inst| matches!(func.op(inst), Op::Alloca(..));
+    let (allocas, entry): (Vec<Value>, _) =
+        (func.all_insts().filter(|&inst| is_alloca(func, inst)).collect(), func.entry());
+    func.retain_insts(|func, inst| !is_alloca(func, inst));
+    func.blocks[entry].insts.splice(..0, allocas);
 }
 
 /// Builds a copy of the callee's body, and leaves the builder where it returns. Gives its result, if any.
@@ -96,7 +105,6 @@ pub fn inline_call(builder: &mut Builder<'_>, callee: &Function, args: &[Value],
                     after.map(|after| builder.jump(after));
                     continue;
                 }
-                Op::Alloca(ty, align) => builder.alloca(ty, align),
                 op => builder.push_with_flags(op, callee.ty(inst), callee.args(inst), callee.flags(inst)),
             };
             builder.set_targets(copy, callee.targets(inst));
@@ -132,7 +140,7 @@ fn copy_argument(
     types: &Types,
 ) -> Value {
     let align = stated.unwrap_or(types.align(ty));
-    let copy = builder.alloca(ty, align.max(types.align(ty)));
+    let copy = builder.push(Op::Alloca(ty, align.max(types.align(ty))), Type::Ptr(AddressSpace::Private), &[]);
     let bytes = builder.constant(types.index_type(AddressSpace::Private), types.size(ty));
     let operands = Operands::from([copy, original, bytes, builder.constant(Type::I32, align.bytes())]);
     builder.push(Op::Intrinsic(Intrinsic::MemCopy), Type::Void, &operands);

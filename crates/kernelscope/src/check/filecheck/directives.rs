@@ -51,7 +51,9 @@ fn find<'t>(line: &'t str, prefixes: &[&'t str]) -> Option<(usize, &'t str, &'t 
         .flat_map(|&prefix| line.match_indices(prefix))
         .filter(|&(at, _)| !line[..at].ends_with(is_word_character));
     let directives = starts.filter_map(|(at, prefix)| Some((at, prefix, line[at + prefix.len()..].split_once(':')?.0)));
-    directives.filter(|&(_, _, suffix)| kind_of(suffix).is_some()).min_by_key(|&(at, _, suffix)| (at, suffix.len()))
+    directives
+        .filter(|&(_, _, suffix)| kind_of(&suffix.replacen('_', "-", 1)).is_some())
+        .min_by_key(|&(at, _, suffix)| (at, suffix.len()))
 }
 
 /// Where a directive starts, if the line has one.
@@ -70,7 +72,8 @@ pub(super) fn read(request: &Request, text: &str) -> Result<Vec<Directive>, (u32
         else {
             continue;
         };
-        let Some((kind, is_literal)) = kind_of(suffix) else { continue };
+        let (kind, is_literal) =
+            kind_of(suffix).ok_or((line, format!("{prefix}{suffix}: is misspelled; it needs a '-'")))?;
         let (name, rest) = (format!("{prefix}{suffix}"), &text[at + prefix.len() + suffix.len() + 1..]);
         let is_exact = request.has("strict-whitespace") && request.has("match-full-lines");
         let pattern = Pattern::parse(if is_exact { rest } else { rest.trim_matches([' ', '\t']) }, is_literal, line)

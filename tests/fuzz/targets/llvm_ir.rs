@@ -1,0 +1,3 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|text: &str| generator::damage::source(text, "ll", text.len() as u64));

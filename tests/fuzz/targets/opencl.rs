@@ -1,0 +1,3 @@
+#![no_main]
+
+libfuzzer_sys::fuzz_target!(|text: &str| generator::damage::source(text, "cl", text.len() as u64));
