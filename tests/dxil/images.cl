@@ -20,3 +20,9 @@ kernel void blend(read_only image2d_t from, sampler_t smooth, write_only image2d
 // CHECK: ; byte 36: the data type and channel order of image
 // CHECK: extractvalue %dx.types.CBufRet.i32 %{{.*}}, 2
 kernel void order(global int *out, read_only image2d_t image, int bias) { *out = get_image_channel_order(image) + bias; }
+
+// CHECK: ; integers: cs_6_7
+// CHECK: !{i32 0, i64 8589934592, i32 4,
+kernel void integers(read_only image2d_t from, sampler_t nearest, write_only image2d_t to) {
+    write_imageui(to, (int2)(0), read_imageui(from, nearest, (float2)(0.5f)));
+}

@@ -144,6 +144,7 @@ const MANY_UAVS: u64 = 0x8000;
 const WAVE_OPERATIONS: u64 = 0x8_0000;
 const INT64: u64 = 0x10_0000;
 const GROUPSHARED_INT64_ATOMICS: u64 = 0x1000_0000;
+const RESOURCES_DO_NOT_ALIAS: u64 = 1 << 33;
 
 /// The validator works these out too, and wants exactly the same.
 fn shader_flags(shader: &Shader) -> u64 {
@@ -153,7 +154,10 @@ fn shader_flags(shader: &Shader) -> u64 {
     let has_raw = resources.iter().any(|resource| matches!(resource.kind, Kind::RawBuffer | Kind::StructuredBuffer));
     let bound = if has_raw { RAW_BUFFERS } else { 0 } | if uavs > 8 { MANY_UAVS } else { 0 };
     let typed_loads = if shader.interface.loads_wide_texels { WIDE_TYPED_LOADS } else { 0 };
-    shader.func().all_insts().fold(bound | typed_loads, |flags, inst| flags | instruction_flags(shader, inst))
+    let flags =
+        shader.func().all_insts().fold(bound | typed_loads, |flags, inst| flags | instruction_flags(shader, inst));
+    // From 6.7 the validator assumes this flag where there is no other. Then there are only images, which never overlap.
+    if flags == 0 && uavs > 0 && shader.interface.minor_version >= 7 { RESOURCES_DO_NOT_ALIAS } else { flags }
 }
 
 fn instruction_flags(shader: &Shader, inst: Value) -> u64 {
