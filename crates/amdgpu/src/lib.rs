@@ -1,5 +1,94 @@
-//! The AMDGPU back end.
+//! The AMDGPU back end, for GCN, CDNA and RDNA processors from gfx600 to gfx1201.
+//!
+//! The IR is lowered to scalars and canonical loops, selected into a machine IR in SSA form, and taken
+//! through [`MACHINE_PIPELINE`]. The order follows Mesa's ACO, but that VGPRs are allocated before
+//! exec masks are inserted, and SGPRs after.
 
+mod allocate;
+mod dead_code;
+mod divergence;
+mod exec_masks;
+mod finish;
+mod frame;
+mod layout;
+mod legalize;
+mod mir;
+mod prepare;
+mod print;
 mod processor;
+mod resources;
+mod select;
+mod target;
 
+use ir::{Listing, Module, Result};
+use mir::Program;
+use passes::{Driver, Pass, Unit};
 pub use processor::{Features, Generation, Processor};
+pub use resources::{Limiter, Live, Peak, Resources};
+
+#[derive(Clone, Debug, Default)]
+pub struct Options {
+    pub processor: Processor,
+    /// 32 or 64. The default is the processor's.
+    pub wave_size: Option<u32>,
+    /// Values are spilled to stay within these. The SGPRs include `vcc`.
+    pub max_sgprs: Option<u32>,
+    pub max_vgprs: Option<u32>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Output {
+    pub listing: Listing,
+    /// For each function, in the order of the listing.
+    pub resources: Vec<Resources>,
+}
+
+const MACHINE_PIPELINE: &[Pass<Program, ()>] = &[
+    Pass::required("remove-dead-code", |program, ()| program.each(dead_code::remove_dead_code)),
+    Pass::required("legalize-operands", |program, ()| program.each(legalize::legalize)),
+    Pass::required("allocate-vgprs", |program, ()| program.try_each(allocate::allocate_vgprs)),
+    Pass::required("insert-exec-masks", |program, ()| program.each(exec_masks::insert_exec_masks)),
+    Pass::required("allocate-sgprs", |program, ()| program.try_each(allocate::allocate_sgprs)),
+    Pass::required("build-frame", |program, ()| program.try_each(frame::build_frame)),
+    Pass::required("lower-copies", |program, ()| program.each(finish::lower_copies)),
+    Pass::required("place-branches", |program, ()| program.each(finish::place_branches)),
+    Pass::required("insert-waits", |program, ()| program.each(finish::insert_waits)),
+    Pass::required("avoid-hazards", |program, ()| program.each(finish::avoid_hazards)),
+    Pass::required("reach-far-targets", |program, ()| program.try_each(finish::reach_far_targets)),
+];
+
+pub fn compile(mut module: Module, options: &Options, driver: &mut Driver<'_>) -> Result<Output> {
+    let target = target::Target::new(&module, options, driver.settings.flush_denormals)?;
+    let strings = prepare::prepare(&mut module, target, driver)?;
+    let layout = layout::Layout::new(&module, target)?;
+    let functions = module.definitions().map(|(id, func)| {
+        let limits =
+            if func.is_entry_point() { target.limits(options, target::group_size(func)) } else { target.call_limits };
+        select::select(&module, id, &layout, target, limits)
+    });
+    let mut program = Program { functions: functions.collect::<Result<_>>()? };
+    driver.report("select-instructions", &program);
+    driver.run_with(&mut program, &(), MACHINE_PIPELINE)?;
+    Ok(print::assembly(&module, &program, &layout, target, &strings))
+}
+
+impl Program {
+    fn each(&mut self, pass: fn(&mut mir::Function)) -> Result {
+        self.functions.iter_mut().for_each(pass);
+        Ok(())
+    }
+
+    fn try_each(&mut self, pass: fn(&mut mir::Function) -> Result) -> Result {
+        self.functions.iter_mut().try_for_each(pass)
+    }
+}
+
+impl Unit for Program {
+    fn listing(&self) -> Listing {
+        print::machine_listing(self)
+    }
+
+    fn verify(&self) -> Result<(), String> {
+        self.functions.iter().try_for_each(|func| func.checkable.map_or(Ok(()), |bank| allocate::check(func, bank)))
+    }
+}

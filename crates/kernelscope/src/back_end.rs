@@ -1,6 +1,6 @@
 //! From IR to a target's text.
 
-use ir::{Listing, Module, Result, Span, bail};
+use ir::{Listing, Module, Result};
 use passes::Driver;
 
 use crate::{Options, Processor};
@@ -30,19 +30,26 @@ impl Target {
 #[derive(Clone, Debug, Default)]
 pub struct Output {
     pub listing: Listing,
+    /// For AMDGPU, what each function takes from a compute unit.
+    pub resources: Vec<amdgpu::Resources>,
 }
 
 pub(crate) fn emit(
     module: &Module,
     target: Target,
     options: &Options,
-    _processor: Processor,
+    processor: Processor,
     driver: &mut Driver<'_>,
 ) -> Result<Output> {
     let listing = match target {
         Target::Hsail => hsail::compile(module.clone(), driver)?,
 
-        Target::Amdgpu => bail!(Span::NONE, "AMDGPU is not supported yet"),
+        Target::Amdgpu => {
+            let Options { wave_size, max_sgprs, max_vgprs, .. } = *options;
+            let options = amdgpu::Options { processor, wave_size, max_sgprs, max_vgprs };
+            let amdgpu::Output { listing, resources } = amdgpu::compile(module.clone(), &options, driver)?;
+            return Ok(Output { listing, resources });
+        }
 
         Target::Spirv => spirv::compile(module.clone(), &spirv::Options { version: options.spirv_version }, driver)?,
 
@@ -53,7 +60,7 @@ pub(crate) fn emit(
 
         Target::Ir => llvm_text::print(module),
     };
-    Ok(Output { listing })
+    Ok(Output { listing, resources: Vec::new() })
 }
 
 /// The passes of back ends that can be run by name.

@@ -1,0 +1,240 @@
+//! Makes every operand one that its instruction can encode.
+//!
+//! A vector instruction reads few scalars: one before gfx10, two since, a literal included. Before
+//! gfx10 only the first operand of a short encoding can be a literal. Afterwards no temporary is asked
+//! to be in two places by one instruction, and the operands of phis are temporaries of their bank.
+
+use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
+
+use crate::Generation;
+use crate::mir::Opcode::{self, *};
+use crate::mir::{Bank, BlockId, Detail, Encoded, Format, Function, Inst, Kind, Marks, Operand, Options, Traits, Word};
+use crate::mir::{constant_of, encode, groups, groups_mut};
+
+/// A copy in a VGPR serves again within this many instructions.
+const REACH: usize = 48;
+
+struct Legalizer<'f> {
+    func: &'f mut Function,
+    block: BlockId,
+    out: Vec<Inst>,
+    span: ir::Span,
+    /// By a word, and what tells the operand that it is part of: a copy, with its block and position.
+    copies: FxHashMap<(u64, u64), (Word, BlockId, usize)>,
+}
+
+pub(crate) fn legalize(func: &mut Function) {
+    let mut legalizer =
+        Legalizer { func, block: 0, out: Vec::new(), span: ir::Span::NONE, copies: FxHashMap::default() };
+    for block in 0..legalizer.func.blocks.len() {
+        legalizer.block = block;
+        let mut insts = std::mem::take(&mut legalizer.func.blocks[block].insts);
+        legalizer.out.reserve(insts.len() + insts.len() / 4);
+        for mut inst in insts.drain(..) {
+            legalizer.span = inst.span;
+            if !inst.is_phi() {
+                legalizer.operands(&mut inst);
+            }
+            legalizer.out.push(inst);
+        }
+        legalizer.func.blocks[block].insts = std::mem::take(&mut legalizer.out);
+        legalizer.phi_operands();
+    }
+}
+
+/// The operation that takes its first two operands the other way round.
+fn exchanged(inst: &Inst) -> Option<(Opcode, Detail)> {
+    let reversed =
+        [(VSubU32, VSubrevU32), (VSubCo, VSubrevCo), (VSubb, VSubbrev), (VSubF32, VSubrevF32), (VSubF16, VSubrevF16)];
+    match inst.detail {
+        Detail::Int(predicate) => Some((inst.op, Detail::Int(predicate.swapped()))),
+        Detail::Float(predicate) => Some((inst.op, Detail::Float(predicate.swapped()))),
+        _ if inst.op.is(Traits::COMMUTES) => Some((inst.op, inst.detail)),
+        _ => reversed.iter().find(|pair| pair.0 == inst.op).map(|pair| (pair.1, inst.detail)),
+    }
+}
+
+impl Legalizer<'_> {
+    fn operands(&mut self, inst: &mut Inst) {
+        match inst.op.format() {
+            Format::Salu => self.scalar_operands(inst),
+            Format::Vop1 | Format::Vop2 | Format::Vop3 | Format::Vopc => self.vector_operands(inst),
+            _ => {
+                for group in groups_mut(inst.args_mut()).filter(|group| group[0].kind != Kind::Off) {
+                    if group[0].has(Marks::VECTOR | Marks::SCALAR) {
+                        self.bring(group, if group[0].has(Marks::VECTOR) { Bank::Vector } else { Bank::Scalar });
+                    }
+                }
+            }
+        }
+        if inst.args().iter().any(|word| word.has(Marks::JOINED | Marks::FIXED)) || inst.options.contains(Options::TIED)
+        {
+            self.separate(inst);
+        }
+    }
+
+    fn emit(&mut self, bank: Bank, source: Word) -> Word {
+        let result = self.func.temp(bank);
+        let op = match (source.kind, bank) {
+            (Kind::Undef, _) => Undefined,
+            _ if source.is_in(bank) => Move,
+            (_, Bank::Vector) => VMovB32,
+            (Kind::Vgpr, Bank::Scalar) => VReadFirstLane,
+            _ => SMovB32,
+        };
+        let inst = Inst::new(op, self.span).def(&[result]);
+        self.out.push(if op == Undefined { inst } else { inst.arg(&[source.plain()]) });
+        result
+    }
+
+    /// Brings each word of an operand to a register of the bank.
+    fn bring(&mut self, group: &mut [Word], bank: Bank) {
+        let identity = group.iter().fold(bank as u64, |hash, word| {
+            (hash.rotate_left(23) ^ word.plain().key()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        });
+        let is_lone = group.len() == 1;
+        for (index, word) in group.iter_mut().enumerate() {
+            if word.is_in(bank) || word.kind == Kind::Physical && bank == Bank::Scalar && word.reg < 128 {
+                continue;
+            }
+            let key = (word.plain().key(), if is_lone { bank as u64 } else { identity ^ index as u64 });
+            let is_shared = bank == Bank::Scalar && word.kind == Kind::Constant;
+            let serves = |&&(_, block, position): &&(Word, BlockId, usize)| match is_shared {
+                true => self.block < self.func.blocks[block].flow.end,
+                false => block == self.block && self.out.len() - position < REACH,
+            };
+            let (copy, mut home) = match self.copies.get(&key).filter(serves) {
+                _ if word.has(Marks::FIXED) || word.kind == Kind::Undef => (self.emit(bank, *word), None),
+                Some(&(copy, block, _)) => (copy, Some(block)),
+                None => (self.emit(bank, *word), Some(self.block)),
+            };
+            // A constant is made before the loop that needs it.
+            if let Some(header) =
+                self.func.blocks[self.block].flow.header.filter(|_| is_shared && home == Some(self.block))
+                && let Some(constant) = self.out.pop_if(|last| last.defs() == [copy])
+            {
+                let insts = &mut self.func.blocks[header - 1].insts;
+                insts.insert(insts.len() - 1, constant);
+                home = Some(header - 1);
+            }
+            self.copies.extend(home.map(|home| (key, (copy, home, self.out.len()))));
+            word.set(copy);
+        }
+    }
+
+    fn encoding(&self, group: &[Word], letter: u8) -> Option<Encoded> {
+        let letter = if letter == b'm' && group.len() == 2 { b'q' } else { letter };
+        constant_of(group).map(|bits| encode(bits, letter, self.func.target.generation))
+    }
+
+    fn scalar_operands(&mut self, inst: &mut Inst) {
+        let (mut literal, letters) = (None, inst.op.operands());
+        for (group, &letter) in groups_mut(inst.args_mut()).zip(letters) {
+            match self.encoding(group, letter) {
+                Some(Encoded::Literal(bits)) if *literal.get_or_insert(bits) == bits => {}
+                Some(Encoded::Integer(_) | Encoded::Float(_)) => {}
+                _ if group[0].kind == Kind::Physical && group[group.len() - 1].kind == Kind::Physical => {}
+                _ => self.bring(group, Bank::Scalar),
+            }
+        }
+    }
+
+    fn vector_operands(&mut self, inst: &mut Inst) {
+        let is_vector = |inst: &Inst, index: usize| inst.group(index).iter().any(|word| word.is_vgpr());
+        let has_short_form = matches!(inst.op.format(), Format::Vop2 | Format::Vopc);
+        let is_constant = |inst: &Inst, index: usize| constant_of(inst.group(index)).is_some();
+        if has_short_form
+            && !is_vector(inst, 1)
+            && (is_vector(inst, 0) || is_constant(inst, 1) && !is_constant(inst, 0))
+            && let Some((op, detail)) = exchanged(inst)
+        {
+            let mut operands: SmallVec<[Operand; 3]> = groups(inst.args()).map(Operand::of).collect();
+            operands.swap(0, 1);
+            inst.rewrite(op, &operands);
+            inst.detail = detail;
+        }
+        let is_new = self.func.target.since(Generation::Gfx10);
+        let is_short =
+            (inst.op.format() == Format::Vop1 || has_short_form && is_vector(inst, 1)) && !inst.has_modifiers();
+        let mut room: u32 = if is_new && !matches!(inst.op, VLshlB64 | VLshrB64 | VAshrI64) { 2 } else { 1 };
+        let (op, mut read, mut literal) = (inst.op, SmallVec::<[Operand; 3]>::new(), None);
+        let mut operands: SmallVec<[(&mut [Word], u8, usize); 4]> = SmallVec::new();
+        operands.extend(
+            groups_mut(inst.args_mut())
+                .zip(op.operands())
+                .zip(0..)
+                .map(|((group, &letter), index)| (group, letter, index)),
+        );
+        // Masks have no choice, so they come first.
+        if operands.last().is_some_and(|last| last.1 == b'm') {
+            operands.rotate_right(1);
+        }
+        for (group, letter, index) in operands {
+            let encoding = self.encoding(group, letter);
+            let value = Operand::of(group).with_modifiers(Marks::empty());
+            let is_inline = matches!(encoding, Some(Encoded::Integer(_) | Encoded::Float(_)));
+            match encoding {
+                _ if letter == b'v' || letter != b's' && !value.is_scalar() => self.bring(group, Bank::Vector),
+                _ if is_inline && letter != b'm' => {}
+                Some(Encoded::Literal(bits)) if literal == Some(bits) && is_new && letter != b'm' => {}
+                Some(Encoded::Literal(bits))
+                    if literal.is_none()
+                        && room > 0
+                        && (is_new || is_short && index == 0)
+                        && !matches!(letter, b'm' | b's') =>
+                {
+                    (literal, room) = (Some(bits), room - 1);
+                }
+                _ if read.contains(&value) && letter != b'm' => self.bring(group, Bank::Scalar),
+                _ if room > 0 || letter == b's' => {
+                    room = room.saturating_sub(1);
+                    read.extend((letter != b'm').then_some(value));
+                    self.bring(group, Bank::Scalar);
+                }
+                _ => self.bring(group, Bank::Vector),
+            }
+        }
+    }
+
+    /// Copies the temporaries that one instruction needs in two places, or overwrites.
+    fn separate(&mut self, inst: &mut Inst) {
+        let copies_fixed = !inst.op.is_valu();
+        let tied = inst.options.contains(Options::TIED).then(|| groups(inst.args()).count() - 1);
+        let mut placed: SmallVec<[Word; 16]> = SmallVec::new();
+        for (index, group) in groups_mut(inst.args_mut()).enumerate() {
+            let is_overwritten = tied == Some(index) || copies_fixed && group[0].has(Marks::FIXED);
+            let repeats = |earlier: &[Word]| {
+                earlier.len() == group.len() && earlier.iter().zip(&*group).all(|(one, other)| one.is_same(*other))
+            };
+            if !is_overwritten && (group.len() == 1 || groups(&placed).any(repeats)) {
+                continue;
+            }
+            for word in group {
+                if let Some(bank) =
+                    word.bank().filter(|_| is_overwritten || placed.iter().any(|other| other.is_same(*word)))
+                {
+                    word.set(self.emit(bank, *word));
+                }
+                placed.extend((!is_overwritten).then_some(*word));
+            }
+        }
+    }
+
+    fn phi_operands(&mut self) {
+        let Some(join) = self.func.join_after(self.block) else { return };
+        let edge = self.func.blocks[join].edge_from(self.block);
+        for index in 0..self.func.blocks[join].phi_count() {
+            let phi = &self.func.blocks[join].insts[index];
+            let (bank, word) = (phi.defs()[0].bank().expect("a phi gives a temporary"), phi.args()[edge]);
+            if phi.op == Phi && !word.is_in(bank) && word.kind != Kind::Undef {
+                self.span = phi.span.or(self.span);
+                let copy = self.emit(bank, word);
+                self.func.blocks[join].insts[index].args_mut()[edge].set(copy);
+            }
+        }
+        let block = &mut self.func.blocks[self.block];
+        let end = block.end_of_body();
+        block.insts.splice(end..end, self.out.drain(..));
+    }
+}

@@ -1,0 +1,101 @@
+//! The passes that bring the IR to the form that selection takes.
+
+mod arguments;
+mod flow;
+
+use ir::{AtomicOp, Flags, Function, Intrinsic, Module, Op, PointerWidths, Result, Scope, Type, Value};
+use passes::{Driver, Pass, Settings};
+
+use crate::Generation;
+use crate::target::{Target, group_size};
+
+struct Context<'a> {
+    target: Target,
+    settings: &'a Settings,
+}
+
+const CONVENTIONS: &[Pass] = &[
+    passes::SEPARATE_CALLED_KERNELS,
+    passes::LOCALIZE_PRIVATE_GLOBALS,
+    Pass::required("copy-struct-arguments", |module, _| arguments::copy_in_functions(module)),
+    passes::COPY_WRITTEN_ARGUMENTS,
+    passes::INFER_ADDRESS_SPACES,
+    Pass::required("read-arguments-in-place", |module, _| arguments::read_in_place(module)),
+    Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, has_atomic)),
+    Pass::required("expand-sub-groups", |module, _| passes::expand_sub_groups(module, |_, _, _| false)),
+];
+
+const SCALARS: &[Pass] = &[
+    passes::LOWER_MEMORY_INTRINSICS,
+    passes::LOWER_AGGREGATES,
+    Pass::required("scalarize", |module, _| passes::scalarize(module, |_, _| false)),
+    passes::DIVIDE_BY_CONSTANTS,
+    Pass::required("lower-addresses", |module, _| passes::lower_addresses(module, PointerWidths::SEGMENTED)),
+    Pass::required("legalize-integers", |module, _| passes::legalize_integers(module, &[32, 64])),
+    passes::LOWER_SWITCH,
+    passes::SIMPLIFY,
+    passes::GVN,
+    passes::LICM,
+    passes::IF_CONVERT,
+    passes::SIMPLIFY_CFG,
+    passes::MARK_INVARIANT_LOADS,
+];
+
+const FLOW: &[Pass] = &[
+    passes::DCE,
+    passes::SINK,
+    passes::FIX_IRREDUCIBLE,
+    passes::CANONICALIZE_LOOPS,
+    Pass::required("unify-exits", |module, _| module.try_edit_all(|func, _| flow::unify_exits(func))),
+    passes::CANONICALIZE_LOOPS,
+    passes::FORM_LCSSA,
+    Pass::required("separate-joins", |module, _| module.try_edit_all(|func, _| flow::separate_joins(func))),
+];
+
+/// Returns the strings that `printf` refers to by number.
+pub(crate) fn prepare(module: &mut Module, target: Target, driver: &mut Driver<'_>) -> Result<Vec<String>> {
+    let largest = module.kernels().map(|(_, kernel)| group_size(kernel)).max().unwrap_or(1024);
+    for func in module.functions.values_mut() {
+        func.attributes.max_group_size = Some(if func.is_entry_point() { group_size(func) } else { largest });
+    }
+    let context = Context { target, settings: driver.settings };
+    let expand: Pass<Module, Context<'_>> = Pass::required("expand-intrinsics", |module, context| {
+        (context.settings.expand_intrinsics)(module, &|func, inst| is_native(context.target, func, inst))
+    });
+    let merge: Pass<Module, Context<'_>> = Pass::optional("merge-accesses", |module, context| {
+        passes::merge_accesses(module, &|space, align| crate::select::widest_access(context.target, space, align))
+    });
+    driver.run(module, CONVENTIONS)?;
+    let strings = passes::lower_printf(module, &mut arguments::printf_buffer)?;
+    driver.run_with(module, &context, &[expand])?;
+    driver.run(module, SCALARS)?;
+    driver.run_with(module, &context, &[merge])?;
+    driver.run(module, FLOW)?;
+    Ok(strings)
+}
+
+fn has_atomic(op: AtomicOp) -> bool {
+    op != AtomicOp::Nand && op < AtomicOp::FAdd
+}
+
+fn is_native(target: Target, func: &Function, inst: Value) -> bool {
+    use Intrinsic::*;
+    let Op::Intrinsic(intrinsic) = func.op(inst) else { return false };
+    let ty = func.args(inst).first().map_or(Type::Void, |&arg| func.ty(arg).scalar());
+    let is_rough = func.flags(inst).contains(Flags::APPROXIMATE);
+    match intrinsic {
+        Abs | SMin | SMax | UMin | UMax | Ctlz | Cttz | Ctpop | ByteSwap | BitReverse => {
+            matches!(ty, Type::I32 | Type::I64)
+        }
+        SAddSat | UAddSat | SSubSat | USubSat => ty == Type::I32 && target.since(Generation::Gfx9),
+        SMulHi | UMulHi | SMul24 | UMul24 | FunnelLeft | FunnelRight => ty == Type::I32,
+        FAbs | CopySign | FMin | FMax | FMulAdd | Sqrt => true,
+        Floor | Ceil | Trunc | Rint => ty != Type::Double || target.since(Generation::Gfx7),
+        Fma => ty != Type::Half || target.since(Generation::Gfx8),
+        Ldexp | Mantissa | Exponent => ty != Type::Half,
+        Rsqrt => is_rough,
+        Exp2 | Log2 | Sin | Cos => is_rough && ty == Type::Float,
+        GroupFold | GroupRead => func.constant_arg(inst, 0) == Scope::SubGroup as u64,
+        _ => !intrinsic.traits().contains(ir::Traits::LANEWISE),
+    }
+}

@@ -1,0 +1,444 @@
+//! The text of one instruction. Before allocation, temporaries stand where registers will.
+
+use std::fmt::Write;
+
+use ir::{AtomicOp, FloatPredicate, IntPredicate, Scope};
+
+use crate::mir::Opcode::*;
+use crate::mir::{Action, Counter, Detail, Encoded, Format, Function, Inst, Kind, Marks, Memory, Mode, Options, Reg};
+use crate::mir::{Segment, Wait, Word, constant_of, encode, groups, reg};
+use crate::{Features, Generation};
+
+pub(super) struct Printer<'f> {
+    pub func: &'f Function,
+    /// Tells this function's labels from those of others.
+    pub index: usize,
+    pub line: String,
+    pub far_branches: u32,
+}
+
+fn int_condition(predicate: IntPredicate, is_scalar: bool) -> &'static str {
+    let unequal = if is_scalar { "lg_u" } else { "ne_u" };
+    ["eq_u", unequal, "gt_u", "ge_u", "lt_u", "le_u", "gt_i", "ge_i", "lt_i", "le_i"][predicate as usize]
+}
+
+fn float_condition(predicate: FloatPredicate) -> &'static str {
+    ["f", "eq", "gt", "ge", "lt", "le", "lg", "o", "u", "nlg", "nle", "nlt", "nge", "ngt", "neq", "tru"]
+        [predicate as usize]
+}
+
+impl Printer<'_> {
+    pub(super) fn push(&mut self, text: &str) {
+        self.line.push_str(text);
+    }
+
+    /// Several times as fast as `write!`.
+    pub(super) fn number(&mut self, number: i64) {
+        if number < 0 {
+            self.line.push('-');
+        }
+        let (mut digits, mut rest, mut first) = ([0; 20], number.unsigned_abs(), 20);
+        while rest > 0 || first == 20 {
+            first -= 1;
+            (digits[first], rest) = (b'0' + (rest % 10) as u8, rest / 10);
+        }
+        self.line.extend(digits[first..].iter().map(|&digit| char::from(digit)));
+    }
+
+    fn hex(&mut self, number: u64) {
+        _ = write!(self.line, "{number:#x}");
+    }
+
+    pub(super) fn label(&mut self, block: usize) {
+        self.push(".LBB");
+        self.number(self.index as i64);
+        self.push("_");
+        self.number(block as i64);
+    }
+
+    fn registers(&mut self, first: Reg, count: usize) {
+        let name = match first & !1 {
+            ..reg::VCC | reg::V0.. => {
+                let index = i64::from(first % reg::V0);
+                self.line.push(if first < reg::V0 { 's' } else { 'v' });
+                if count == 1 {
+                    return self.number(index);
+                }
+                self.push("[");
+                self.number(index);
+                self.push(":");
+                self.number(index + count as i64 - 1);
+                return self.push("]");
+            }
+            reg::VCC => "vcc",
+            reg::EXEC => "exec",
+            reg::FLAT_SCRATCH => "flat_scratch",
+            reg::SHARED_BASE => "src_shared_base",
+            reg::PRIVATE_BASE => "src_private_base",
+            reg::M0 => return self.push(if first == reg::M0 { "m0" } else { "null" }),
+            _ => return self.push(if first == reg::TTMP7 { "ttmp7" } else { "ttmp9" }),
+        };
+        self.push(name);
+        if count == 1 {
+            self.push(["_lo", "_hi"][usize::from(first & 1)]);
+        }
+    }
+
+    fn operand(&mut self, words: &[Word], letter: u8) {
+        let marks = words[words.len() - 1].marks;
+        let constant = constant_of(words).filter(|_| words.len() <= 2);
+        self.push(match (marks.contains(Marks::NEGATE), constant) {
+            (false, _) => "",
+            (true, None) => "-",
+            (true, Some(_)) => "neg(",
+        });
+        let bar = if marks.contains(Marks::ABSOLUTE) { "|" } else { "" };
+        self.push(bar);
+        let letter = if words.len() == 2 && letter != b'd' { b'q' } else { letter };
+        match constant.map(|bits| (bits, encode(bits, letter, self.func.target.generation))) {
+            Some((_, Encoded::Integer(number))) => self.number(number.into()),
+            Some((_, Encoded::Float(text))) => self.push(text),
+            Some((_, Encoded::Literal(bits))) => self.hex(bits.into()),
+            Some((bits, Encoded::Impossible)) => self.hex(bits),
+            None if words[0].kind == Kind::Off => self.push("off"),
+            None if words.iter().all(|word| word.reg != reg::NONE) => self.registers(words[0].reg, words.len()),
+            None => self.temporaries(words),
+        }
+        self.push(bar);
+        self.push(if marks.contains(Marks::NEGATE) && constant.is_some() { ")" } else { "" });
+    }
+
+    fn temporaries(&mut self, words: &[Word]) {
+        for (index, word) in words.iter().enumerate() {
+            self.push(if index > 0 { ":" } else { "" });
+            if let Some(bank) = word.bank() {
+                self.push(["%s", "%v"][bank as usize]);
+                self.number(word.value.into());
+            } else {
+                self.operand(&[word.plain()], b'b');
+            }
+        }
+    }
+
+    fn operands<'w>(&mut self, operands: impl Iterator<Item = &'w [Word]>, letters: &mut dyn Iterator<Item = u8>) {
+        for (index, words) in operands.enumerate() {
+            self.push(if index == 0 { " " } else { ", " });
+            self.operand(words, letters.next().unwrap_or(b'b'));
+        }
+    }
+
+    /// Writes no line break at the end, but may write some within.
+    pub(super) fn inst(&mut self, inst: &Inst, is_dual: bool) {
+        let (op, generation) = (inst.op, self.func.target.generation);
+        match inst.detail {
+            Detail::Memory(memory) => return self.memory(inst, memory),
+            Detail::Wait(wait) => return self.wait(wait),
+            Detail::Text(text) if op == AddressOf => return self.address_of(inst, &self.func.texts[text as usize]),
+            Detail::Text(text) => return self.template(inst, &self.func.texts[text as usize]),
+            Detail::Target(target) if inst.options.contains(Options::FAR) => return self.far_branch(inst, target),
+            _ if op == Return && self.func.is_finished => return self.push("; return to shader part epilog"),
+            _ => {}
+        }
+        let name = op.name(generation);
+        if is_dual {
+            self.push("v_dual_");
+        }
+        self.push(if is_dual { &name[2..] } else { name });
+        let bits = match op.operands().first() {
+            Some(b'q' | b'd') => "64",
+            Some(b'h') => "16",
+            _ => "32",
+        };
+        match inst.detail {
+            Detail::Int(predicate) => self.line.extend(["_", int_condition(predicate, !op.is_valu()), bits]),
+            Detail::Float(predicate) => self.line.extend(["_", float_condition(predicate), "_f", bits]),
+            _ => {}
+        }
+        let has_long_form_only = matches!(op, VAddCo | VSubCo | VSubrevCo) && generation >= Generation::Gfx10;
+        if matches!(op.format(), Format::Vop1 | Format::Vop2 | Format::Vopc)
+            && self.func.is_finished
+            && !is_dual
+            && !has_long_form_only
+        {
+            self.push(if inst.is_short(generation) { "_e32" } else { "_e64" });
+        }
+        let count = match op {
+            VFmacF32 => 3,
+            VCndmask if is_dual => 3,
+            VDivFmasF32 | VDivFmasF64 => 4,
+            VSwapB32 => 2,
+            _ => usize::MAX,
+        };
+        self.operands(groups(&inst.words).take(count), &mut op.results().iter().chain(op.operands()).copied());
+        match inst.detail {
+            Detail::Target(target) => {
+                self.push(" ");
+                self.label(target);
+            }
+            Detail::Number(number) if op == SDelayAlu => self.delay(number),
+            Detail::Number(number) if matches!(op, SWaitAlu | SClause) => _ = write!(self.line, " {number:#x}"),
+            Detail::Number(number) => _ = write!(self.line, " {number}"),
+            Detail::Input(input) => _ = write!(self.line, " ; {input:?}"),
+            _ if inst.options.contains(Options::CLAMP) => self.push(" clamp"),
+            _ => {}
+        }
+    }
+
+    /// The operand of `s_delay_alu`: a dependence in bits 0 to 3, a distance in 4 to 6, and another dependence.
+    fn delay(&mut self, bits: u32) {
+        let dependence = |id: u32| match id {
+            ..=4 => format!("VALU_DEP_{id}"),
+            5..=7 => format!("TRANS32_DEP_{}", id - 4),
+            _ => "SALU_CYCLE_1".into(),
+        };
+        _ = write!(self.line, " instid0({})", dependence(bits & 15));
+        if bits >> 7 != 0 {
+            let skip = ["SAME", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4"][bits as usize >> 4 & 7];
+            _ = write!(self.line, " | instskip({skip}) | instid1({})", dependence(bits >> 7));
+        }
+    }
+
+    /// In a template, `$0` stands for the first result or operand, `$:` for the eleventh, and `$$` for a dollar.
+    fn template(&mut self, inst: &Inst, mut rest: &str) {
+        self.push(if inst.op == Assembly { ";;#ASMSTART\n\t" } else { "" });
+        while let Some((before, after)) = rest.split_once('$') {
+            self.push(before);
+            match after.as_bytes()[0].checked_sub(b'0').and_then(|index| groups(&inst.words).nth(index.into())) {
+                Some(words) => self.operand(words, b'b'),
+                None => self.push("$"),
+            }
+            rest = &after[1..];
+        }
+        self.push(rest);
+        self.push(if inst.op == Assembly { "\n\t;;#ASMEND" } else { "" });
+    }
+
+    /// Adds `low` and `high` to the address after an `s_getpc_b64`, which `label` may name.
+    fn relative_address(&mut self, words: &[Word], label: &str, [low, high]: [String; 2]) {
+        let generation = self.func.target.generation;
+        let settle = if generation >= Generation::Gfx12 { "\n\ts_wait_alu 0xfffe" } else { "" };
+        self.push("s_getpc_b64 ");
+        self.operand(words, b'q');
+        self.line.extend([label, settle]);
+        let steps = [(SSextI16, 1, String::new()), (SAddU32, 0, low), (SAddcU32, 1, high)];
+        // gfx12 does not extend the sign of the 48 bits.
+        for (op, half, addend) in steps.into_iter().skip(settle.is_empty().into()) {
+            self.line.extend([if op == SAddcU32 { settle } else { "" }, "\n\t", op.name(generation)]);
+            self.operands([&words[half..=half]; 2].into_iter(), &mut std::iter::empty());
+            self.line.extend([if addend.is_empty() { "" } else { ", " }, &addend]);
+        }
+    }
+
+    fn address_of(&mut self, inst: &Inst, symbol: &str) {
+        let kind = if inst.options.contains(Options::IMPORTED) { "gotpcrel32" } else { "rel32" };
+        let [low, high] = if self.func.target.since(Generation::Gfx12) { [12, 24] } else { [4, 12] };
+        self.relative_address(
+            inst.defs(),
+            "",
+            [format!("{symbol}@{kind}@lo+{low}"), format!("{symbol}@{kind}@hi+{high}")],
+        );
+    }
+
+    fn far_branch(&mut self, inst: &Inst, target: usize) {
+        self.far_branches += 1;
+        let (here, there) =
+            (format!(".Lfar{}_{}", self.index, self.far_branches), format!(".LBB{}_{target}", self.index));
+        if inst.op != SBranch {
+            _ = write!(
+                self.line,
+                "{} {here}_end\n\t",
+                crate::finish::inverse(inst.op).name(self.func.target.generation)
+            );
+        }
+        let pair = crate::mir::Operand::physical(self.func.far_jump.expect("far branches have registers"), 2);
+        self.relative_address(
+            &pair,
+            &format!("\n{here}:"),
+            [format!("({there}-{here})&4294967295"), format!("({there}-{here})>>32")],
+        );
+        self.push(if self.func.target.since(Generation::Gfx12) { "\n\ts_wait_alu 0xfffe" } else { "" });
+        self.push("\n\ts_setpc_b64 ");
+        self.operand(&pair, b'q');
+        _ = write!(self.line, "\n{here}_end:");
+    }
+
+    fn wait(&mut self, Wait(mut counts): Wait) {
+        let mut take = |counter: Counter| {
+            Some(std::mem::replace(&mut counts[counter as usize], Wait::ANY)).filter(|&count| count != Wait::ANY)
+        };
+        let mut lines: smallvec::SmallVec<[String; 2]> = smallvec::SmallVec::new();
+        if self.func.target.since(Generation::Gfx12) {
+            let mut lds = take(Counter::Lds);
+            let names = ["loadcnt", "storecnt", "", "kmcnt", "expcnt", "samplecnt"];
+            for (counter, count) in Counter::ALL.into_iter().filter_map(|counter| Some((counter, take(counter)?))) {
+                lines.push(match lds.take_if(|_| matches!(counter, Counter::Load | Counter::Store)) {
+                    Some(lds) => format!(
+                        "s_wait_{}_dscnt {:#x}",
+                        names[counter as usize],
+                        u32::from(count) << 8 | u32::from(lds)
+                    ),
+                    None => format!("s_wait_{} {count:#x}", names[counter as usize]),
+                });
+            }
+            lines.extend(lds.map(|count| format!("s_wait_dscnt {count:#x}")));
+            return self.push(&lines.join("\n\t"));
+        }
+        let mut start = "s_waitcnt";
+        for (counter, name) in [(Counter::Load, " vmcnt("), (Counter::Export, " expcnt("), (Counter::Lds, " lgkmcnt(")]
+        {
+            if let Some(count) = take(counter) {
+                self.line.extend([std::mem::take(&mut start), name]);
+                self.number(count.into());
+                self.push(")");
+            }
+        }
+        if let Some(count) = take(Counter::Store) {
+            _ = write!(self.line, "{}s_waitcnt_vscnt null, {count:#x}", if start.is_empty() { "\n\t" } else { "" });
+        }
+    }
+
+    fn memory(&mut self, inst: &Inst, memory: Memory) {
+        let generation = self.func.target.generation;
+        mnemonic(&mut self.line, memory, generation, !inst.defs().is_empty());
+        let mut parts = groups(inst.args());
+        let [vector, base, scalar_offset, data, more] = [(); 5].map(|()| parts.next().unwrap_or_default());
+        let (result, has_scalar_offset) = (inst.defs(), scalar_offset[0].kind != Kind::Off);
+        let no_offset = [if generation >= Generation::Gfx12 { Word::physical(reg::NULL) } else { Word::constant(0) }];
+        let order: &[&[Word]] = match memory.segment {
+            Segment::Scalar | Segment::ScalarBuffer => {
+                &[result, base, if has_scalar_offset { scalar_offset } else { &[] }]
+            }
+            Segment::Global | Segment::Scratch => &[result, vector, data, base],
+            Segment::Flat | Segment::Lds => &[result, vector, data, more],
+            Segment::Buffer => &[
+                if data.is_empty() { result } else { data },
+                vector,
+                base,
+                if has_scalar_offset { scalar_offset } else { &no_offset },
+            ],
+        };
+        self.operands(order.iter().copied().filter(|words| !words.is_empty()), &mut std::iter::empty());
+        if memory.is_scalar() {
+            if !has_scalar_offset || memory.offset != 0 {
+                self.push(if has_scalar_offset { " offset:" } else { ", " });
+                self.hex(memory.offset as u64 >> if generation < Generation::Gfx8 { 2 } else { 0 });
+            }
+            return;
+        }
+        for (mode, word) in [(Mode::INDEXED, " idxen"), (Mode::OFFSET, " offen"), (Mode::ADDRESS_64, " addr64")] {
+            self.push(if memory.mode.contains(mode) { word } else { "" });
+        }
+        let offsets = match memory.action {
+            Action::LoadTwo | Action::StoreTwo => {
+                [(" offset0:", memory.offset & 255), (" offset1:", memory.offset >> 8)]
+            }
+            _ => [(" offset:", memory.offset), ("", 0)],
+        };
+        for (name, offset) in offsets.into_iter().filter(|offset| offset.1 != 0) {
+            self.push(name);
+            self.number(offset.into());
+        }
+        if memory.segment != Segment::Lds {
+            self.cache_policy(memory, !result.is_empty());
+        }
+        if memory.mode.contains(Mode::SPILL) {
+            self.push(if memory.is_load() { " ; reload" } else { " ; spill" });
+        }
+    }
+
+    fn cache_policy(&mut self, memory: Memory, has_result: bool) {
+        let (target, scope) = (self.func.target, memory.scope);
+        let (returns, is_streaming) = (memory.is_atomic() && has_result, memory.mode.contains(Mode::STREAMING));
+        let bypasses =
+            memory.is_load() && scope >= if target.since(Generation::Gfx10) { Scope::WorkGroup } else { Scope::Device };
+        let flags: &[(bool, &str)] = match target.generation {
+            Generation::Gfx12 => &[
+                (returns, " th:TH_ATOMIC_RETURN"),
+                (scope == Scope::WorkGroup, " scope:SCOPE_SE"),
+                (scope == Scope::Device, " scope:SCOPE_DEV"),
+                (scope == Scope::System, " scope:SCOPE_SYS"),
+            ],
+            _ if target.has(Features::CDNA3) && memory.is_atomic() => {
+                &[(returns, " sc0"), (scope == Scope::System, " sc1")]
+            }
+            _ if target.has(Features::CDNA3) => &[
+                (matches!(scope, Scope::WorkGroup | Scope::System), " sc0"),
+                (is_streaming, " nt"),
+                (scope >= Scope::Device, " sc1"),
+            ],
+            generation => &[
+                (
+                    returns
+                        || bypasses
+                        || !memory.is_atomic() && scope == Scope::Device && !memory.mode.contains(Mode::ORDERED),
+                    " glc",
+                ),
+                (is_streaming, " slc"),
+                (generation == Generation::Gfx10 && bypasses && scope >= Scope::Device, " dlc"),
+            ],
+        };
+        self.line.extend(flags.iter().filter(|flag| flag.0).map(|flag| flag.1));
+    }
+}
+
+/// For each atomic: its name before gfx11, its name in LDS and since gfx11, and the letter of its type.
+fn atomic_names(action: Action) -> (&'static str, &'static str, &'static str) {
+    let Action::Atomic(op) = action else { return ("cmpswap", "cmpswap", "_b") };
+    match op {
+        AtomicOp::Xchg => ("swap", "swap", "_b"),
+        AtomicOp::SMax => ("smax", "max", "_i"),
+        AtomicOp::SMin => ("smin", "min", "_i"),
+        AtomicOp::UMax => ("umax", "max", "_u"),
+        AtomicOp::UMin => ("umin", "min", "_u"),
+        AtomicOp::IncWrap => ("inc", "inc", "_u"),
+        AtomicOp::DecWrap => ("dec", "dec", "_u"),
+        AtomicOp::Add | AtomicOp::Sub => (op.keyword(), op.keyword(), "_u"),
+        _ => (op.keyword(), op.keyword(), "_b"),
+    }
+}
+
+fn mnemonic(line: &mut String, memory: Memory, generation: Generation, has_result: bool) {
+    let (is_new, is_lds, bytes) =
+        (generation >= Generation::Gfx11, memory.segment == Segment::Lds, usize::from(memory.bytes));
+    line.push_str(["s_", "s_buffer_", "global_", "flat_", "scratch_", "buffer_", "ds_"][memory.segment as usize]);
+    let size = [1, 2, 4, 8, 12, 16, 32, 64].iter().position(|&size| size == bytes).expect("an access has a known size");
+    let bits = ["8", "16", "32", "64", "96", "128", "256", "512"][size];
+    if memory.is_atomic() {
+        let (old, new, letter) = atomic_names(memory.action);
+        return match new {
+            "swap" if is_lds => line.extend([if is_new { "storexchg" } else { "wrxchg" }, "_rtn_b", bits]),
+            "cmpswap" if is_lds => {
+                line.extend([if is_new { "cmpstore" } else { "cmpst" }, if has_result { "_rtn_b" } else { "_b" }, bits])
+            }
+            _ if is_lds => line.extend([new, if has_result { "_rtn" } else { "" }, letter, bits]),
+            _ if is_new => line.extend(["atomic_", new, letter, bits]),
+            _ => line.extend(["atomic_", old, if bytes == 8 { "_x2" } else { "" }]),
+        };
+    }
+    line.push_str(
+        [["store", "load"], ["write", "read"]][usize::from(is_lds && !is_new)][usize::from(memory.is_load())],
+    );
+    let is_far = memory.mode.contains(Mode::STRIDE_64);
+    match memory.action {
+        Action::LoadFormat | Action::StoreFormat => line.extend(["_format_", &"xyzw"[..bytes / 4]]),
+        Action::LoadTwo | Action::StoreTwo if is_new => {
+            line.extend(["_2addr", if is_far { "_stride64_b" } else { "_b" }, bits])
+        }
+        Action::LoadTwo | Action::StoreTwo => line.extend([if is_far { "2st64_b" } else { "2_b" }, bits]),
+        Action::LoadSigned if is_new || is_lds => line.extend(["_i", bits]),
+        _ if is_new || is_lds => line.extend([if bytes < 4 && memory.is_load() { "_u" } else { "_b" }, bits]),
+        action => {
+            let sign = if action == Action::LoadSigned {
+                "_s"
+            } else if bytes < 4 && memory.is_load() {
+                "_u"
+            } else {
+                "_"
+            };
+            line.extend([
+                sign,
+                ["byte", "short", "dword", "dwordx2", "dwordx3", "dwordx4", "dwordx8", "dwordx16"][size],
+            ]);
+        }
+    }
+}

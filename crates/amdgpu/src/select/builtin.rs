@@ -1,0 +1,276 @@
+//! Intrinsics: the IR's own, and the `llvm.amdgcn.*` calls that have no portable meaning.
+
+use ir::{AddressSpace, Function, IntPredicate, Intrinsic, Module, Op, Result, Scope, Traits, Type, Value, bail};
+
+use super::Selector;
+use super::arithmetic::Shift;
+use crate::Generation::{self, *};
+use crate::divergence::Class;
+use crate::mir::Opcode::{self, *};
+use crate::mir::{Bank, Detail, Input, Operand, Options, Word, Words, imm};
+
+/// The builtins that are one instruction: a name, the generation that brought it, and its opcodes.
+/// The one whose first operand has the call's width is taken.
+const DIRECT: &[(&str, Generation, &[Opcode])] = &[
+    ("alignbit", Gfx6, &[VAlignbit]),
+    ("alignbyte", Gfx6, &[VAlignbyte]),
+    ("class", Gfx6, &[VClassF16, VClassF32, VClassF64]),
+    ("cos", Gfx6, &[VCosF32]),
+    ("cubeid", Gfx6, &[VCubeId]),
+    ("cubema", Gfx6, &[VCubeMa]),
+    ("cubesc", Gfx6, &[VCubeSc]),
+    ("cubetc", Gfx6, &[VCubeTc]),
+    ("cvt.pkrtz", Gfx6, &[VCvtPkrtz]),
+    ("div.fixup", Gfx6, &[VDivFixupF32, VDivFixupF64]),
+    ("exp2", Gfx6, &[VExpF32]),
+    ("fmed3", Gfx6, &[VMed3F32]),
+    ("fract", Gfx6, &[VFractF16, VFractF32, VFractF64]),
+    ("frexp.exp", Gfx6, &[VExponentF32, VExponentF64]),
+    ("frexp.mant", Gfx6, &[VMantissaF32, VMantissaF64]),
+    ("ldexp", Gfx6, &[VLdexpF32, VLdexpF64]),
+    ("lerp", Gfx6, &[VLerpU8]),
+    ("log", Gfx6, &[VLogF32]),
+    ("mbcnt.hi", Gfx6, &[VMbcntHi]),
+    ("mbcnt.lo", Gfx6, &[VMbcntLo]),
+    ("mul.i24", Gfx6, &[VMulI24]),
+    ("mul.u24", Gfx6, &[VMulU24]),
+    ("perm", Gfx8, &[VPerm]),
+    ("rcp", Gfx6, &[VRcpF16, VRcpF32, VRcpF64]),
+    ("rsq", Gfx6, &[VRsqF16, VRsqF32, VRsqF64]),
+    ("sad.u8", Gfx6, &[VSadU8]),
+    ("sbfe", Gfx6, &[VBfeI32]),
+    ("sffbh", Gfx6, &[VFfbhI32]),
+    ("sin", Gfx6, &[VSinF32]),
+    ("sqrt", Gfx6, &[VSqrtF16, VSqrtF32, VSqrtF64]),
+    ("ubfe", Gfx6, &[VBfeU32]),
+];
+
+/// A builtin's name without `llvm.amdgcn.` and the suffixes that spell its types.
+fn stem(name: &str) -> Option<&str> {
+    let mut stem = name.strip_prefix("llvm.amdgcn.").or(name.strip_prefix("llvm.SI."))?;
+    let is_type = |part: &str| {
+        let mut letters = part.chars();
+        matches!(letters.next(), Some('i' | 'f' | 'v' | 'p'))
+            && letters.next().is_some_and(|next| next.is_ascii_digit())
+            || part.starts_with("sl_")
+    };
+    while let Some((rest, _)) = stem.rsplit_once('.').filter(|&(rest, last)| is_type(last) && rest != "mul") {
+        stem = rest;
+    }
+    Some(stem)
+}
+
+/// The stem of the builtin that an instruction calls.
+pub(super) fn called<'m>(func: &Function, module: &'m Module, inst: Value) -> Option<&'m str> {
+    if let Op::Call(callee) = func.op(inst) { stem(&module.functions[callee].name) } else { None }
+}
+
+/// The least class of what a call gives. `Scalar` holds whatever the operands are; `None` leaves it to them.
+pub(crate) fn builtin_class(callee: &Function) -> Option<Class> {
+    let Some(stem) = stem(&callee.name) else { return Some(Class::Divergent) };
+    match stem {
+        "icmp" | "fcmp" | "dispatch.id" | "groupstaticsize" | "wavefrontsize" | "printf.buffer" => Some(Class::Scalar),
+        "load.const" | "s.buffer.load" => None,
+        _ if stem.ends_with(".ptr") || stem.starts_with("s.") => Some(Class::Scalar),
+        _ if !stem.starts_with("mbcnt") && DIRECT.iter().any(|row| row.0 == stem) => Some(Class::Uniform),
+        _ => Some(Class::Divergent),
+    }
+}
+
+impl Selector<'_> {
+    pub(super) fn intrinsic(&mut self, inst: Value, intrinsic: Intrinsic) -> Result<Words> {
+        use Intrinsic::*;
+        let func = self.func;
+        let result = match intrinsic {
+            _ if intrinsic.traits().contains(Traits::LANEWISE) && func.ty(inst).is_vector() => {
+                bail!(self.span, "AMDGPU cannot compile '{}' for vectors", intrinsic.name())
+            }
+            _ if intrinsic <= FunnelRight => self.integer_intrinsic(inst, intrinsic),
+            _ if intrinsic.traits().contains(Traits::LANEWISE) => self.float_intrinsic(inst, intrinsic),
+            _ if intrinsic <= SubGroupCount => self.position(inst, intrinsic)?,
+            Barrier => {
+                self.barrier(
+                    Scope::ALL[func.constant_arg(inst, 0).min(4) as usize],
+                    func.constant_arg(inst, 1) & !1 != 0,
+                );
+                return Ok(Words::new());
+            }
+            ReadFirst => {
+                let words = self.stored_words(func.arg(inst, 0));
+                let words = words.iter().map(|&word| self.scalar(Operand::one(word))[0]).collect();
+                return Ok(self.restore(words, func.ty(inst)));
+            }
+            GroupRead => return Ok(self.read_lane(inst)),
+            Ballot => {
+                let mask = self.exact_mask(func.arg(inst, 0));
+                return Ok(self.mask_as_integer(mask, func.ty(inst)));
+            }
+            Trap => {
+                self.control(STrap, Detail::Number(2));
+                return Ok(Words::new());
+            }
+            Sampler | ImageSample | ImageRead | ImageWrite | ImageSize | ImageFormat | ImageOrder => {
+                return self.opencl_image(inst, intrinsic);
+            }
+            _ => bail!(self.span, "AMDGPU has no equal of '{}'", intrinsic.name()),
+        };
+        Ok(Words::from_slice(&result))
+    }
+
+    fn mask_as_integer(&self, mask: Operand, ty: Type) -> Words {
+        let mut words = Words::from_slice(&mask);
+        words.resize(self.word_count(ty), Word::constant(0));
+        words
+    }
+
+    fn read_lane(&mut self, inst: Value) -> Words {
+        let [_, value, lane] = self.func.operands(inst);
+        let (mut words, index) = (self.stored_words(value), self.get(lane).low());
+        for word in words.iter_mut().filter(|word| word.is_vgpr()) {
+            *word = if self.is_uniform(lane) {
+                self.op(VReadLane, &[Operand::one(*word), index])[0]
+            } else {
+                let address = self.shift(Shift::Left, index, imm(2));
+                self.permute("ds_bpermute_b32 $0, $1, $2".into(), &[address, Operand::one(*word)])[0]
+            };
+        }
+        self.restore(words, self.func.ty(inst))
+    }
+
+    fn permute(&mut self, template: String, operands: &[Operand]) -> Operand {
+        let (result, text) = (self.temps(Bank::Vector, 1), self.out.text(template));
+        self.push(
+            operands.iter().fold(self.inst(Permute).def(&result).with(text), |inst, operand| inst.vector_arg(operand)),
+        );
+        Operand::of(&result)
+    }
+
+    /// An argument that the instruction holds in itself.
+    pub(super) fn immediate(&self, inst: Value, index: usize) -> Result<u32> {
+        match self.func.args(inst).get(index).map(|&arg| self.func.op(arg)) {
+            Some(Op::Const(bits)) => Ok(bits as u32),
+            Some(Op::Undef) => Ok(0),
+            _ => bail!(self.span, "argument {} of this builtin must be a constant", index + 1),
+        }
+    }
+
+    /// Checks the number of words of each argument, with `b` for a boolean and `?` for any.
+    pub(super) fn expect(&self, inst: Value, sizes: &str) -> Result {
+        let fits = |(&arg, size): (&Value, char)| match (self.func.ty(arg), size) {
+            (_, '?') => self.word_count(self.func.ty(arg)) > 0,
+            (ty, 'b') => ty == Type::BOOL,
+            (ty, _) => ty != Type::BOOL && size.to_digit(10) == Some(self.word_count(ty) as u32),
+        };
+        let args = self.func.args(inst);
+        if args.len() != sizes.len() || !args.iter().zip(sizes.chars()).all(fits) {
+            bail!(self.span, "this builtin does not take such arguments");
+        }
+        Ok(())
+    }
+
+    pub(super) fn builtin(&mut self, inst: Value, name: &str) -> Result<Words> {
+        let words = match stem(name) {
+            Some(stem) => self.target_builtin(inst, stem)?,
+            None => None,
+        };
+        match words {
+            Some(words) if words.len() == self.word_count(self.func.ty(inst)) => Ok(words),
+            Some(_) => bail!(self.span, "'{name}' does not give this type"),
+            None => bail!(self.span, "'{name}' is not supported on {}", self.target.processor.name()),
+        }
+    }
+
+    fn target_builtin(&mut self, inst: Value, stem: &str) -> Result<Option<Words>> {
+        let (func, target) = (self.func, self.target);
+        let has_launch = !matches!(func.convention, ir::Convention::Shader(_));
+        let result = match stem {
+            "dispatch.ptr" if has_launch => self.input(Input::Dispatch),
+            "queue.ptr" if has_launch => self.input(Input::Queue),
+            "dispatch.id" if has_launch => self.input(Input::DispatchId),
+            "kernarg.segment.ptr" if func.convention == ir::Convention::Kernel => self.input(Input::Arguments),
+            "implicitarg.ptr" if has_launch => self.hidden_pointer(),
+            "printf.buffer" if has_launch => self.hidden_pair(super::inputs::PRINTF_BUFFER),
+            "groupstaticsize" if func.is_entry_point() => imm(self.out.usage.lds_bytes),
+            "wavefrontsize" => imm(target.wave_size),
+            "s.getpc" => self.op(SGetPc, &[]),
+            "is.shared" | "is.private" => {
+                self.expect(inst, "2")?;
+                let aperture =
+                    self.aperture(if stem == "is.shared" { AddressSpace::Local } else { AddressSpace::Private })?;
+                let pointer = self.operand(inst, 0);
+                self.int_mask(IntPredicate::Eq, pointer.high(), aperture)
+            }
+            "ds.bpermute" | "ds.permute" if target.since(Gfx8) => {
+                self.expect(inst, "11")?;
+                let operands = [self.operand(inst, 0), self.operand(inst, 1)];
+                self.permute(format!("ds_{}_b32 $0, $1, $2", &stem[3..]), &operands)
+            }
+            "ds.swizzle" => {
+                self.expect(inst, "11")?;
+                let value = self.operand(inst, 0);
+                self.permute(format!("ds_swizzle_b32 $0, $1 offset:{}", self.immediate(inst, 1)? & 0xffff), &[value])
+            }
+            "s.memtime" | "s.memrealtime" if !target.since(Gfx11) && (target.since(Gfx8) || stem == "s.memtime") => {
+                let (time, text) = (self.temps(Bank::Scalar, 2), self.out.text(format!("s_{} $0", &stem[2..])));
+                self.push(self.inst(Clock).def(&time).with(text));
+                Operand::of(&time)
+            }
+            "icmp" | "fcmp" => return self.compare_lanes(inst, stem == "icmp"),
+            "s.sleep" | "s.setprio" | "s.nop" | "s.incperflevel" | "s.decperflevel" => {
+                self.verbatim(format!("s_{} {}", &stem[2..], self.immediate(inst, 0)? & 0xffff));
+                return Ok(Some(Words::new()));
+            }
+            "wave.barrier" | "sched.barrier" | "s.waitcnt" => {
+                let waits = stem == "s.waitcnt";
+                self.control(Fence, Detail::Fence { lds: waits, global: waits });
+                return Ok(Some(Words::new()));
+            }
+            _ => {
+                return match DIRECT.iter().find(|row| row.0 == stem && target.since(row.1)) {
+                    Some(row) => Ok(self.direct(inst, row.2)),
+                    None => self.graphics_builtin(inst, stem),
+                };
+            }
+        };
+        Ok(Some(Words::from_slice(&result)))
+    }
+
+    fn direct(&mut self, inst: Value, ops: &[Opcode]) -> Option<Words> {
+        let (func, args) = (self.func, self.func.args(inst));
+        let takes = |(&letter, &arg): (&u8, &Value)| match func.ty(arg) {
+            Type::Half => letter == b'h' && self.target.since(Gfx8),
+            Type::Float => letter == b'f',
+            Type::Double => letter == b'd',
+            ty => ty == Type::I32 && matches!(letter, b'b' | b'h'),
+        };
+        let &op =
+            ops.iter().find(|op| op.operands().len() == args.len() && op.operands().iter().zip(args).all(takes))?;
+        let operands: Vec<Operand> = args.iter().map(|&arg| self.modified(arg)).collect();
+        Some(Words::from_slice(&self.op(op, &operands)))
+    }
+
+    /// The mask of a comparison, whose predicate has LLVM's number.
+    fn compare_lanes(&mut self, inst: Value, is_integer: bool) -> Result<Option<Words>> {
+        self.expect(inst, "??1")?;
+        let ([left, right], number) = (self.func.operands(inst), self.immediate(inst, 2)? as usize);
+        let ty = self.func.ty(left);
+        let (op, detail, operands) = match ty {
+            _ if ty != self.func.ty(right) => return Ok(None),
+            Type::Int(..=64) if is_integer && let Some(&predicate) = IntPredicate::ALL.get(number.wrapping_sub(32)) => {
+                let operands = [left, right].map(|value| self.extended(value, predicate.is_signed()));
+                (if operands[0].is_wide() { VCmpB64 } else { VCmpB32 }, Detail::Int(predicate), operands)
+            }
+            Type::Half | Type::Float | Type::Double if !is_integer && (1..15).contains(&number) => {
+                let operands = [0, 1].map(|index| self.float_operand(inst, index));
+                (
+                    self.by_precision(ty, [VCmpF16, VCmpF32, VCmpF64]),
+                    Detail::Float(ir::FloatPredicate::ALL[number]),
+                    operands,
+                )
+            }
+            _ => return Ok(None),
+        };
+        let mask = self.fresh_op(op, &operands, detail, Options::PINNED)[0];
+        Ok(Some(self.mask_as_integer(mask, self.func.ty(inst))))
+    }
+}

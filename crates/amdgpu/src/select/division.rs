@@ -1,0 +1,244 @@
+//! Division, which the hardware only starts with an approximate reciprocal.
+
+use ir::{BinaryOp, Flags, FloatPredicate, IntPredicate, Type, Value};
+
+use super::Selector;
+use super::arithmetic::{Shift, zero_extended};
+use super::float::{double, float};
+use crate::Generation;
+use crate::mir::Opcode::*;
+use crate::mir::{Operand, imm, imm64, reg};
+use crate::target::MaskOp;
+
+impl Selector<'_> {
+    pub(super) fn integer_division(&mut self, inst: Value, op: BinaryOp) -> Operand {
+        let values: [Value; 2] = self.func.operands(inst);
+        let mut operands = values.map(|value| self.get(value));
+        let is_wide = operands[0].is_wide();
+        let is_signed = matches!(op, BinaryOp::SDiv | BinaryOp::SRem);
+        let wants_remainder = matches!(op, BinaryOp::URem | BinaryOp::SRem);
+        let (mut signs, mut bits) = ([imm(0); 2], values.map(|value| self.significant_bits(value)));
+        for (index, value) in values.into_iter().enumerate() {
+            if self.is_uniform(value) && self.is_uniform(inst) {
+                operands[index] = self.scalar(operands[index]);
+            }
+            let is_negative = is_signed && bits[index] == 32 * operands[index].len() as u32;
+            if is_negative {
+                bits[index] = self.signed_bits(value);
+            }
+            if bits[index] <= 32 {
+                operands[index] = operands[index].low();
+            }
+            if is_negative {
+                signs[index] = self.sign_of(operands[index].high());
+                operands[index] = self.absolute(operands[index]);
+            }
+        }
+        let [dividend, divisor] = operands;
+        let widen = |operand: Operand| if is_wide && !operand.is_wide() { zero_extended(operand) } else { operand };
+        let result = if dividend.is_wide() || divisor.is_wide() {
+            self.divide_wide(widen(dividend), widen(divisor), wants_remainder)
+        } else {
+            widen(self.divide_words(dividend, divisor, bits[0].max(bits[1]), wants_remainder))
+        };
+        let sign = if wants_remainder { signs[0] } else { self.xor(signs[0], signs[1]) };
+        self.apply_sign(result, sign)
+    }
+
+    /// Converts a float to an integer in the bank of `model`.
+    fn estimate(&mut self, estimate: Operand, model: Operand) -> Operand {
+        let integer = self.op(VCvtU32F32, &[estimate]);
+        if model.is_scalar() { self.scalar(integer) } else { integer }
+    }
+
+    /// Rodeheffer, "Software Integer Division" (2008): the estimate is never too high, and at most 2 too low.
+    fn divide_words(&mut self, dividend: Operand, divisor: Operand, bits: u32, wants_remainder: bool) -> Operand {
+        let as_float = self.op(VCvtF32U32, &[divisor]);
+        let reciprocal = self.op(VRcpIflag, &[as_float]);
+        let scaled = self.op(VMulF32, &[imm(0x4f7f_fffe), reciprocal]);
+        let mut inverse = self.estimate(scaled, divisor);
+        // The first estimate is low by less than 2^-21 of itself plus 1, which a small dividend cannot show.
+        let is_small = bits <= 20;
+        if !is_small {
+            let negated = self.sub(imm(0), divisor);
+            let error = self.mul(negated, inverse);
+            let correction = self.mul_high(inverse, error, false);
+            inverse = self.add(inverse, correction);
+        }
+        let quotient = self.mul_high(dividend, inverse, false);
+        self.correct(dividend, divisor, quotient, if is_small { 1 } else { 2 }, wants_remainder)
+    }
+
+    fn correct(
+        &mut self,
+        dividend: Operand,
+        divisor: Operand,
+        mut quotient: Operand,
+        steps: u32,
+        wants_remainder: bool,
+    ) -> Operand {
+        let product = self.mul(quotient, divisor);
+        let mut remainder = self.sub(dividend, product);
+        for _ in 0..steps {
+            let less = self.sub(remainder, divisor);
+            let compared = [remainder, divisor];
+            if wants_remainder && !divisor.is_wide() {
+                // A difference that wrapped around is the greater of the two.
+                remainder = self.extreme(IntPredicate::Ult, remainder, less);
+            } else if less.is_scalar() && !less.is_wide() {
+                self.scalar_compare(IntPredicate::Uge, remainder, divisor);
+                remainder = self.choose_by_scc(false, less, remainder);
+                quotient = self.op(SAddcU32, &[quotient, imm(0)]);
+            } else if less.is_scalar() {
+                let more = self.add(quotient, imm64(1));
+                let is_inverted = self.scalar_compare(IntPredicate::Uge, remainder, divisor);
+                remainder = self.choose_by_scc(is_inverted, less, remainder);
+                quotient = self.choose_by_scc(is_inverted, more, quotient);
+            } else {
+                let is_low = self.int_mask(IntPredicate::Uge, compared[0], compared[1]);
+                remainder = self.choose(is_low, less, remainder);
+                let [low, carry] = self.op_and_mask(VAddc, &[imm(0), quotient.low(), is_low]);
+                quotient = if quotient.is_wide() {
+                    Operand::pair(low, self.op(VAddc, &[imm(0), quotient.high(), carry]))
+                } else {
+                    low
+                };
+            }
+        }
+        if wants_remainder { remainder } else { quotient }
+    }
+
+    /// The same method with two steps of Newton's iteration.
+    fn divide_wide(&mut self, dividend: Operand, divisor: Operand, wants_remainder: bool) -> Operand {
+        let [low, high] = [divisor.low(), divisor.high()].map(|word| self.op(VCvtF32U32, &[word]));
+        let as_float = self.op(VFmaF32, &[high, float(4_294_967_296.0), low]);
+        let reciprocal = self.op(VRcpF32, &[as_float]);
+        let scaled = self.op(VMulF32, &[imm(0x5f7f_fffc), reciprocal]);
+        let high = self.op(VMulF32, &[float(1.0 / 4_294_967_296.0), scaled]);
+        let high = self.op(VTruncF32, &[high]);
+        let low = self.op(VFmaF32, &[high, float(-4_294_967_296.0), scaled]);
+        let mut inverse = Operand::pair(self.estimate(low, divisor), self.estimate(high, divisor));
+        let negated = self.sub(imm64(0), divisor);
+        for _ in 0..2 {
+            let error = self.mul(negated, inverse);
+            let correction = self.wide_mul_high(inverse, error);
+            inverse = self.add(inverse, correction);
+        }
+        let quotient = self.wide_mul_high(dividend, inverse);
+        self.correct(dividend, divisor, quotient, 2, wants_remainder)
+    }
+
+    pub(super) fn wide_mul_high(&mut self, left: Operand, right: Operand) -> Operand {
+        let carried = self.mul_high(left.low(), right.low(), false);
+        let first = self.long_mul_add(left.high(), right.low(), zero_extended(carried), false);
+        let second = self.long_mul_add(left.low(), right.high(), zero_extended(first.low()), false);
+        let carried = self.add(zero_extended(first.high()), zero_extended(second.high()));
+        self.long_mul_add(left.high(), right.high(), carried, false)
+    }
+
+    /// For halves, the operands are floats already, and so is the result.
+    pub(super) fn float_division(&mut self, ty: Type, flags: Flags, dividend: Operand, divisor: Operand) -> Operand {
+        let is_reciprocal = dividend == float(1.0) || dividend == double(1.0);
+        if flags.contains(Flags::APPROXIMATE) && ty != Type::Double {
+            let reciprocal = self.op(VRcpF32, &[divisor]);
+            return if is_reciprocal { reciprocal } else { self.op(VMulF32, &[dividend, reciprocal]) };
+        }
+        if ty == Type::Half {
+            // One correction makes the float quotient good enough to round to the right half.
+            let reciprocal = self.op(VRcpF32, &[divisor]);
+            let quotient = self.op(VMulF32, &[dividend, reciprocal]);
+            let error = self.op(VFmaF32, &[divisor.negated(), quotient, dividend]);
+            let quotient = self.op(VFmaF32, &[error, reciprocal, quotient]);
+            return self.op(VDivFixupF32, &[quotient, divisor, dividend]);
+        }
+        if ty == Type::Float && flags.contains(Flags::OPENCL_ACCURACY) {
+            return self.divide_mantissas(dividend, divisor, is_reciprocal);
+        }
+        self.divide_exactly(ty, dividend, divisor)
+    }
+
+    fn divide_mantissas(&mut self, dividend: Operand, divisor: Operand, is_reciprocal: bool) -> Operand {
+        let mantissa = self.mantissa(divisor);
+        let mut quotient = self.op(VRcpF32, &[mantissa]);
+        let mut exponent = imm(0);
+        if !is_reciprocal {
+            let mantissa = self.mantissa(dividend);
+            quotient = self.op(VMulF32, &[mantissa, quotient]);
+            exponent = self.raw_exponent(dividend);
+        }
+        let lower = self.raw_exponent(divisor);
+        let exponent = self.sub(exponent, lower);
+        self.op(VLdexpF32, &[quotient, exponent])
+    }
+
+    fn divide_exactly(&mut self, ty: Type, dividend: Operand, divisor: Operand) -> Operand {
+        let is_double = ty == Type::Double;
+        let [scale, rcp, mul, fma, fmas, fixup] = match is_double {
+            true => [VDivScaleF64, VRcpF64, VMulF64, VFmaF64, VDivFmasF64, VDivFixupF64],
+            false => [VDivScaleF32, VRcpF32, VMulF32, VFmaF32, VDivFmasF32, VDivFixupF32],
+        };
+        let one = if is_double { double(1.0) } else { float(1.0) };
+        let [dividend, divisor] = [dividend, divisor].map(|operand| self.without_modifiers(operand, ty));
+        let denominator = self.op(scale, &[divisor, divisor, dividend]);
+        let mut reciprocal = self.op(rcp, &[denominator]);
+        for _ in 0..1 + u32::from(is_double) {
+            let error = self.op(fma, &[denominator.negated(), reciprocal, one]);
+            reciprocal = self.op(fma, &[error, reciprocal, reciprocal]);
+        }
+        let [numerator, mut is_scaled] = self.op_and_mask(scale, &[dividend, divisor, dividend]);
+        let mut quotient = self.op(mul, &[numerator, reciprocal]);
+        let mut error = self.op(fma, &[denominator.negated(), quotient, numerator]);
+        if !is_double {
+            quotient = self.op(fma, &[error, reciprocal, quotient]);
+            error = self.op(fma, &[denominator.negated(), quotient, numerator]);
+        } else if self.target.generation == Generation::Gfx6 {
+            // There the mask from v_div_scale_f64 is wrong, so see which operands it changed.
+            let divisor_is_kept = self.int_mask(IntPredicate::Eq, divisor.high(), denominator.high());
+            let dividend_is_kept = self.int_mask(IntPredicate::Eq, dividend.high(), numerator.high());
+            is_scaled = self.combine_masks(MaskOp::Xor, divisor_is_kept, dividend_is_kept);
+        }
+        is_scaled.iter_mut().zip(reg::VCC..).for_each(|(word, register)| *word = word.fixed(register));
+        let quotient = self.op(fmas, &[error, reciprocal, quotient, is_scaled]);
+        self.op(fixup, &[quotient, divisor, dividend])
+    }
+
+    pub(super) fn mantissa(&mut self, value: Operand) -> Operand {
+        if let Some(number) = constant_float(value) {
+            return imm(number.to_bits() & 0x807f_ffff | 126 << 23);
+        }
+        let mantissa = self.op(if value.is_wide() { VMantissaF64 } else { VMantissaF32 }, &[value]);
+        self.if_finite(value, mantissa, value)
+    }
+
+    pub(super) fn exponent(&mut self, value: Operand) -> Operand {
+        let exponent = self.raw_exponent(value);
+        self.if_finite(value, exponent, imm(0))
+    }
+
+    fn raw_exponent(&mut self, value: Operand) -> Operand {
+        match constant_float(value) {
+            Some(number) => {
+                let biased = self.shift(Shift::Right, imm(number.abs().to_bits()), imm(23));
+                self.sub(biased, imm(126))
+            }
+            None => self.op(if value.is_wide() { VExponentF64 } else { VExponentF32 }, &[value]),
+        }
+    }
+
+    /// On gfx6 the frexp instructions are wrong for infinity and NaN.
+    fn if_finite(&mut self, value: Operand, result: Operand, otherwise: Operand) -> Operand {
+        if self.target.generation != Generation::Gfx6 {
+            return result;
+        }
+        let (op, infinity) =
+            if value.is_wide() { (VCmpF64, double(f64::INFINITY)) } else { (VCmpF32, float(f32::INFINITY)) };
+        let is_finite = self.float_mask(op, FloatPredicate::Olt, value.absolute(), infinity);
+        self.choose(is_finite, result, otherwise)
+    }
+}
+
+/// A constant that is a normal `float`.
+fn constant_float(value: Operand) -> Option<f32> {
+    let bits = value.as_constant().filter(|_| !value.is_wide() && value.modifiers().is_empty())?;
+    Some(f32::from_bits(bits as u32)).filter(|number| number.is_normal())
+}

@@ -1,0 +1,295 @@
+//! What graphics shaders use: whole quad mode, kill, interpolation, exports and buffers.
+
+use ir::{AddressSpace, AtomicOp, Convention, Op, Result, Scope, ShaderStage, Type, Value, bail};
+
+use super::Selector;
+use super::address::{Address, OFF};
+use super::builtin::called;
+use crate::mir::Opcode::{Export, Interpolate, SMovB32};
+use crate::mir::{Action, Bank, Marks, Memory, Mode, Operand, Options, Segment, Word, Words, imm, reg};
+use crate::target::MaskOp;
+use crate::{Features, Generation};
+
+/// The operations of buffer and image atomics, by the builtins' names for them.
+const ATOMICS: [(&str, AtomicOp); 12] = [
+    ("swap", AtomicOp::Xchg),
+    ("add", AtomicOp::Add),
+    ("sub", AtomicOp::Sub),
+    ("smin", AtomicOp::SMin),
+    ("umin", AtomicOp::UMin),
+    ("smax", AtomicOp::SMax),
+    ("umax", AtomicOp::UMax),
+    ("and", AtomicOp::And),
+    ("or", AtomicOp::Or),
+    ("xor", AtomicOp::Xor),
+    ("inc", AtomicOp::IncWrap),
+    ("dec", AtomicOp::DecWrap),
+];
+
+pub(super) fn atomic_action(name: &str) -> Option<Action> {
+    let known = ATOMICS.iter().find(|row| row.0 == name).map(|row| Action::Atomic(row.1));
+    known.or((name == "cmpswap").then_some(Action::CompareSwap))
+}
+
+impl Selector<'_> {
+    /// Enters whole quad mode if derivatives need it, and sets `m0` if it has only one value.
+    pub(super) fn set_up_modes(&mut self) {
+        let (func, mut needs_quads) = (self.func, false);
+        let (mut m0, mut is_shared) = (None, false);
+        for inst in func.all_insts() {
+            let stem = called(func, self.module, inst);
+            let is_local =
+                func.accessed_pointer(inst).is_some_and(|pointer| func.ty(pointer) == Type::Ptr(AddressSpace::Local));
+            let wanted = match stem {
+                Some(stem) if stem.starts_with("interp.") => {
+                    func.args(inst).last().map(|&arg| self.values[arg].first().copied())
+                }
+                None if matches!(func.op(inst), Op::Call(_) | Op::InlineAsm(_)) => Some(None),
+                _ => (is_local && !self.target.since(Generation::Gfx9)).then_some(Some(Word::constant(u32::MAX))),
+            };
+            if let Some(wanted) = wanted {
+                is_shared |= wanted.is_none_or(Word::is_vgpr) || m0.is_some() && m0 != wanted;
+                m0 = wanted;
+            }
+            let Some(stem) = stem else { continue };
+            let has_derivatives =
+                ["image.sample", "image.gather4", "image.getlod"].iter().any(|kind| stem.starts_with(kind))
+                    && !stem.split('.').any(|part| matches!(part, "l" | "lz" | "d" | "cd"));
+            needs_quads |= has_derivatives || stem == "wqm";
+            self.inputs.kills |= stem == "kill";
+        }
+        if needs_quads && func.convention == Convention::Shader(ShaderStage::Pixel) {
+            let (exec, detail) = (self.target.exec(), crate::mir::Detail::None);
+            self.out.live_pixels =
+                Some(self.fresh_op(self.target.mask_op(MaskOp::Move), &[exec], detail, Options::PINNED)[0]);
+            self.push(self.inst(self.target.mask_op(MaskOp::WholeQuads)).def(&exec).arg(&exec));
+        }
+        if let Some(value) = m0.filter(|_| !is_shared).map(Operand::one) {
+            self.need_m0(value);
+            self.inputs.m0 = Some(value);
+        }
+    }
+
+    pub(super) fn need_m0(&mut self, value: Operand) {
+        if self.inputs.m0 != Some(value) {
+            let value = self.scalar(value);
+            self.push(self.inst(SMovB32).def(&[Word::physical(reg::M0)]).arg(&value));
+        }
+    }
+
+    pub(super) fn graphics_builtin(&mut self, inst: Value, stem: &str) -> Result<Option<Words>> {
+        let (func, target) = (self.func, self.target);
+        let has_graphics = !target.has(Features::CDNA2);
+        Ok(Some(match stem {
+            "wqm" | "softwqm" => {
+                self.expect(inst, "?")?;
+                self.words(func.arg(inst, 0))
+            }
+            "wqm.vote" => {
+                self.expect(inst, "b")?;
+                let mask = self.exact_mask(func.arg(inst, 0));
+                Words::from_slice(&self.op(target.mask_op(MaskOp::WholeQuads), &[mask]))
+            }
+            "ps.live" | "live.mask" => Words::from_slice(&self.out.live_pixels.unwrap_or(target.mask(true))),
+            "kill" => {
+                self.expect(inst, "b")?;
+                let survivors = self.operand(inst, 0);
+                self.push(
+                    self.inst(target.mask_op(MaskOp::And)).def(&target.exec()).arg(&target.exec()).arg(&survivors),
+                );
+                Words::new()
+            }
+            "interp.p1" | "interp.p2" | "interp.mov" if has_graphics && !target.since(Generation::Gfx11) => {
+                self.interpolate(inst, stem)?
+            }
+            "exp" | "exp.compr" if has_graphics => return self.export(inst, stem == "exp.compr"),
+            "load.const" | "s.buffer.load" => self.scalar_buffer_load(inst, stem == "load.const")?,
+            _ if stem.starts_with("image.") && has_graphics => return self.image_builtin(inst, &stem[6..]),
+            _ => return self.buffer_builtin(inst, stem),
+        }))
+    }
+
+    fn interpolate(&mut self, inst: Value, stem: &str) -> Result<Words> {
+        let first = if stem == "interp.p2" { 2 } else { 1 };
+        self.expect(inst, &"11111"[..first + 3])?;
+        let channel = ['x', 'y', 'z', 'w'][self.immediate(inst, first)? as usize & 3];
+        let attribute = format!("attr{}.{channel}", self.immediate(inst, first + 1)? & 31);
+        let (m0, result) = (self.operand(inst, first + 2), self.temps(Bank::Vector, 1));
+        self.need_m0(m0);
+        let mut interpolate = self.inst(Interpolate).def(&result);
+        let source =
+            if stem == "interp.mov" { ["p10", "p20", "p0"][self.immediate(inst, 0)?.min(2) as usize] } else { "$1" };
+        for index in (0..first).rev().filter(|_| stem != "interp.mov") {
+            interpolate.push_arg(&self.operand(inst, index), Marks::VECTOR);
+        }
+        // With 16 banks of LDS, the first step reads its operand after it has written a result.
+        interpolate.options = if first == 2 { Options::TIED } else { Options::EARLY_CLOBBER };
+        let text = self.out.text(format!("v_interp_{}_f32 $0, {source}, {attribute}", &stem[7..]));
+        self.push(interpolate.with(text));
+        Ok(result)
+    }
+
+    fn export(&mut self, inst: Value, is_compressed: bool) -> Result<Option<Words>> {
+        self.expect(inst, if is_compressed { "1111bb" } else { "111111bb" })?;
+        let (count, is_new) = (if is_compressed { 2 } else { 4 }, self.target.since(Generation::Gfx11));
+        let place = match self.immediate(inst, 0)? {
+            number @ 0..=7 => format!("mrt{number}"),
+            8 => "mrtz".into(),
+            9 if !is_new => "null".into(),
+            number @ 12..=15 => format!("pos{}", number - 12),
+            number @ 32..=63 if !is_new => format!("param{}", number - 32),
+            number => bail!(self.span, "{} has no export target {number}", self.target.processor.name()),
+        };
+        let (enabled, mut export) = (self.immediate(inst, 1)?, self.inst(Export));
+        for index in 0..count {
+            let is_enabled = if is_compressed { enabled >> (2 * index) & 3 } else { enabled >> index & 1 } != 0;
+            export.push_arg(&if is_enabled { self.operand(inst, 2 + index) } else { OFF }, Marks::VECTOR);
+        }
+        let sources = match is_compressed {
+            true if is_new => "$0, $1, off, off",
+            true => "$0, $0, $1, $1",
+            false => "$0, $1, $2, $3",
+        };
+        let mut text =
+            format!("{} {place} {sources}", if self.target.since(Generation::Gfx12) { "export" } else { "exp" });
+        let is_set = |index| self.immediate(inst, index).map(|flag| flag != 0);
+        for (is_set, flag) in [
+            (is_set(count + 2)?, " done"),
+            (is_compressed && !is_new, " compr"),
+            (is_set(count + 3)? && !is_new, " vm"),
+        ] {
+            text += if is_set { flag } else { "" };
+        }
+        let text = self.out.text(text);
+        self.push(export.with(text));
+        Ok(Some(Words::new()))
+    }
+
+    /// A descriptor or an offset, which all lanes must share.
+    pub(super) fn shared(&mut self, value: Value) -> Result<Words> {
+        if !self.is_uniform(value) {
+            bail!(self.span, "this needs the same image, sampler or buffer in all work-items of a wave");
+        }
+        Ok(self.words(value))
+    }
+
+    /// A 32-bit offset as a variable part, and a constant that fits an instruction.
+    fn buffer_offset(&mut self, value: Value, segment: Segment) -> (Operand, i32) {
+        let func = self.func;
+        let fits = |offset: &u64| self.target.fits_offset(segment, *offset as i64);
+        if let Some(offset) = func.as_bits(value).filter(fits) {
+            return (OFF, offset as i32);
+        }
+        // The hardware checks the sum against the buffer's size without wrapping it.
+        let is_sum = func.op(value) == Op::Binary(ir::BinaryOp::Add) && self.significant_bits(func.arg(value, 0)) < 32;
+        match is_sum
+            .then(|| func.as_bits(func.arg(value, 1)).filter(fits))
+            .flatten()
+            .filter(|_| segment == Segment::Buffer)
+        {
+            Some(offset) => (self.operand(value, 0), offset as i32),
+            None => (self.get(value), 0),
+        }
+    }
+
+    fn scalar_buffer_load(&mut self, inst: Value, is_old: bool) -> Result<Words> {
+        self.expect(inst, if is_old { "41" } else { "41?" })?;
+        let ([descriptor, offset], count) = (self.func.operands(inst), self.word_count(self.func.ty(inst)));
+        let descriptor = self.shared(descriptor)?;
+        let is_scalar = self.is_uniform(offset);
+        let (variable, held) =
+            self.buffer_offset(offset, if is_scalar { Segment::ScalarBuffer } else { Segment::Buffer });
+        let mut words = Words::new();
+        if is_scalar {
+            let size = count.next_power_of_two().min(16);
+            let address =
+                Address { scalar_offset: variable[0], ..Address::new(Segment::ScalarBuffer, OFF, &descriptor, held) };
+            words = self.temps(Bank::Scalar, size);
+            let memory =
+                Memory { mode: Mode::INVARIANT, ..Memory::new(Segment::ScalarBuffer, Action::Load, 4 * size as u32) };
+            self.push(self.memory_inst(&address, memory, &words));
+        }
+        while words.len() < count && !is_scalar {
+            let (size, variable) =
+                ((count - words.len()).next_power_of_two().min(4), self.add(variable, imm(4 * words.len() as u32)));
+            let address = Address {
+                mode: Mode::OFFSET | Mode::INVARIANT,
+                ..Address::new(Segment::Buffer, variable, &descriptor, held)
+            };
+            let part = self.temps(Bank::Vector, size);
+            self.push(self.memory_inst(&address, Memory::new(Segment::Buffer, Action::Load, 4 * size as u32), &part));
+            words.extend(part);
+        }
+        words.truncate(count);
+        Ok(words)
+    }
+
+    fn buffer_builtin(&mut self, inst: Value, stem: &str) -> Result<Option<Words>> {
+        let (func, args) = (self.func, self.func.args(inst));
+        let Some((family @ ("" | "raw." | "struct."), operation)) = stem.split_once("buffer.") else { return Ok(None) };
+        let action = match operation {
+            "load" => Action::Load,
+            "store" => Action::Store,
+            "load.format" => Action::LoadFormat,
+            "store.format" => Action::StoreFormat,
+            _ => match operation.strip_prefix("atomic.").and_then(atomic_action) {
+                Some(action) => action,
+                None => return Ok(None),
+            },
+        };
+        let mut memory = Memory::new(Segment::Buffer, action, 0);
+        let data = if memory.is_load() { 0 } else { 1 + usize::from(action == Action::CompareSwap) };
+        let rest = match family {
+            "" if memory.is_atomic() => "411b",
+            "" => "411bb",
+            "raw." => "4111",
+            _ => "41111",
+        };
+        self.expect(inst, &format!("{}{rest}", &"??"[..data]))?;
+        let ty = if memory.is_load() { func.ty(inst) } else { func.ty(args[0]) };
+        let bytes = self.scalar_bits(ty) * u32::from(ty.lanes()) / 8;
+        let is_formatted = matches!(action, Action::LoadFormat | Action::StoreFormat);
+        let widens = bytes == 12 && !is_formatted && !self.target.since(Generation::Gfx7);
+        if !matches!(bytes, 1 | 2 | 4 | 8 | 12 | 16)
+            || is_formatted && ty.bits() != 32
+            || memory.is_atomic() && !matches!(bytes, 4 | 8)
+            || widens && data > 0
+        {
+            return Ok(None);
+        }
+        memory.bytes = if widens { 16 } else { bytes as u8 };
+
+        let has_index = family == "struct." || family.is_empty() && func.as_bits(args[data + 1]) != Some(0);
+        let offset_at = data + 1 + usize::from(family != "raw.");
+        let (offset, held) = self.buffer_offset(args[offset_at], Segment::Buffer);
+        let mut address = Address::new(Segment::Buffer, offset, &self.shared(args[data])?, held);
+        address.mode.set(Mode::OFFSET, offset != OFF);
+        if has_index {
+            let index = self.get(args[data + 1]);
+            address.vector = if offset == OFF { index } else { Operand::pair(index, offset) };
+            address.mode |= Mode::INDEXED;
+        }
+        let policy = match family {
+            "" if memory.is_atomic() => self.immediate(inst, offset_at + 1)? << 1,
+            "" => self.immediate(inst, offset_at + 1)? | self.immediate(inst, offset_at + 2)? << 1,
+            _ => {
+                let scalar_offset = self.shared(args[offset_at + 1])?[0];
+                address.scalar_offset = if scalar_offset.as_constant() == Some(0) { Word::OFF } else { scalar_offset };
+                self.immediate(inst, offset_at + 2)?
+            }
+        };
+        memory.scope = if policy & 1 != 0 { Scope::Device } else { Scope::Item };
+        memory.mode.set(Mode::STREAMING, policy & 2 != 0);
+
+        if memory.is_atomic() {
+            let data: Vec<Operand> = args[..data].iter().map(|&arg| self.get(arg)).collect();
+            return Ok(Some(self.atomic_at(&address, memory, &data, self.uses[inst] > 0)));
+        }
+        let mut result = self.temps(Bank::Vector, if data == 0 { usize::from(memory.bytes).div_ceil(4) } else { 0 });
+        let mut access = self.memory_inst(&address, memory, &result);
+        args[..data].iter().for_each(|&arg| access.push_arg(&self.words(arg), Marks::VECTOR));
+        self.push(access);
+        result.truncate(bytes.div_ceil(4) as usize);
+        Ok(Some(result))
+    }
+}

@@ -1,0 +1,205 @@
+//! What is being compiled for: a processor, a wave size, and the registers that code may use.
+
+use ir::{Convention, Result, Span, bail};
+
+use crate::mir::{Bank, Opcode, Operand, Reg, Segment, imm, imm64, reg};
+use crate::{Features, Generation, Options, Processor};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Target {
+    pub processor: Processor,
+    pub generation: Generation,
+    pub wave_size: u32,
+    pub flush_denormals: bool,
+    /// The registers within which functions that can be called stay. They shape the calling convention.
+    pub call_limits: Limits,
+    pub stack_align: u32,
+}
+
+/// How many numbered registers code may use.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Limits {
+    pub sgprs: u32,
+    pub vgprs: u32,
+}
+
+/// An operation on lane masks, whose width is the wave's.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum MaskOp {
+    Move,
+    And,
+    Or,
+    Xor,
+    AndNot,
+    OrNot,
+    Not,
+    Select,
+    WholeQuads,
+    AndSaveExec,
+    OrSaveExec,
+}
+
+const FEWEST_SGPRS: u32 = 24;
+const FEWEST_VGPRS: u32 = 8;
+
+impl Target {
+    pub(crate) fn new(module: &ir::Module, options: &Options, flush_denormals: bool) -> Result<Target> {
+        let processor = options.processor;
+        let wave_size = options.wave_size.unwrap_or(processor.default_wave_size());
+        if !processor.supports_wave_size(wave_size) {
+            bail!(Span::NONE, "{} has no waves of {wave_size} lanes", processor.name());
+        }
+        for (asked, fewest, bank) in
+            [(options.max_sgprs, FEWEST_SGPRS, "SGPRs"), (options.max_vgprs, FEWEST_VGPRS, "VGPRs")]
+        {
+            if asked.is_some_and(|asked| asked < fewest) {
+                bail!(Span::NONE, "code needs at least {fewest} {bank}");
+            }
+        }
+        let (generation, call_limits) = (processor.generation(), Limits { sgprs: 0, vgprs: 0 });
+        let mut target = Target { processor, generation, wave_size, flush_denormals, call_limits, stack_align: 16 };
+        let largest_group = module.kernels().map(|(_, kernel)| group_size(kernel)).max().unwrap_or(1024);
+        target.call_limits = target.limits(options, largest_group);
+        for (_, func) in module.definitions().filter(|(_, func)| !func.is_entry_point()) {
+            for inst in func.all_insts() {
+                if let ir::Op::Alloca(_, align) = func.op(inst) {
+                    target.stack_align = target.stack_align.max(align.bytes().min(1 << 16) as u32);
+                }
+            }
+        }
+        Ok(target)
+    }
+
+    /// The limits under which a whole group of this size fits on a compute unit.
+    pub(crate) fn limits(self, options: &Options, group_size: u32) -> Limits {
+        let processor = self.processor;
+        let vgprs = processor.vgprs_for_waves(processor.waves_per_group(group_size, self.wave_size), self.wave_size);
+        let sgprs = options.max_sgprs.map_or(u32::MAX, |most| most - self.special_sgprs(true, false));
+        Limits { sgprs: sgprs.min(processor.addressable_sgprs()), vgprs: vgprs.min(options.max_vgprs.unwrap_or(256)) }
+    }
+
+    /// The SGPRs that the hardware takes after the numbered ones.
+    pub(crate) fn special_sgprs(self, vcc: bool, flat_scratch: bool) -> u32 {
+        match self.generation {
+            Generation::Gfx7 if flat_scratch => 4,
+            Generation::Gfx8 | Generation::Gfx9 if flat_scratch || self.has(Features::CDNA3) => 6,
+            _ => 2 * u32::from(vcc),
+        }
+    }
+
+    pub(crate) fn has(self, features: Features) -> bool {
+        self.processor.has(features)
+    }
+
+    pub(crate) fn since(self, generation: Generation) -> bool {
+        self.generation >= generation
+    }
+
+    pub(crate) fn mask_words(self) -> usize {
+        self.wave_size as usize / 32
+    }
+
+    pub(crate) fn exec(self) -> Operand {
+        Operand::physical(reg::EXEC, self.mask_words())
+    }
+
+    /// The mask with every lane, or with none.
+    pub(crate) fn mask(self, is_set: bool) -> Operand {
+        let bits = u64::from(is_set).wrapping_neg();
+        if self.wave_size == 64 { imm64(bits) } else { imm(bits as u32) }
+    }
+
+    pub(crate) fn mask_op(self, op: MaskOp) -> Opcode {
+        use Opcode::*;
+        let widths = match op {
+            MaskOp::Move => [SMovB32, SMovB64],
+            MaskOp::And => [SAndB32, SAndB64],
+            MaskOp::Or => [SOrB32, SOrB64],
+            MaskOp::Xor => [SXorB32, SXorB64],
+            MaskOp::AndNot => [SAndn2B32, SAndn2B64],
+            MaskOp::OrNot => [SOrn2B32, SOrn2B64],
+            MaskOp::Not => [SNotB32, SNotB64],
+            MaskOp::Select => [SCselectB32, SCselectB64],
+            MaskOp::WholeQuads => [SWqmB32, SWqmB64],
+            MaskOp::AndSaveExec => [SAndSaveexecB32, SAndSaveexecB64],
+            MaskOp::OrSaveExec => [SOrSaveexecB32, SOrSaveexecB64],
+        };
+        widths[self.mask_words() - 1]
+    }
+
+    /// At which multiples an operand of this many registers may start.
+    pub(crate) fn alignment(self, bank: Bank, width: usize) -> usize {
+        match bank {
+            Bank::Scalar => width.next_power_of_two().min(4),
+            Bank::Vector if self.has(Features::CDNA2) => width.min(2),
+            Bank::Vector => 1,
+        }
+    }
+
+    /// Whether an instruction can hold this offset in bytes.
+    pub(crate) fn fits_offset(self, segment: Segment, offset: i64) -> bool {
+        use Generation::*;
+        let signed = |bits: u32| -(1 << (bits - 1))..1 << (bits - 1);
+        let range = match (segment, self.generation) {
+            (Segment::Lds, _) => 0..1 << 16,
+            (Segment::Scalar | Segment::ScalarBuffer, _) if offset % 4 != 0 => 0..0,
+            (Segment::Scalar | Segment::ScalarBuffer, Gfx6) => 0..1 << 10,
+            (Segment::Scalar | Segment::ScalarBuffer, _) => 0..1 << 20,
+            (Segment::Buffer | Segment::Flat | Segment::Scratch, Gfx12) => 0..1 << 23,
+            (Segment::Buffer, _) => 0..1 << 12,
+            (Segment::Global, Gfx12) => signed(24),
+            (Segment::Global, Gfx10) => signed(12),
+            (Segment::Global, _) => signed(13),
+            (Segment::Flat | Segment::Scratch, Gfx9 | Gfx11) => 0..1 << 12,
+            // The first RDNA ignores the offset when the address is in global memory.
+            (Segment::Flat | Segment::Scratch, _) if self.has(Features::RDNA2) => 0..1 << 11,
+            (Segment::Flat | Segment::Scratch, _) => 0..1,
+        };
+        range.contains(&offset)
+    }
+
+    /// What one byte of each work-item's stack adds to the stack pointer.
+    pub(crate) fn stack_scale(self) -> u32 {
+        if self.processor.has_architected_scratch() { 1 } else { self.wave_size }
+    }
+
+    /// Calls follow LLVM's convention, unless the register limits leave no room for it.
+    fn has_room_for_convention(self, bank: Bank) -> bool {
+        match bank {
+            Bank::Scalar => self.call_limits.sgprs >= 40,
+            Bank::Vector => self.call_limits.vgprs >= 48,
+        }
+    }
+
+    pub(crate) fn return_address(self) -> Reg {
+        if self.has_room_for_convention(Bank::Scalar) { 30 } else { 18 }
+    }
+
+    pub(crate) fn stack_pointer(self) -> Reg {
+        self.return_address() + 2
+    }
+
+    /// How many VGPRs carry arguments and results. The one after them holds the work-item's ids.
+    pub(crate) fn argument_vgprs(self) -> usize {
+        if self.has_room_for_convention(Bank::Vector) { 31 } else { self.call_limits.vgprs as usize / 3 }
+    }
+
+    pub(crate) fn is_callee_saved(self, register: Reg) -> bool {
+        match register.checked_sub(reg::V0) {
+            Some(vgpr) if self.has_room_for_convention(Bank::Vector) => vgpr >= 40 && vgpr & 8 != 0,
+            Some(vgpr) => u32::from(vgpr) >= self.call_limits.vgprs * 2 / 3,
+            None => matches!(register, 34..40 | 48..56 | 64..72 | 80..88 | 96..106),
+        }
+    }
+}
+
+/// The most work-items in one of a function's groups.
+pub(crate) fn group_size(func: &ir::Function) -> u32 {
+    let attributes = &func.attributes;
+    let required =
+        attributes.required_group_size.map(|sizes| sizes.iter().fold(1u32, |all, &size| all.saturating_mul(size)));
+    let stated =
+        attributes.string("amdgpu-flat-work-group-size").and_then(|range| range.split(',').nth(1)?.parse().ok());
+    let default = if let Convention::Shader(_) = func.convention { 64 } else { 256 };
+    required.or(attributes.max_group_size).or(stated).unwrap_or(default).clamp(1, 1024)
+}
