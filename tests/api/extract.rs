@@ -90,3 +90,35 @@ fn a_compiler_explorer_link_opens() {
     assert_eq!(found.sources[0].text, "kernel void k() {}\n");
     assert_eq!(found.invocation.unwrap().flags, ["-O0"]);
 }
+
+#[test]
+fn a_kernel_is_named_however_its_head_is_spelled() {
+    for head in [
+        "void kernel blur",
+        "__kernel void __attribute__ ((reqd_work_group_size(8, 1, 1))) blur",
+        "__attribute__((vec_type_hint(int))) kernel void blur",
+        "// The kernel (void of meaning):\nint twice(int x) { return 2 * x; }\nkernel void\nblur",
+    ] {
+        let found = extract(&format!("It hangs.\n```\n{head}(global int *p) {{\n}}\n```\n"));
+        assert_eq!(found.sources[0].name, "blur.cl", "{head}");
+    }
+}
+
+#[test]
+fn a_module_gives_the_target_that_no_command_names() {
+    let module = MODULE.replace("nounwind", r#""target-cpu"="gfx1010""#);
+    for command in ["", "$ llc crash.bc", "llc -O1 crash.ll"] {
+        let found = extract(&format!("This crashes:\n```\n{module}```\n{command}\n")).invocation.unwrap();
+        assert_eq!(found.target, Some(Target::Amdgpu));
+        assert_eq!(found.flags.last().unwrap(), "--cpu=gfx1010");
+    }
+    let stops_at_ir = extract(&format!("```\n{module}```\nopt -passes=gvn crash.ll\n")).invocation.unwrap();
+    assert_eq!(stops_at_ir.target, Some(Target::Ir));
+}
+
+#[test]
+fn llc_takes_the_triple_of_the_command_that_made_its_input() {
+    let first = "I ran `clang -target spirv64 -emit-llvm -c a.cl`";
+    assert_eq!(extract(first).invocation.unwrap().target, Some(Target::Ir));
+    assert_eq!(extract(&format!("{first}, then `llc a.bc`.")).invocation.unwrap().target, Some(Target::Spirv));
+}

@@ -25,6 +25,8 @@ impl Tool {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Invocation {
     pub target: Option<Target>,
+    /// What the triple names, even where the command stops at IR.
+    pub architecture: Option<Target>,
     /// An architecture that we have no back end for.
     pub foreign_target: Option<String>,
     /// The flags that say the same to us.
@@ -129,6 +131,7 @@ impl Invocation {
     /// Gives the processor that the triple implies.
     fn set_triple(&mut self, triple: &str) -> Option<String> {
         self.target = Target::from_triple(triple);
+        self.architecture = self.target;
         self.foreign_target = self.target.is_none().then(|| triple.into());
         let architecture = triple.split('-').next()?;
         let spirv_minor = architecture.split_once("v1.").filter(|_| self.target == Some(Target::Spirv));

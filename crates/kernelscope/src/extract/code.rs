@@ -31,13 +31,23 @@ fn has_kernel(text: &str) -> bool {
         && text.contains('}')
 }
 
+/// The name of a module's first function, or of a program's first kernel.
 pub(super) fn first_function(text: &str, language: Language) -> Option<&str> {
-    let after = if language == Language::LlvmIr {
-        text.split_once("define ")?.1.split_once('@')?.1
+    let name = if language == Language::LlvmIr {
+        words(text.split_once("define ")?.1.split_once('@')?.1).next()
     } else {
-        text.split_once("kernel")?.1.split_once("void")?.1
+        let is_head = |line: &&str| words(line).any(|word| matches!(word, "kernel" | "__kernel"));
+        let head = text.lines().filter(|line| !line.trim_start().starts_with(['/', '*', '#'])).find(is_head)?;
+        // Attributes have brackets too, but the name is the first other word before one that is not nested.
+        let mut depth = 0;
+        text[text.find(head)?..].split_inclusive(['(', ')']).find_map(|part| {
+            let is_call = part.ends_with('(');
+            let name = words(part).last().filter(|name| is_call && depth == 0 && !name.starts_with("__attribute"));
+            depth += if is_call { 1 } else { -1 };
+            name
+        })
     };
-    words(after).next().filter(|name| name.len() <= 40 && name.is_ascii() && !name.starts_with("__attribute"))
+    name.filter(|name| name.len() <= 40 && name.is_ascii())
 }
 
 /// The longest stretches of entities and blank lines. `entity` gives how many lines the one at the start has.

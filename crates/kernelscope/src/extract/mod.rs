@@ -9,12 +9,12 @@
 
 mod clean;
 mod code;
+mod command;
 mod explorer;
 
 pub use clean::clean;
 
-use crate::check::script;
-use crate::{Invocation, Language, Tool};
+use crate::{Invocation, Language};
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
@@ -27,7 +27,8 @@ pub struct Source {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Extracted {
     pub sources: Vec<Source>,
-    /// The report's first `clang`, `llc` or `opt` command that names a target, or else its first.
+    /// The report's first `clang`, `llc` or `opt` command that names a target, or else its first. What it
+    /// leaves open comes from the triple and processor that the report's IR states.
     pub invocation: Option<Invocation>,
     /// The whole text is one source already, so a paste of it needs no help.
     pub is_plain_source: bool,
@@ -39,7 +40,7 @@ pub fn extract(report: &str) -> Extracted {
     for (tag, chunk) in chunks(&report) {
         let chunk = clean(&chunk).unwrap_or(chunk);
         texts.extend(code::find(&chunk, tag));
-        commands.extend(command_lines(&chunk));
+        commands.extend(command::find(&chunk));
     }
     let mut sources: Vec<Source> = Vec::new();
     for text in texts {
@@ -53,13 +54,9 @@ pub fn extract(report: &str) -> Extracted {
             sources.push(Source { name, language, text });
         }
     }
-    let invocations: Vec<Invocation> = commands.iter().filter_map(|command| invocation(command)).collect();
-    let invocation = invocations
-        .iter()
-        .find(|found| found.target.is_some_and(|target| target != crate::Target::Ir))
-        .or(invocations.first())
-        .cloned();
     let is_plain_source = matches!(&sources[..], [only] if only.text.split_whitespace().eq(report.split_whitespace()));
+    let modules = sources.iter().filter(|source| source.language == Language::LlvmIr && !is_plain_source);
+    let invocation = command::choose(&commands, modules.map(|source| source.text.as_str()).next());
     Extracted { sources, invocation, is_plain_source }
 }
 
@@ -88,34 +85,4 @@ fn chunks(report: &str) -> Vec<(Option<&str>, String)> {
         }
     }
     chunks
-}
-
-/// Each stretch of text from the name of a tool to the end of its line or code span.
-fn command_lines(chunk: &str) -> Vec<String> {
-    let joined = chunk.replace("\\\n", " ");
-    let from_tool = |span: &str| {
-        let words: Vec<&str> = span.split_whitespace().collect();
-        let has_flag = |at: usize| words[at + 1..].iter().take(3).any(|word| word.starts_with('-') && word.len() > 1);
-        let start =
-            (0..words.len()).find(|&at| Tool::from_program(words[at].trim_matches('"')).is_some() && has_flag(at))?;
-        Some(words[start..].join(" "))
-    };
-    joined.split(['\n', '`']).filter_map(from_tool).collect()
-}
-
-fn invocation(line: &str) -> Option<Invocation> {
-    let words = script::first_command(line)?.words;
-    let (program, args) = words.split_first()?;
-    let mut invocation = Invocation::parse(Tool::from_program(program)?, args);
-    // Files that the report's author had are not here, and the language follows from each source.
-    let mut flags = std::mem::take(&mut invocation.flags).into_iter();
-    while let Some(flag) = flags.next() {
-        match flag.as_str() {
-            "-include" | "-I" | "-x" => {
-                invocation.ignored.extend(flags.next().filter(|_| flag != "-x").map(|value| format!("{flag} {value}")))
-            }
-            _ => invocation.flags.push(flag),
-        }
-    }
-    Some(invocation)
 }
