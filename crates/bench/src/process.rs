@@ -21,7 +21,7 @@ pub(crate) fn words(text: &str) -> Vec<String> {
 
 /// The `kernelscope` that was built beside this program, with its arguments.
 pub(crate) fn kernelscope(args: &str, file: &str) -> Result<Vec<String>> {
-    let program = std::env::current_exe()?.with_file_name("kernelscope").display().to_string();
+    let program = std::env::current_exe()?.with_file_name("../kernelscope").display().to_string();
     Ok([vec![program], words(args), vec![file.into()]].concat())
 }
 

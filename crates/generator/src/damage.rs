@@ -47,7 +47,7 @@ pub struct Sample {
 pub fn samples(folder: &Path) -> Vec<Sample> {
     let entries = walkdir::WalkDir::new(folder).sort_by_file_name().into_iter();
     let files =
-        entries.filter_entry(|entry| entry.file_name() != "node_modules" && entry.file_name() != "fuzz").flatten();
+        entries.filter_entry(|entry| entry.file_name() != "node_modules" && entry.file_name() != ".fuzz").flatten();
     let sample = |file: walkdir::DirEntry| {
         let extension =
             file.path().extension()?.to_str().filter(|extension| ["cl", "ll", "s", "md"].contains(extension))?;

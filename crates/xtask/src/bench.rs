@@ -13,6 +13,7 @@ pub(crate) fn run(shell: &Shell, args: &[String]) -> Result<()> {
     }
     let libraries = conda_programs(shell, "device-libs", &["--no-deps", "rocm-device-libs=6.4.3"])?
         .with_file_name("lib/amdgcn/bitcode");
-    cmd!(shell, "cargo build --release --package kernelscope-cli --package kernelscope-bench").run()?;
-    Ok(cmd!(shell, "target/release/bench --device-libs {libraries} {args...}").run()?)
+    cmd!(shell, "cargo build --release --package kernelscope-cli --package kernelscope-bench --bins --examples")
+        .run()?;
+    Ok(cmd!(shell, "target/release/examples/bench --device-libs {libraries} {args...}").run()?)
 }

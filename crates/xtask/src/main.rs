@@ -49,7 +49,8 @@ fn main() -> Result<()> {
         Task::Validate => validate::run(&shell),
         Task::Bench { args } => bench::run(&shell, &args),
         Task::Hunt { args } => {
-            Ok(cmd!(shell, "cargo run --profile checked --package kernelscope-generator -- {args...}").run()?)
+            Ok(cmd!(shell, "cargo run --profile checked --package kernelscope-generator --example hunt -- {args...}")
+                .run()?)
         }
     }
 }
