@@ -5,6 +5,7 @@ mod compile;
 mod extract;
 mod io;
 mod launch_file;
+mod link;
 mod progress;
 mod reduce;
 mod run;
@@ -60,6 +61,9 @@ enum Command {
     Reduce(reduce::Reduce),
     /// Finds the kernels, IR and flags in a bug report
     Extract(extract::Extract),
+    /// Makes a link to the playground, or opens one
+    #[command(after_help = COMPILER_FLAGS)]
+    Link(link::Link),
     /// Prints a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -97,9 +101,13 @@ fn main() -> ExitCode {
     ExitCode::from(status)
 }
 
+fn arguments() -> impl Iterator<Item = String> {
+    std::env::args_os().map(|word| word.to_string_lossy().into_owned())
+}
+
 fn dispatch() -> Outcome {
     // clang's flags, such as `-include` and `-cl-std=`, are beyond clap's grammar.
-    let (options, words) = Options::extract(std::env::args_os().map(|word| word.to_string_lossy().into_owned()))?;
+    let (options, words) = Options::extract(arguments())?;
     let (launch, words) = LaunchSpec::extract(words)?;
     match Cli::parse_from(words).command {
         Command::Compile(command) => command.run(&options),
@@ -108,6 +116,7 @@ fn dispatch() -> Outcome {
         Command::Check(command) => command.run(),
         Command::Reduce(command) => command.run(&options, &launch),
         Command::Extract(command) => command.run(),
+        Command::Link(command) => command.run(&options, launch),
         Command::Completions { shell } => {
             clap_complete::generate(shell, &mut Cli::command(), "kernelscope", &mut std::io::stdout());
             Ok(())

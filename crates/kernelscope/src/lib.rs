@@ -8,12 +8,14 @@ pub mod extract;
 mod front_end;
 mod invocation;
 mod language;
+pub mod link;
 mod options;
 mod program;
 pub mod reduce;
 mod render;
 pub mod running;
 mod trace;
+pub mod workbench;
 
 pub use amdgpu::Processor;
 pub use back_end::{Output, Target};

@@ -11,6 +11,7 @@ use crate::OptionError;
 use crate::options::{Flag, split_words};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify), tsify(hashmap_as_object))]
 #[serde(default, rename_all = "camelCase")]
 pub struct LaunchSpec {
     pub kernel: Option<String>,

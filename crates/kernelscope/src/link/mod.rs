@@ -1,0 +1,106 @@
+//! Links, which hold a whole [`Workspace`] in a URL's fragment.
+//!
+//! The fragment is `k`, a digit for the format, and base 62 of a checksum and a body. In format 1 the checksum
+//! is the body's 32-bit FNV-1a, and the body is the workspace as JSON, deflated after `dictionary-1.txt`.
+//! A format never changes once it is released: a new one takes the next digit.
+//!
+//! ```
+//! use kernelscope::link::{self, Workspace};
+//! use kernelscope::{Target, workbench::File};
+//!
+//! let file = File { name: "k.cl".into(), text: "kernel void k(void) {}".into() };
+//! let workspace = Workspace::new(vec![file], &[Target::Spirv]);
+//! assert_eq!(link::open(&link::make("http://localhost:8080/", &workspace)?)?, workspace);
+//! # Ok::<(), link::LinkError>(())
+//! ```
+
+mod base62;
+mod workspace;
+
+use std::fmt;
+
+use miniz_oxide::deflate::core::{CompressorOxide, TDEFLFlush, compress_to_output, create_comp_flags_from_zip_params};
+use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
+pub use workspace::{Pane, Tool, View, Workspace};
+
+const MAX_UNPACKED_BYTES: usize = 16 << 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum LinkError {
+    NotALink,
+    Damaged,
+    NewerFormat,
+    TooLarge,
+}
+
+impl fmt::Display for LinkError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            LinkError::NotALink => "this is not a Kernelscope link",
+            LinkError::Damaged => "this link is damaged: part of it was cut off or changed on its way",
+            LinkError::NewerFormat => "this link was made by a newer version of Kernelscope",
+            LinkError::TooLarge => "a link can hold at most 16 MiB, 256 files and 9 panes",
+        })
+    }
+}
+
+impl std::error::Error for LinkError {}
+
+/// `site` is the page's address.
+pub fn make(site: &str, workspace: &Workspace) -> Result<String, LinkError> {
+    let json = serde_json::to_vec(workspace).expect("a workspace is plain data");
+    if json.len() > MAX_UNPACKED_BYTES || !workspace.is_sound() {
+        return Err(LinkError::TooLarge);
+    }
+    let body = deflate(&json);
+    Ok(format!("{site}#k1{}", base62::encode(&[&digest(&body).to_le_bytes(), &body[..]].concat())))
+}
+
+/// Takes a URL or its fragment. Line breaks that mail put in it, and punctuation after it, do no harm.
+pub fn open(url: &str) -> Result<Workspace, LinkError> {
+    let fragment = url.rsplit('#').next().unwrap_or(url).replace("%20", "");
+    let digits: Vec<u8> = fragment.bytes().filter(u8::is_ascii_alphanumeric).collect();
+    let bytes = match &digits[..] {
+        [b'k', b'1', rest @ ..] => base62::decode(rest).ok_or(LinkError::Damaged)?,
+        [b'k', b'2'..=b'9', ..] => return Err(LinkError::NewerFormat),
+        _ => return Err(LinkError::NotALink),
+    };
+    let checked = bytes.split_first_chunk().filter(|(checksum, body)| digest(body).to_le_bytes() == **checksum);
+    let json = inflate(checked.ok_or(LinkError::Damaged)?.1)?;
+    // The checksum holds, so what we cannot read was written on purpose.
+    let workspace: Workspace = serde_json::from_slice(&json).map_err(|_| LinkError::NewerFormat)?;
+    if workspace.is_sound() { Ok(workspace) } else { Err(LinkError::Damaged) }
+}
+
+/// 32-bit FNV-1a.
+pub(crate) fn digest(bytes: &[u8]) -> u32 {
+    bytes.iter().fold(0x811c_9dc5, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193))
+}
+
+/// Text that kernels and workspaces have in common, with line breaks and tabs as JSON spells them.
+fn dictionary() -> Vec<u8> {
+    let lines: Vec<&str> = include_str!("dictionary-1.txt").lines().collect();
+    lines.join("\\n").replace('\t', "\\t").into_bytes()
+}
+
+fn deflate(json: &[u8]) -> Vec<u8> {
+    let mut compressor = CompressorOxide::new(create_comp_flags_from_zip_params(9, -15, 0));
+    let mut body = Vec::new();
+    compress_to_output(&mut compressor, &dictionary(), TDEFLFlush::Sync, |_| true);
+    compress_to_output(&mut compressor, json, TDEFLFlush::Finish, |bytes| {
+        body.extend(bytes);
+        true
+    });
+    body
+}
+
+fn inflate(body: &[u8]) -> Result<Vec<u8>, LinkError> {
+    let dictionary = dictionary();
+    let length = dictionary.len() as u16;
+    let stored_block = [&[0][..], &length.to_le_bytes(), &(!length).to_le_bytes(), &dictionary].concat();
+    match decompress_to_vec_with_limit(&[&stored_block, body].concat(), dictionary.len() + MAX_UNPACKED_BYTES) {
+        Ok(mut bytes) => Ok(bytes.split_off(dictionary.len())),
+        Err(error) if error.status == TINFLStatus::HasMoreOutput => Err(LinkError::TooLarge),
+        Err(_) => Err(LinkError::Damaged),
+    }
+}

@@ -1,0 +1,95 @@
+//! One target's code. Panes ask one at a time, so that each can fail alone, and share the front end's work.
+
+use ir::Dialect;
+use serde::Serialize;
+
+use super::{Code, File, Message, Request, Usage};
+use crate::{Language, Options, Program, link};
+
+const MAX_KEPT_PROGRAMS: usize = 4;
+
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
+#[serde(rename_all = "camelCase")]
+pub struct Compiled {
+    /// Missing after an error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub code: Option<Code>,
+    /// About the source and the flags, whatever the target.
+    pub diagnostics: Vec<Message>,
+    /// Why this target cannot compile a source that is valid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<Message>,
+    /// Of the whole output, directives included. It is 0 if there is none.
+    pub digest: u32,
+    pub language: Language,
+    /// How IR input numbers its address spaces, as `--dialect` spells it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dialect: Option<&'static str>,
+    pub processor: &'static str,
+    /// For each AMDGPU function.
+    pub usage: Vec<Usage>,
+}
+
+#[derive(Default)]
+pub struct Session {
+    files: Vec<File>,
+    /// What was built from those files, each with its source and flags.
+    programs: Vec<(u32, String, Program)>,
+}
+
+impl Session {
+    pub fn compile(&mut self, request: &Request) -> Compiled {
+        let mut compiled = Compiled {
+            code: None,
+            diagnostics: Vec::new(),
+            refusal: None,
+            digest: 0,
+            language: Language::OpenCl,
+            dialect: None,
+            processor: crate::Processor::default().name(),
+            usage: Vec::new(),
+        };
+        match request.options().and_then(|options| Ok((self.program(request)?, options))) {
+            Ok((program, options)) => compiled.fill(program, request, &options),
+            Err(problem) => compiled.diagnostics.push(Message::error(problem)),
+        }
+        compiled
+    }
+
+    fn program(&mut self, request: &Request) -> Result<&Program, String> {
+        if self.files != request.files || self.programs.len() > MAX_KEPT_PROGRAMS {
+            *self = Session { files: request.files.clone(), programs: Vec::new() };
+        }
+        let known = self.programs.iter().position(|(file, flags, _)| *file == request.file && *flags == request.flags);
+        if known.is_none() {
+            self.programs.push((request.file, request.flags.clone(), request.with_input(Program::build)?));
+        }
+        Ok(&self.programs[known.unwrap_or(self.programs.len() - 1)].2)
+    }
+}
+
+impl Compiled {
+    fn fill(&mut self, program: &Program, request: &Request, options: &Options) {
+        self.diagnostics = Message::all(&program.diagnostics, &program.sources);
+        self.language = program.language;
+        self.processor = program.processor(options).name();
+        self.dialect = program.dialect().map(|dialect| match dialect {
+            Dialect::Spir => "spir",
+            Dialect::Amdgpu => "amdgpu",
+            Dialect::OldAmdgpu => "old-amdgpu",
+        });
+        if !program.is_valid() {
+            return;
+        }
+        match program.emit(request.target, options) {
+            Ok(output) => {
+                let (code, _shown) = Code::new(&output.listing, &program.sources, request.hides_directives);
+                // Three bytes are enough to notice a change, and keep links short.
+                self.digest = link::digest(output.listing.text().as_bytes()) >> 8;
+                self.code = Some(code);
+            }
+            Err(error) => self.refusal = Some(Message::new(&error, &program.sources)),
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! What the first screen does without.
+
+use kernelscope::Target;
+use kernelscope::reduce::Reducer;
+use kernelscope::running::LaunchSpec;
+use kernelscope::workbench::{
+    self, Builtin, Code, Diff, FlowGraph, Form, Goal, PassRow, Paste, Request, RunLine, RunRequest, RunResult,
+};
+use serde::Serialize;
+use tsify::{Ts, Tsify};
+use wasm_bindgen::prelude::*;
+use web_sys::{Performance, js_sys};
+
+use crate::{Result, to_js};
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(thread_local_v2, js_name = performance)]
+    static PERFORMANCE: Performance;
+
+    #[wasm_bindgen(extends = js_sys::Function, typescript_type = "(done: number) => void")]
+    pub type Progress;
+}
+
+thread_local! {
+    static SHRINKING: std::cell::RefCell<Option<(Reducer, Request)>> = const { std::cell::RefCell::new(None) };
+}
+
+fn thrown<T>(result: std::result::Result<T, String>) -> Result<T> {
+    result.map_err(|message| JsError::new(&message))
+}
+
+fn list<T: Tsify + Serialize>(values: &[T]) -> Result<Vec<Ts<T>>> {
+    values.iter().map(to_js).collect()
+}
+
+#[wasm_bindgen]
+pub fn passes(request: Ts<Request>, tracked: &str) -> Result<Vec<Ts<PassRow>>> {
+    list(&thrown(workbench::passes(&request.to_rust()?, tracked, || PERFORMANCE.with(Performance::now)))?)
+}
+
+#[wasm_bindgen(js_name = passDiff)]
+pub fn pass_diff(request: Ts<Request>, step: u32) -> Result<Ts<Diff>> {
+    to_js(&thrown(workbench::pass_diff(&request.to_rust()?, step))?)
+}
+
+#[wasm_bindgen]
+pub fn diff(old: Ts<Code>, changed: Ts<Code>) -> Result<Ts<Diff>> {
+    to_js(&workbench::diff(&old.to_rust()?, &changed.to_rust()?))
+}
+
+/// Each function's graph after a step of the pipeline, or at its end.
+#[wasm_bindgen(js_name = flowGraphs)]
+pub fn flow_graphs(request: Ts<Request>, step: Option<u32>) -> Result<Vec<Ts<FlowGraph>>> {
+    let request = Request { hides_directives: true, ..request.to_rust()? };
+    list(&workbench::flow_graphs(&thrown(workbench::code_after(&request, step))?))
+}
+
+#[wasm_bindgen]
+pub fn help(target: Ts<Target>, line: &str) -> Result<Option<String>> {
+    Ok(workbench::help(target.to_rust()?, line))
+}
+
+#[wasm_bindgen]
+pub fn builtins() -> Result<Vec<Ts<Builtin>>> {
+    list(&workbench::builtins())
+}
+
+#[wasm_bindgen(js_name = launchForm)]
+pub fn launch_form(source: Ts<Request>, launch: Ts<LaunchSpec>) -> Result<Ts<Form>> {
+    to_js(&thrown(workbench::launch_form(&source.to_rust()?, &launch.to_rust()?))?)
+}
+
+/// Runs a kernel with no GPU. `progress` hears the fraction that is done.
+#[wasm_bindgen]
+pub fn run(request: Ts<RunRequest>, progress: Option<Progress>) -> Result<Ts<RunResult>> {
+    let report = |done: f64| progress.iter().for_each(|listener| _ = listener.call1(&JsValue::NULL, &done.into()));
+    to_js(&thrown(workbench::run(&request.to_rust()?, &report))?)
+}
+
+#[wasm_bindgen]
+pub fn check(request: Ts<Request>) -> Result<Vec<Ts<RunLine>>> {
+    list(&thrown(workbench::check(&request.to_rust()?))?)
+}
+
+#[wasm_bindgen(js_name = updateChecks)]
+pub fn update_checks(request: Ts<Request>) -> Result<String> {
+    thrown(workbench::update_checks(&request.to_rust()?))
+}
+
+#[wasm_bindgen(js_name = readPaste)]
+pub fn read_paste(text: &str) -> Result<Ts<Paste>> {
+    to_js(&workbench::read_paste(text))
+}
+
+#[wasm_bindgen(js_name = startShrinking)]
+pub fn start_shrinking(request: Ts<Request>, may_parse: bool) -> Result<()> {
+    let request = request.to_rust()?;
+    SHRINKING.set(Some((thrown(workbench::start_shrinking(&request, may_parse))?, request)));
+    Ok(())
+}
+
+/// Takes the verdict on the last candidate, if there was one, and gives the next.
+#[wasm_bindgen(js_name = nextCandidate)]
+pub fn next_candidate(verdict: Option<bool>) -> Option<String> {
+    SHRINKING.with_borrow_mut(|shrinking| {
+        let (reducer, request) = shrinking.as_mut()?;
+        verdict.into_iter().for_each(|holds| reducer.judge(holds));
+        reducer.next_candidate(&|path| request.include(path))
+    })
+}
+
+#[wasm_bindgen(js_name = meetsGoal)]
+pub fn meets_goal(request: Ts<Request>, goal: Ts<Goal>) -> Result<bool> {
+    thrown(workbench::meets_goal(&request.to_rust()?, goal.to_rust()?))
+}
+
+#[wasm_bindgen(js_name = bugReport)]
+pub fn bug_report(request: Ts<Request>, note: &str, output: &str, link: &str) -> Result<String> {
+    thrown(workbench::bug_report(&request.to_rust()?, note, output, link))
+}
