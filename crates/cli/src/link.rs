@@ -109,7 +109,8 @@ fn compiler_flags() -> Outcome<String> {
     let (mut flags, mut words) = (Vec::new(), crate::arguments());
     while let Some(word) = words.next() {
         let mut taken = vec![word.clone()];
-        let is_ours = Options::default().accept(&word, &mut words.by_ref().inspect(|value| taken.push(value.clone())))?;
+        let is_ours =
+            Options::default().accept(&word, &mut words.by_ref().inspect(|value| taken.push(value.clone())))?;
         if let ("-include", [_, path]) = (word.as_str(), &mut taken[..]) {
             *path = path.rsplit(['/', '\\']).next().unwrap_or_default().into();
         }

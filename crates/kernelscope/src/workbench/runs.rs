@@ -81,8 +81,10 @@ pub fn launch_form(source: &Request, launch: &LaunchSpec) -> Result<Form, String
     if let Some(error) = runner.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
         return Err(error.message.clone());
     }
-    let signature =
-        runner.signature(launch.kernel.as_deref()).or_else(|_| runner.signature(None)).map_err(|error| error.message)?;
+    let signature = runner
+        .signature(launch.kernel.as_deref())
+        .or_else(|_| runner.signature(None))
+        .map_err(|error| error.message)?;
     Ok(Form {
         kernels: runner.signatures.iter().map(|signature| signature.name.clone()).collect(),
         launch: launch.completed(signature),

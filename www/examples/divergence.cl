@@ -1,0 +1,17 @@
+// All lanes of a wave agree on `mode`, so that test is a
+// scalar jump. They disagree on `value`, so the wave runs
+// both sides, with some lanes masked off in `exec`.
+
+kernel void route(global int *data, global int *odd, int mode)
+{
+    int i = get_global_id(0);
+    int value = data[i];
+
+    if (mode == 0)
+        return;
+
+    if (value & 1)
+        odd[i] = 3 * value + 1;
+    else
+        atomic_add(data, value / 2);
+}

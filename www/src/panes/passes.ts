@@ -1,0 +1,105 @@
+// The pipeline: each pass with its time, and the chosen one's diff.
+
+import { type PassRow, type Request, tools } from "../compiler/index.ts";
+import { button, count, fill, h, setText, textInput } from "../dom.ts";
+import { changeDetector, superseder } from "../state/reactive.ts";
+import { store } from "../state/store.ts";
+import { withFlag } from "../state/workspace.ts";
+import { diffListing, summarize } from "./diff.ts";
+import { showFailureIn, type ViewFactory } from "./view.ts";
+
+const duration = (milliseconds: number) =>
+  milliseconds < 1 ? `${Math.round(milliseconds * 1000)} µs` : `${milliseconds.toFixed(1)} ms`;
+
+const DISABLING = /--disable-pass[= ](\S+)/g;
+
+function withPass(flags: string, name: string, isOn: boolean): string {
+  const others = [...flags.matchAll(DISABLING)].flatMap(([, names = ""]) => names.split(","));
+  const disabled = [...others.filter((other) => other !== name), ...(isOn ? [] : [name])];
+  return withFlag(flags, DISABLING, disabled.length > 0 ? `--disable-pass=${disabled.join(",")}` : "");
+}
+
+export const createView: ViewFactory = (pane, closed) => {
+  const [listing, list, summary] = [diffListing(pane, closed), h("ol", "pass-list"), h("span", "muted")];
+  const [rowsChanged, stepChanged] = [changeDetector(), changeDetector()];
+  const [supersedeRows, supersedeDiff] = [superseder(closed), superseder(closed)];
+  const tracked = textInput("Text to count after each pass", "Count lines with…", (text) =>
+    store.update(() => (pane.tracked = text || undefined)),
+  );
+  const unfolded = new Set<number>();
+  let rows: PassRow[] = [];
+  let source: Request | undefined;
+
+  const gain = (step: number) => (rows[step]?.matches ?? 0) - (rows[step - 1]?.matches ?? rows[step]?.matches ?? 0);
+  const chosenStep = () => {
+    const firstOfNote = rows.findIndex((_, step) => pane.tracked && gain(step) !== 0);
+    return Math.min(pane.step ?? Math.max(firstOfNote, 0), rows.length - 1);
+  };
+
+  function passItem({ name, isOptional, hasRun, hasChanged, milliseconds }: PassRow, step: number): HTMLElement {
+    const toggle = h("input", { type: "checkbox", checked: hasRun, disabled: !isOptional, ariaLabel: `Run ${name}` });
+    toggle.onchange = () =>
+      store.update((workspace) => {
+        pane.flags = withPass(pane.flags, name, toggle.checked);
+        if (toggle.checked) workspace.flags = withPass(workspace.flags, name, true);
+      });
+    const change = gain(step);
+    const choose = h(
+      "button",
+      {
+        type: "button",
+        ariaCurrent: String(step === chosenStep()),
+        onclick: () => store.update(() => (pane.step = step)),
+      },
+      h("span", hasChanged ? "name" : "name muted", name),
+      change !== 0 && h("span", pane.tracked ? "gain tracked" : "gain", `${change > 0 ? "+" : "−"}${Math.abs(change)}`),
+      h("span", "time", hasRun ? duration(milliseconds) : "off"),
+    );
+    [toggle.dataset.key, choose.dataset.key] = [`toggle-${step}`, `step-${step}`];
+    return h("li", {}, toggle, choose);
+  }
+
+  function drawList(): void {
+    const isFolded = (step: number) =>
+      rows[step]?.hasChanged === false && rows[step].hasRun && step !== chosenStep() && !unfolded.has(step);
+    const items = rows.flatMap((row, step) => {
+      if (!isFolded(step)) return passItem(row, step);
+      if (isFolded(step - 1)) return [];
+      const steps = [step];
+      while (isFolded(step + steps.length)) steps.push(step + steps.length);
+      const unfold = button(`${count(steps.length, "pass", "passes")} with no change`, () => {
+        for (const folded of steps) unfolded.add(folded);
+        drawList();
+      });
+      unfold.dataset.key = `step-${step}`;
+      return h("li", "unchanged", unfold);
+    });
+    const focused = list.querySelector<HTMLElement>(":focus")?.dataset.key;
+    fill(list, ...items);
+    list.querySelector<HTMLElement>(`[data-key="${focused}"]`)?.focus();
+  }
+
+  function drawStep(): void {
+    const step = chosenStep();
+    const row = rows[step];
+    if (!source || !row || !stepChanged(step, rows)) return;
+    drawList();
+    tools.call("passDiff", [source, step], { signal: supersedeDiff() }).then((diff) => {
+      const total = duration(rows.reduce((sum, row) => sum + row.milliseconds, 0));
+      summary.textContent = step === 0 ? `${rows.length} passes, ${total} in all` : `${row.name}: ${summarize(diff)}`;
+      listing.show(diff);
+    }, showFailureIn(summary));
+  }
+
+  return {
+    dom: h("div", "view", h("div", "bar", tracked, summary), h("div", "passes", list, listing.dom)),
+    update(compiled, request) {
+      setText(tracked, pane.tracked ?? "");
+      if (!rowsChanged(compiled, pane.tracked)) return drawStep();
+      tools.call("passes", [request, pane.tracked ?? ""], { signal: supersedeRows() }).then((found) => {
+        [rows, source] = [found, request];
+        drawStep();
+      }, showFailureIn(summary));
+    },
+  };
+};

@@ -1,0 +1,105 @@
+// The Share dialog: the link, a note to go in it, and snippets that embed the example.
+
+import type { Failure, Workspace } from "../compiler/index.ts";
+import { button, count, h, openDialog, sentence } from "../dom.ts";
+import { superseder } from "../state/reactive.ts";
+import { store } from "../state/store.ts";
+import { mainRequest } from "../state/workspace.ts";
+import { makeLink, site } from "./links.ts";
+import { CLIPBOARD_REFUSED, download, tryToCopy } from "./transfer.ts";
+
+/** Some chat and mail programs cut longer links. */
+const LONG_LINK = 2000;
+
+const escaped = (text: string) => text.replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
+function elementSnippet(workspace: Workspace): string {
+  const { files, file = 0, flags } = mainRequest(workspace, "amdgpu");
+  const targets = [...new Set(workspace.panes.map((pane) => pane.target))].join(",");
+  return [
+    `<script type="module" src="${escaped(site)}embed.js"></script>`,
+    `<kernel-scope targets="${targets}"${flags ? ` flags="${escaped(flags)}"` : ""}>`,
+    `<pre><code>${escaped(files[file]?.text ?? "")}</code></pre>`,
+    "</kernel-scope>",
+  ].join("\n");
+}
+
+function frameSnippet(link: string): string {
+  const address = escaped(link.replace("#", "embed.html#"));
+  return `<iframe src="${address}" title="Kernelscope example" width="100%" height="480" loading="lazy"></iframe>`;
+}
+
+export async function share(): Promise<void> {
+  const status = h("p", { className: "muted", role: "status" }, "Making the link…");
+  const link = h("input", { ariaLabel: "Link", readOnly: true, onfocus: () => link.select() });
+  const note = h("textarea", { rows: 2, value: store.workspace.note, placeholder: "What should they look at?" });
+  const element = h("textarea", { ariaLabel: "Element snippet", readOnly: true, rows: 4 });
+  const frame = h("textarea", { ariaLabel: "Frame snippet", readOnly: true, rows: 2 });
+  const supersede = superseder();
+  let current = refresh();
+
+  async function refresh(): Promise<boolean> {
+    const signal = supersede();
+    try {
+      const made = await makeLink();
+      if (signal.aborted) return false;
+      [link.value, element.value, frame.value] = [made, elementSnippet(store.workspace), frameSnippet(made)];
+      status.textContent = describe(made);
+      return true;
+    } catch (failure) {
+      status.textContent = sentence((failure as Failure).message);
+      return false;
+    }
+  }
+
+  async function copy(field: HTMLInputElement | HTMLTextAreaElement, what: string): Promise<void> {
+    if (!(await current)) return;
+    const isCopied = await tryToCopy(field.value);
+    status.textContent = isCopied ? `${what} copied. ${describe(link.value)}` : CLIPBOARD_REFUSED;
+    if (!isCopied) field.focus();
+    if (!isCopied) field.select();
+  }
+
+  note.oninput = () => {
+    store.update((workspace) => {
+      workspace.note = note.value;
+    });
+    current = refresh();
+  };
+  const save = async () => (await current) && download("link.kernelscope", `${link.value}\n`);
+  const row = (...children: HTMLElement[]) => h("div", "field-row", ...children);
+  openDialog(
+    "Share",
+    "share",
+    row(
+      link,
+      button("Copy link", () => copy(link, "Link"), "primary"),
+      button("Save as file", save, "outlined"),
+    ),
+    status,
+    h("label", {}, "Note", note),
+    h(
+      "details",
+      {},
+      h("summary", {}, "Embed in a page"),
+      h("p", "muted", "A live example, which falls back to plain code without scripts:"),
+      row(
+        element,
+        button("Copy element", () => copy(element, "Snippet"), "outlined"),
+      ),
+      h("p", "muted", "For hosts that forbid scripts:"),
+      row(
+        frame,
+        button("Copy frame", () => copy(frame, "Snippet"), "outlined"),
+      ),
+    ),
+  );
+  await copy(link, "Link");
+}
+
+function describe({ length }: string): string {
+  const size = count(length, "character");
+  return length > LONG_LINK
+    ? `The link has ${size}, and some programs cut links that long. A saved file opens the same.`
+    : `Everything is in its ${size}; no server sees your code.`;
+}

@@ -1,0 +1,85 @@
+// Runs the source's RUN lines, and shows each check beside its line.
+
+import { type CheckLine, type Failure, jobs, type RunLine, type Verdict } from "../compiler/index.ts";
+import { button, fill, h, sentence } from "../dom.ts";
+import { pointer, type Remark, remarks } from "../state/marks.ts";
+import { changeDetector } from "../state/reactive.ts";
+import { store } from "../state/store.ts";
+import { inputsOf, mainRequest } from "../state/workspace.ts";
+import type { ToolFactory } from "./drawer.ts";
+import { Job } from "./job.ts";
+
+const VERDICTS: Record<Verdict, [string, Remark["tone"]]> = {
+  passed: ["passed", "good"],
+  failed: ["failed", "bad"],
+  notRun: ["not run", "plain"],
+};
+const HOW_TO = "There is no RUN line. Add one such as “// RUN: kernelscope compile %s --target spirv | FileCheck %s”.";
+
+function describe({ problem, output }: CheckLine): string {
+  const place = output && `output line ${output[0]}: ${output[1].slice(0, 120)}`;
+  return problem ? `✗ ${problem}${place ? `; nearest is ${place}` : ""}` : `✓ ${place ?? "holds"}`;
+}
+
+function remarksOn(run: RunLine, file: number): Remark[] {
+  const [text, tone] = VERDICTS[run.verdict];
+  const onCheck = (check: CheckLine): Remark => ({
+    file,
+    line: check.line,
+    tone: check.problem ? "bad" : "good",
+    text: describe(check),
+  });
+  return [{ file, line: run.line, tone, text }, ...run.checks.map(onCheck)];
+}
+
+function item(run: RunLine, file: number): HTMLElement {
+  const [word, tone] = VERDICTS[run.verdict];
+  const failures = run.checks.filter((check) => check.problem);
+  const lineButton = (line: number, text: string) =>
+    button(`Line ${line}: ${text}`, () => pointer.reveal({ file, line }));
+  return h(
+    "li",
+    {},
+    h("div", {}, h("b", tone, word), " ", h("code", {}, run.command)),
+    ...failures.map((check) => lineButton(check.line, describe(check))),
+    run.reason !== "" && failures.length === 0 && h("p", "muted", run.reason),
+  );
+}
+
+export const createTool: ToolFactory = (closed) => {
+  const list = h("ul", "run-lines");
+  const job = new Job("Run checks", closed, async (options) => {
+    const { file = 0, ...request } = mainRequest(store.workspace, "ir");
+    const runs = await jobs.call("check", [{ ...request, file }], options);
+    remarks.set(
+      job,
+      runs.flatMap((run) => remarksOn(run, file)),
+    );
+    fill(list, ...runs.map((run) => item(run, file)));
+    const tally = (verdict: Verdict) => runs.filter((run) => run.verdict === verdict).length;
+    const summary = `${tally("passed")} passed, ${tally("failed")} failed, ${tally("notRun")} not run.`;
+    job.say(runs.length > 0 ? summary : HOW_TO, tally("failed") > 0 ? "bad" : tally("passed") > 0 ? "good" : "muted");
+  });
+
+  function updateChecks(): void {
+    const request = mainRequest(store.workspace, "ir");
+    const file = request.files[request.file ?? 0];
+    const before = file?.text;
+    jobs.call("updateChecks", [request], { signal: closed }).then(
+      (text) => file && file.text === before && store.update(() => (file.text = text)),
+      (failure: Failure) => job.say(sentence(failure.message), "bad"),
+    );
+  }
+
+  const changed = changeDetector();
+  store.watch((workspace) => changed(...inputsOf(mainRequest(workspace, "ir"))) && job.start(false), closed);
+  closed.addEventListener("abort", () => remarks.set(job, []));
+  const controls = h(
+    "div",
+    "field-row",
+    job.button,
+    button("Write the check lines", updateChecks, "outlined"),
+    job.progress,
+  );
+  return h("div", "tool", controls, job.status, list);
+};

@@ -1,0 +1,17 @@
+import { defineConfig } from "vite";
+import { offline } from "./build/offline.ts";
+
+export default defineConfig({
+  base: "./",
+  appType: "mpa",
+  plugins: [offline()],
+  worker: { format: "es" },
+  build: {
+    outDir: "../dist",
+    emptyOutDir: true,
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    rolldownOptions: { input: { playground: "index.html" } },
+  },
+  preview: { host: "127.0.0.1", port: 8080, strictPort: true, cors: true },
+});
