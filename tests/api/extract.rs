@@ -25,7 +25,9 @@ fn prose_between_two_kernels_parts_them() {
     let report = format!(
         "The kernel below (see my last mail) is fine:\n\n{KERNEL}\nstatic analysis says that this one is too, but it is not;\n\n{second}\nThanks!\n"
     );
-    assert_eq!(sources(&report.replace('\n', "\r\n")), [KERNEL, &second]);
+    for line_break in ["\r\n", "\r"] {
+        assert_eq!(sources(&report.replace('\n', line_break)), [KERNEL, &second]);
+    }
 }
 
 #[test]

@@ -17,7 +17,8 @@ fn compile(name: &str, bytes: &[u8]) -> String {
 fn a_file_as_people_save_it_compiles_like_a_clean_one() {
     for (name, text) in [("a b.CL", KERNEL), ("a b.LL", MODULE), ("unnamed", KERNEL), ("unnamed", MODULE)] {
         let with_mark = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
-        let variants: [Vec<u8>; 9] = [
+        let variants: [Vec<u8>; 10] = [
+            text.replace('\n', "\r").into(),
             text.replace('\n', "\r\n").into(),
             format!("\u{feff}{text}").into(),
             with_mark().flat_map(u16::to_le_bytes).collect(),

@@ -35,7 +35,7 @@ pub struct Extracted {
 }
 
 pub fn extract(report: &str) -> Extracted {
-    let report = report.replace("\r\n", "\n").replace('\u{a0}', " ");
+    let report = report.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
     let (mut texts, mut commands) = explorer::open_links(&report);
     for (tag, chunk) in chunks(&report) {
         let chunk = clean(&chunk).unwrap_or(chunk);

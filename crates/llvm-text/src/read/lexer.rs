@@ -89,7 +89,7 @@ pub(super) fn tokenize(file: &SourceFile) -> Result<Vec<Token<'_>>> {
                 continue;
             }
             ';' => {
-                at = run(at, |byte| byte != b'\n');
+                at = run(at, |byte| !matches!(byte, b'\n' | b'\r'));
                 continue;
             }
             '%' => Kind::Local,
