@@ -6,6 +6,8 @@ mod extract;
 mod io;
 mod launch_file;
 mod link;
+mod markdown;
+mod mdbook;
 mod progress;
 mod reduce;
 mod run;
@@ -55,7 +57,7 @@ enum Command {
     Run(run::Run),
     /// Runs named passes, and prints the IR
     Opt(compile::Opt),
-    /// Runs the RUN: lines of files, with their FileCheck lines
+    /// Runs the RUN: lines of files, with their FileCheck lines, and checks the examples in Markdown
     Check(check::Check),
     /// Cuts a file down while something stays true of it
     Reduce(reduce::Reduce),
@@ -64,6 +66,8 @@ enum Command {
     /// Makes a link to the playground, or opens one
     #[command(after_help = COMPILER_FLAGS)]
     Link(link::Link),
+    /// Renders a book's live examples; mdBook calls this as a preprocessor
+    Mdbook(mdbook::Mdbook),
     /// Prints a completion script for a shell
     Completions { shell: clap_complete::Shell },
 }
@@ -117,6 +121,7 @@ fn dispatch() -> Outcome {
         Command::Reduce(command) => command.run(&options, &launch),
         Command::Extract(command) => command.run(),
         Command::Link(command) => command.run(&options, launch),
+        Command::Mdbook(command) => command.run(),
         Command::Completions { shell } => {
             clap_complete::generate(shell, &mut Cli::command(), "kernelscope", &mut std::io::stdout());
             Ok(())

@@ -2,6 +2,8 @@
 //! one whose message starts with `panicked`, or any other exception, the instance must not be used again.
 
 #[cfg(feature = "tools")]
+pub mod examples;
+#[cfg(feature = "tools")]
 pub mod tools;
 
 use std::cell::RefCell;

@@ -26,7 +26,7 @@ thread_local! {
     static SHRINKING: std::cell::RefCell<Option<(Reducer, Request)>> = const { std::cell::RefCell::new(None) };
 }
 
-fn thrown<T>(result: std::result::Result<T, String>) -> Result<T> {
+pub(crate) fn thrown<T>(result: std::result::Result<T, String>) -> Result<T> {
     result.map_err(|message| JsError::new(&message))
 }
 

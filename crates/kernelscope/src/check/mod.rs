@@ -54,10 +54,13 @@ pub struct Results {
 }
 
 pub fn check(input: Input<'_>) -> Results {
+    run_commands(input, script::run_lines(input.text))
+}
+
+/// Each command comes with the line to report it at.
+pub(crate) fn run_commands(input: Input<'_>, commands: Vec<(u32, String)>) -> Results {
     let mut machine = tools::Machine::new(input);
-    Results {
-        runs: script::run_lines(input.text).into_iter().map(|(line, command)| machine.run(line, command)).collect(),
-    }
+    Results { runs: commands.into_iter().map(|(line, command)| machine.run(line, command)).collect() }
 }
 
 impl Results {

@@ -57,7 +57,7 @@ fn find<'t>(line: &'t str, prefixes: &[&'t str]) -> Option<(usize, &'t str, &'t 
 }
 
 /// Where a directive starts, if the line has one.
-pub(in crate::check) fn is_directive_line(line: &str, prefixes: &[String]) -> Option<usize> {
+pub(crate) fn is_directive_line(line: &str, prefixes: &[String]) -> Option<usize> {
     let all: Vec<&str> = prefixes.iter().map(String::as_str).chain(["COM", "RUN"]).collect();
     find(line, &all).filter(|(_, prefix, _)| !matches!(*prefix, "COM" | "RUN")).map(|(at, ..)| at)
 }

@@ -7,7 +7,7 @@ mod pattern;
 
 use std::ops::Range;
 
-pub(super) use directives::is_directive_line;
+pub(crate) use directives::is_directive_line;
 
 use super::Checked;
 
