@@ -37,7 +37,7 @@ impl Language {
 
     /// The language of the first line that only one language could have.
     pub fn recognize(text: &str) -> Option<Language> {
-        text.lines().find_map(|line| {
+        text.split(['\n', '\r']).find_map(|line| {
             let line = line.trim_start_matches('\u{feff}').split_whitespace().take(16).collect::<Vec<_>>().join(" ");
             let starts = |prefixes: &[&str]| prefixes.iter().any(|prefix| line.starts_with(prefix));
             if (starts(&["define ", "declare "]) && line.contains('@'))
