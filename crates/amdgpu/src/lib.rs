@@ -5,11 +5,12 @@
 //! exec masks are inserted, and SGPRs after.
 
 mod allocate;
-mod dead_code;
 mod divergence;
 mod exec_masks;
 mod finish;
 mod frame;
+mod help;
+mod improve;
 mod layout;
 mod legalize;
 mod mir;
@@ -20,6 +21,7 @@ mod resources;
 mod select;
 mod target;
 
+pub use help::help;
 use ir::{Listing, Module, Result};
 use mir::Program;
 use passes::{Driver, Pass, Unit};
@@ -44,8 +46,11 @@ pub struct Output {
 }
 
 const MACHINE_PIPELINE: &[Pass<Program, ()>] = &[
-    Pass::required("remove-dead-code", |program, ()| program.each(dead_code::remove_dead_code)),
+    Pass::required("remove-dead-code", |program, ()| program.each(improve::remove_dead_code)),
+    Pass::optional("combine-instructions", |program, ()| program.each(improve::combine)),
+    Pass::optional("merge-machine-accesses", |program, ()| program.each(improve::merge_accesses)),
     Pass::required("legalize-operands", |program, ()| program.each(legalize::legalize)),
+    Pass::optional("schedule-loads", |program, ()| program.each(improve::schedule)),
     Pass::required("allocate-vgprs", |program, ()| program.try_each(allocate::allocate_vgprs)),
     Pass::required("insert-exec-masks", |program, ()| program.each(exec_masks::insert_exec_masks)),
     Pass::required("allocate-sgprs", |program, ()| program.try_each(allocate::allocate_sgprs)),
@@ -53,7 +58,9 @@ const MACHINE_PIPELINE: &[Pass<Program, ()>] = &[
     Pass::required("lower-copies", |program, ()| program.each(finish::lower_copies)),
     Pass::required("place-branches", |program, ()| program.each(finish::place_branches)),
     Pass::required("insert-waits", |program, ()| program.each(finish::insert_waits)),
+    Pass::optional("dual-issue", |program, ()| program.each(finish::pair_for_dual_issue)),
     Pass::required("avoid-hazards", |program, ()| program.each(finish::avoid_hazards)),
+    Pass::optional("insert-hints", |program, ()| program.each(finish::insert_hints)),
     Pass::required("reach-far-targets", |program, ()| program.try_each(finish::reach_far_targets)),
 ];
 

@@ -3,7 +3,7 @@
 
 use crate::mir::{Bank, BlockId, Function, Marks, Word};
 
-pub(super) struct Liveness {
+pub(crate) struct Liveness {
     /// For each block, without the results of its phis.
     pub live_in: Vec<Vec<u32>>,
     /// The most registers in use at once.
@@ -21,8 +21,8 @@ pub(super) fn phi_operands(func: &Function, block: BlockId, bank: Bank) -> impl 
 }
 
 impl Liveness {
-    /// Also marks the last use of each temporary, and the results that are not used.
-    pub(super) fn new(func: &mut Function, bank: Bank) -> Liveness {
+    /// Also marks the last use of each temporary, and the results that are not used, and notes each pressure.
+    pub(crate) fn new(func: &mut Function, bank: Bank) -> Liveness {
         let mut liveness = Liveness { live_in: live_in(func, bank), peak: 0, demand: 0 };
         // The block, counted from 1, in whose scan a temporary is alive.
         let mut alive_in = func.table(0u32);
@@ -42,6 +42,7 @@ impl Liveness {
                     (results, unused) = (results + 1, unused + u32::from(is_unused));
                 }
                 liveness.peak = liveness.peak.max(count + unused);
+                inst.pressure[bank as usize] = (count + unused).min(1 << 15) as u16;
                 count = count + unused - results;
                 if !inst.is_phi() {
                     for arg in inst.args_mut().iter_mut().filter(|arg| arg.is_in(bank)) {

@@ -11,7 +11,7 @@ mod spill;
 use assign::File;
 pub(crate) use check::check;
 use ir::Result;
-use liveness::Liveness;
+pub(crate) use liveness::Liveness;
 use smallvec::SmallVec;
 
 use crate::frame;

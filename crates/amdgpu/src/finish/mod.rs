@@ -2,15 +2,19 @@
 
 mod branches;
 mod copies;
+mod dual_issue;
 mod hazards;
+mod hints;
 mod waits;
 
 pub(crate) use branches::{inverse, place_branches, reach_far_targets};
 pub(crate) use copies::lower_copies;
-pub(crate) use hazards::avoid_hazards;
+pub(crate) use dual_issue::pair_for_dual_issue;
+pub(crate) use hazards::{ALU_FIELDS, avoid_hazards};
+pub(crate) use hints::insert_hints;
 pub(crate) use waits::insert_waits;
 
-use crate::mir::{Function, Inst, Reg, Word};
+use crate::mir::{Function, Inst, Options, Reg, Word};
 
 /// What a pass knows at a point, about instructions that ran before.
 trait Tracker: Clone {
@@ -62,7 +66,9 @@ fn track<T: Tracker>(func: &mut Function, start: T) {
         for (index, inst) in block.insts.drain(..).enumerate() {
             while let Some((_, mut cure)) = cures.next_if(|cure| cure.0 == index) {
                 (cure.span, cure.pressure) = (inst.span, inst.pressure);
-                out.push(cure);
+                // Nothing can come between the halves of a dual instruction.
+                let is_in_pair = out.last().is_some_and(|last: &Inst| last.options.contains(Options::DUAL));
+                out.insert(out.len() - usize::from(is_in_pair), cure);
             }
             out.push(inst);
         }

@@ -84,6 +84,8 @@ bitflags! {
         const DUAL = 1 << 7;
         /// A branch whose target is out of its reach.
         const FAR = 1 << 8;
+        /// Issues together with the instruction before.
+        const PAIRED = 1 << 9;
     }
 }
 

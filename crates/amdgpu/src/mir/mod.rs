@@ -106,6 +106,8 @@ pub(crate) struct Usage {
     pub flat_scratch: bool,
     pub calls: bool,
     pub hidden_arguments: bool,
+    /// How far a kernel's widened loads read among its arguments.
+    pub argument_bytes: u32,
     /// A kernel's inputs that the hardware must provide.
     pub inputs: Vec<Input>,
     /// The lanes that hold spilled SGPRs.

@@ -21,7 +21,6 @@ pub(crate) mod reg {
     pub(crate) const FLAT_SCRATCH: Reg = 108;
     pub(crate) const VCC: Reg = 106;
     pub(crate) const TTMP7: Reg = 115;
-    pub(crate) const TTMP8: Reg = 116;
     pub(crate) const TTMP9: Reg = 117;
     pub(crate) const M0: Reg = 124;
     pub(crate) const NULL: Reg = 125;

@@ -24,11 +24,8 @@ const HIDDEN: [(u32, u32, &str); 13] = [
 ];
 
 fn segment_bytes(func: &Function, arguments: &Arguments) -> u32 {
-    if func.usage.hidden_arguments {
-        arguments.hidden_offset() + HIDDEN_BYTES
-    } else {
-        arguments.end.next_multiple_of(4)
-    }
+    let end = if func.usage.hidden_arguments { arguments.hidden_offset() + HIDDEN_BYTES } else { arguments.end };
+    end.next_multiple_of(4).max(func.usage.argument_bytes)
 }
 
 pub(super) fn descriptor(listing: &mut Listing, module: &Module, func: &Function, resources: &Resources) {

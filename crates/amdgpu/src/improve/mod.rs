@@ -1,0 +1,11 @@
+//! The passes that improve machine code while it is in SSA form.
+
+mod combine;
+mod dead_code;
+mod merge;
+mod schedule;
+
+pub(crate) use combine::combine;
+pub(crate) use dead_code::remove_dead_code;
+pub(crate) use merge::merge_accesses;
+pub(crate) use schedule::schedule;
