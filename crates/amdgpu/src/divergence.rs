@@ -64,7 +64,7 @@ impl Divergence {
         for param in &func.params {
             let is_scalar = match func.convention {
                 Convention::Kernel => true,
-                Convention::Shader(_) => param.in_register || param.by_value.is_some(),
+                Convention::Shader(_) => param.in_register,
                 Convention::Function => false,
             };
             plan.classes[param.value] = if is_scalar { Class::Scalar } else { Class::Divergent };

@@ -60,21 +60,30 @@ fn describe(line: &str) -> Option<String> {
     let (mnemonic, operands) = line.split_once(char::is_whitespace).unwrap_or((line, ""));
     let name = mnemonic.trim_end_matches("_e32").trim_end_matches("_e64");
     let unit = if name.starts_with("v_") { ", in each active lane" } else { ", once for the wave" };
-    let has_name = |op: &&Opcode| op.format() != Format::Pseudo && !op.help().is_empty() && op.names().any(|known| known.1 == name);
+    let has_name = |op: &&Opcode| {
+        op.format() != Format::Pseudo && !op.help().is_empty() && op.names().any(|known| known.1 == name)
+    };
     // Before gfx9, the additions with a carry had names that others took over.
     let has_carry = operands.split(',').nth(1).is_some_and(|second| second.trim() == "vcc" || second.contains("s["));
     let rows = || Opcode::ALL.iter().filter(has_name);
     match rows().find(|op| (op.results().len() > 1) == has_carry).or(rows().next()) {
         Some(Opcode::SWaitAlu) => {
             let bits = number(operands)?;
-            let fields: Vec<&str> = ALU_FIELDS.iter().filter(|field| bits & field.1 == 0).map(|field| field.0).collect();
+            let fields: Vec<&str> =
+                ALU_FIELDS.iter().filter(|field| bits & field.1 == 0).map(|field| field.0).collect();
             Some(format!("{}: {}", Opcode::SWaitAlu.help(), fields.join(", ")))
         }
-        Some(op) if op.format() == Format::Control || op.results() == b"s" || *op == Opcode::VWriteLane => Some(op.help().into()),
-        Some(op) => Some(format!("{}{unit}{}", op.help(), if operands.contains("clamp") { ", and saturates" } else { "" })),
+        Some(op) if op.format() == Format::Control || op.results() == b"s" || *op == Opcode::VWriteLane => {
+            Some(op.help().into())
+        }
+        Some(op) => {
+            Some(format!("{}{unit}{}", op.help(), if operands.contains("clamp") { ", and saturates" } else { "" }))
+        }
         None if name.starts_with("s_wait") => wait(name, operands),
         None if name.get(1..6) == Some("_cmp_") => comparison(name),
-        None => OTHERS.iter().find(|row| name.starts_with(row.0)).map(|row| row.1.into()).or_else(|| access(name, operands)),
+        None => {
+            OTHERS.iter().find(|row| name.starts_with(row.0)).map(|row| row.1.into()).or_else(|| access(name, operands))
+        }
     }
 }
 
@@ -85,23 +94,45 @@ fn number(text: &str) -> Option<u32> {
 
 fn wait(name: &str, operands: &str) -> Option<String> {
     let counts: Vec<(&str, u32)> = match name.split('_').skip(2).collect::<Vec<_>>()[..] {
-        [] => operands.split(')').filter_map(|field| field.split_once('(')).map(|(counter, count)| Some((counter.trim(), number(count)?))).collect::<Option<_>>()?,
+        [] => operands
+            .split(')')
+            .filter_map(|field| field.split_once('('))
+            .map(|(counter, count)| Some((counter.trim(), number(count)?)))
+            .collect::<Option<_>>()?,
         [first, second] => vec![(first, number(operands)? >> 8), (second, number(operands)? & 255)],
         [counter, ..] => vec![(counter, number(operands)?)],
     };
     let clause = |(counter, count): (&str, u32)| {
         let what = COUNTERS.iter().find(|row| row.0 == counter)?.1;
-        Some(if count == 0 { format!("all {what} have finished") } else { format!("all but the last {count} of the {what} have finished") })
+        Some(if count == 0 {
+            format!("all {what} have finished")
+        } else {
+            format!("all but the last {count} of the {what} have finished")
+        })
     };
     Some(format!("Waits until {}", counts.into_iter().map(clause).collect::<Option<Vec<_>>>()?.join(", and ")))
 }
 
 fn comparison(name: &str) -> Option<String> {
     let (condition, ty) = name[6..].split_once('_')?;
-    let relations = [("eq", "equal to"), ("ne", "unequal to"), ("lg", "less or greater than"), ("lt", "less than"), ("le", "at most"), ("gt", "greater than"), ("ge", "at least"), ("o", "comparable with")];
+    let relations = [
+        ("eq", "equal to"),
+        ("ne", "unequal to"),
+        ("lg", "less or greater than"),
+        ("lt", "less than"),
+        ("le", "at most"),
+        ("gt", "greater than"),
+        ("ge", "at least"),
+        ("o", "comparable with"),
+    ];
     let find = |condition: &str| relations.iter().find(|row| row.0 == condition).map(|row| row.1.to_string());
-    let relation = find(condition).or_else(|| Some(format!("not {}", find(if condition == "u" { "o" } else { condition.strip_prefix('n')? })?)))?;
-    let kind = [("u", "unsigned integers"), ("i", "signed integers"), ("f", "floats")].iter().find(|row| ty.starts_with(row.0))?.1;
+    let relation = find(condition).or_else(|| {
+        Some(format!("not {}", find(if condition == "u" { "o" } else { condition.strip_prefix('n')? })?))
+    })?;
+    let kind = [("u", "unsigned integers"), ("i", "signed integers"), ("f", "floats")]
+        .iter()
+        .find(|row| ty.starts_with(row.0))?
+        .1;
     let result = if name.starts_with('s') { "Sets SCC if" } else { "Gives a mask of the active lanes in which" };
     Some(format!("{result} the first operand is {relation} the second, as {}-bit {kind}", &ty[1..]))
 }
@@ -125,7 +156,11 @@ fn access(name: &str, operands: &str) -> Option<String> {
         None if last.ends_with("short") => "16 bits".into(),
         None => format!("{} bits", last.get(1..)?),
     };
-    let twice = if action.contains("2addr") || action.starts_with("read2") || action.starts_with("write2") { " at each of two offsets" } else { "" };
+    let twice = if action.contains("2addr") || action.starts_with("read2") || action.starts_with("write2") {
+        " at each of two offsets"
+    } else {
+        ""
+    };
     let extension = if last.starts_with(['i', 's']) && last != "short" { ", extending the sign" } else { "" };
     match action.split(['_', '2']).next()? {
         "load" | "read" => Some(format!("Loads {size}{twice} from {place}{extension}")),
@@ -133,7 +168,10 @@ fn access(name: &str, operands: &str) -> Option<String> {
         first if first == "atomic" || name.starts_with("ds_") => {
             let returns = action.contains("rtn") || ["glc", "sc0", "RETURN"].iter().any(|flag| operands.contains(flag));
             let operation = action.trim_start_matches("atomic_").split('_').next()?;
-            Some(format!("Applies '{operation}' atomically to {place}{}", if returns { ", and gives the old value" } else { "" }))
+            Some(format!(
+                "Applies '{operation}' atomically to {place}{}",
+                if returns { ", and gives the old value" } else { "" }
+            ))
         }
         _ => None,
     }

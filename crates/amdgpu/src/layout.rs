@@ -175,7 +175,11 @@ fn call_inputs(module: &Module, target: Target) -> Vec<Input> {
                 _ if func.is_entry_point() => 0..0,
                 Op::Call(callee) if module.functions[callee].name.ends_with(".ptr") => 0..3,
                 Op::Call(callee) if module.functions[callee].name.ends_with(".id") => 3..4,
-                Op::Call(_) | Op::Cast(ir::CastOp::AddrSpaceCast) if !target.since(Generation::Gfx9) => 2..3,
+                Op::Call(_) | Op::Cast(ir::CastOp::AddrSpaceCast) | Op::Intrinsic(Intrinsic::NarrowPointer)
+                    if !target.since(Generation::Gfx9) =>
+                {
+                    2..3
+                }
                 Op::Intrinsic(Intrinsic::LocalId) => 7..8,
                 Op::Intrinsic(intrinsic) if (Intrinsic::GlobalId..=Intrinsic::SubGroupCount).contains(&intrinsic) => {
                     needed[2] = true;

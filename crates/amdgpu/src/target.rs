@@ -94,6 +94,11 @@ impl Target {
         self.generation >= generation
     }
 
+    /// Whether `ds_bpermute_b32` reaches every lane.
+    pub(crate) fn has_full_permute(self) -> bool {
+        self.since(Generation::Gfx8) && self.wave_size == self.processor.default_wave_size()
+    }
+
     pub(crate) fn mask_words(self) -> usize {
         self.wave_size as usize / 32
     }

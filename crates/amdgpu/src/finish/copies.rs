@@ -1,7 +1,7 @@
 //! Lowers the allocator's copies, and picks the shorter forms that the chosen registers allow.
 
 use crate::mir::Opcode::*;
-use crate::mir::{Encoded, Function, Inst, Marks, Operand, Word, encode};
+use crate::mir::{Encoded, Function, Inst, Marks, Operand, Word, encode, groups};
 use crate::target::Target;
 use crate::{Features, Generation};
 
@@ -17,6 +17,9 @@ pub(crate) fn lower_copies(func: &mut Function) {
                 Swap => {
                     swap(&inst, target, &mut out);
                     continue;
+                }
+                _ if !target.since(Generation::Gfx10) && inst.op.results().last() == Some(&b'm') => {
+                    out.extend(unpack_literal(&mut inst, target).unwrap_or_default())
                 }
                 VFmaF32 if target.has(Features::FMAC) => accumulate(&mut inst),
                 _ => {}
@@ -37,6 +40,24 @@ fn swap(inst: &Inst, target: Target, out: &mut Vec<Inst>) {
     } else {
         out.extend([first, second, first].map(|result| new(VXorB32).def(&result).arg(&first).arg(&second)));
     }
+}
+
+/// Before gfx10 a literal needs the short encoding, and so `vcc`. With another mask, it goes through that mask's register.
+fn unpack_literal(inst: &mut Inst, target: Target) -> Option<Vec<Inst>> {
+    let (bits, letter) = (inst.operand(0).as_constant()?, inst.op.operands()[0]);
+    if inst.is_short(target.generation) || !matches!(encode(bits, letter, target.generation), Encoded::Literal(_)) {
+        return None;
+    }
+    let (mask, width) = (groups(inst.defs()).last()?[0].reg, inst.group(0).len());
+    let holders = [mask, mask + 1].map(Word::physical);
+    let moves = inst.args()[..width].iter().zip(holders);
+    let code = moves.map(|(word, holder)| Inst {
+        pressure: inst.pressure,
+        ..Inst::new(SMovB32, inst.span).def(&[holder]).arg(&[word.plain()])
+    });
+    let code = code.collect();
+    inst.args_mut()[..width].iter_mut().zip(holders).for_each(|(word, holder)| word.set(holder));
+    Some(code)
 }
 
 /// A multiply-add whose result takes the addend's register has a short form, which can also be dual-issued.

@@ -51,7 +51,9 @@ fn can_lead(inst: &Inst) -> bool {
 }
 
 fn is_candidate(inst: &Inst, generation: Generation) -> bool {
-    (can_lead(inst) || matches!(inst.op, VAddU32 | VLshlB32 | VAndB32)) && inst.is_short(generation) && inst.options.is_empty()
+    (can_lead(inst) || matches!(inst.op, VAddU32 | VLshlB32 | VAndB32))
+        && inst.is_short(generation)
+        && inst.options.is_empty()
 }
 
 fn overlap(left: &[Word], right: &[Word]) -> bool {
@@ -68,20 +70,27 @@ fn find_partner(insts: &[Inst], generation: Generation) -> Option<Partner> {
         return None;
     }
     // Waits have been placed, so nothing moves up past one, and nothing moves down past a memory instruction.
-    let is_alu = |inst: &Inst| (inst.op.is_valu() || inst.op.format() == Format::Salu) && !inst.writes_exec() && inst.op != SSwapPc;
+    let is_alu = |inst: &Inst| {
+        (inst.op.is_valu() || inst.op.format() == Format::Salu) && !inst.writes_exec() && inst.op != SSwapPc
+    };
     let reach = insts.iter().take(WINDOW).take_while(|inst| is_alu(inst) || inst.op == SWait).count();
-    (1..reach).filter(|&distance| is_candidate(&insts[distance], generation) && can_pair(first, &insts[distance], generation)).find_map(|distance| {
-        let between = &insts[1..distance];
-        let moves_up = between.iter().all(|inst| inst.op != SWait && are_independent(inst, &insts[distance]));
-        (moves_up || between.iter().all(|inst| are_independent(inst, first))).then_some(Partner { distance, moves_up })
-    })
+    (1..reach)
+        .filter(|&distance| is_candidate(&insts[distance], generation) && can_pair(first, &insts[distance], generation))
+        .find_map(|distance| {
+            let between = &insts[1..distance];
+            let moves_up = between.iter().all(|inst| inst.op != SWait && are_independent(inst, &insts[distance]));
+            (moves_up || between.iter().all(|inst| are_independent(inst, first)))
+                .then_some(Partner { distance, moves_up })
+        })
 }
 
 fn can_pair(first: &Inst, second: &Inst, generation: Generation) -> bool {
-    let banks_differ = |(one, other): (&Word, &Word)| !one.is_vgpr() || !other.is_vgpr() || (one.reg ^ other.reg) & 3 != 0;
+    let banks_differ =
+        |(one, other): (&Word, &Word)| !one.is_vgpr() || !other.is_vgpr() || (one.reg ^ other.reg) & 3 != 0;
     let (mut scalars, mut literals) = (smallvec::SmallVec::<[u64; 4]>::new(), 0);
     for word in first.args().iter().chain(second.args()).filter(|word| !word.is_vgpr()) {
-        let is_literal = word.as_constant().map(|bits| matches!(encode(bits.into(), b'b', generation), Encoded::Literal(_)));
+        let is_literal =
+            word.as_constant().map(|bits| matches!(encode(bits.into(), b'b', generation), Encoded::Literal(_)));
         let key = if word.reg == reg::NONE { 1 << 32 | u64::from(word.value) } else { word.reg.into() };
         if is_literal != Some(false) && !scalars.contains(&key) {
             scalars.push(key);

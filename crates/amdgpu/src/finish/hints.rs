@@ -23,9 +23,11 @@ pub(crate) fn insert_hints(func: &mut Function) {
         out.reserve(insts.len() * 5 / 4);
         delays.open = None;
         for (index, inst) in insts.iter().enumerate() {
-            let hint = |op, number| Inst { pressure: inst.pressure, ..Inst::new(op, inst.span).with(Detail::Number(number)) };
+            let hint =
+                |op, number| Inst { pressure: inst.pressure, ..Inst::new(op, inst.span).with(Detail::Number(number)) };
             if index >= clause_end && clause_kind(inst).is_some() {
-                let length = insts[index..].iter().take(32).take_while(|next| clause_kind(next) == clause_kind(inst)).count();
+                let length =
+                    insts[index..].iter().take(32).take_while(|next| clause_kind(next) == clause_kind(inst)).count();
                 out.extend((length > 1).then(|| hint(Opcode::SClause, length as u32 - 1)));
                 clause_end = index + length;
             }
@@ -62,11 +64,14 @@ impl Delays {
         const SALU_CYCLE: u32 = 9;
         let read = || halves.iter().flat_map(|inst| registers(inst.args()));
         let sources = || read().map(|register| self.written[usize::from(register)]);
-        let transcendental = sources().filter(|source| self.valu - source.valu < 10).filter_map(|source| source.transcendental).max();
-        let transcendental = transcendental.map(|count| self.transcendental - count + 1).filter(|&back| back <= 3).map(|back| back + 4);
+        let transcendental =
+            sources().filter(|source| self.valu - source.valu < 10).filter_map(|source| source.transcendental).max();
+        let transcendental =
+            transcendental.map(|count| self.transcendental - count + 1).filter(|&back| back <= 3).map(|back| back + 4);
         let valu = sources().map(|source| self.valu - source.valu + 1).min().filter(|&back| back <= 4);
         let previous = previous.filter(|previous| previous.op.format() == Format::Salu);
-        let salu = previous.is_some_and(|previous| read().any(|register| registers(previous.defs()).any(|def| def == register)));
+        let salu = previous
+            .is_some_and(|previous| read().any(|register| registers(previous.defs()).any(|def| def == register)));
         let dependence = transcendental.or(valu).or(salu.then_some(SALU_CYCLE));
         self.valu += 1;
         for inst in halves {
@@ -79,9 +84,13 @@ impl Delays {
     }
 
     fn add(&mut self, dependence: u32, out: &mut Vec<Inst>, hint: Inst) {
-        let skipped = |open: usize| out[open + 1..].iter().take(12).filter(|inst| !inst.options.contains(Options::PAIRED)).count() as u32;
+        let skipped = |open: usize| {
+            out[open + 1..].iter().take(12).filter(|inst| !inst.options.contains(Options::PAIRED)).count() as u32
+        };
         match self.open.take().map(|open| (open, skipped(open))).filter(|&(_, skipped)| skipped <= 5) {
-            Some((open, skipped)) => out[open].detail = Detail::Number(out[open].number() | skipped << 4 | dependence << 7),
+            Some((open, skipped)) => {
+                out[open].detail = Detail::Number(out[open].number() | skipped << 4 | dependence << 7)
+            }
             None => {
                 self.open = Some(out.len());
                 out.push(hint);

@@ -42,9 +42,12 @@ pub(crate) fn combine(func: &mut Function) {
             let (earlier, rest) = insts.split_at_mut(index);
             let is_scc_unread = rest.get(1).is_none_or(|next| !next.op.is(Traits::READS_SCC));
             let inst = &mut rest[0];
-            let is_plain = inst.options.is_empty() && inst.defs().iter().skip(1).all(|def| def.is_temp() && uses[def.index()] == 0);
+            let is_plain = inst.options.is_empty()
+                && inst.defs().iter().skip(1).all(|def| def.is_temp() && uses[def.index()] == 0);
             let fusion = Fusion { earlier, positions: &positions, uses: &uses, target: func.target };
-            if let Some((op, operands)) = (is_plain && is_scc_unread && !inst.defs().is_empty()).then(|| fusion.find(inst)).flatten() {
+            if let Some((op, operands)) =
+                (is_plain && is_scc_unread && !inst.defs().is_empty()).then(|| fusion.find(inst)).flatten()
+            {
                 inst.rewrite(op, &operands);
                 reshape(inst, func);
                 uses.resize(func.temp_count as usize, 0);
@@ -101,7 +104,8 @@ fn replacement(op: Opcode, operands: &[Operand]) -> Option<Replacement> {
 
 /// The operation that gives only the low word.
 fn narrowed(inst: &Inst, target: Target) -> Option<Replacement> {
-    if !inst.op.is_valu() && !matches!(inst.op, SLshlB64 | SAddU64 | SSubU64 | SMulU64) || inst.op.operands().len() < 2 {
+    if !inst.op.is_valu() && !matches!(inst.op, SLshlB64 | SAddU64 | SSubU64 | SMulU64) || inst.op.operands().len() < 2
+    {
         return None;
     }
     let (first, second, third) = (inst.operand(0), inst.operand(1), || inst.operand(2).low());
@@ -123,7 +127,10 @@ fn narrowed(inst: &Inst, target: Target) -> Option<Replacement> {
         VLshlAddU64 if second.is(0) => replacement(VAddU32, &[first.low(), third()]),
         VLshlAddU64 => replacement(VLshlAdd, &[first.low(), second, third()]),
         VMadU64 | VMadI64 if second.is(1) => replacement(VAddU32, &[first, third()]),
-        VMadU64 | VMadI64 => replacement(VLshlAdd, &[first, imm(second.as_constant().filter(|factor| factor.is_power_of_two())?.ilog2()), third()]),
+        VMadU64 | VMadI64 => replacement(
+            VLshlAdd,
+            &[first, imm(second.as_constant().filter(|factor| factor.is_power_of_two())?.ilog2()), third()],
+        ),
         _ => None,
     }
 }
@@ -151,11 +158,17 @@ impl Fusion<'_> {
 
     /// Whether an instruction of three operands can take these without copies.
     fn is_encodable(&self, operands: &[Operand]) -> bool {
-        let is_literal = |operand: &&Operand| operand.as_constant().is_some_and(|bits| matches!(encode(bits, b'b', self.target.generation), Encoded::Literal(_)));
-        let is_read = |(index, operand): &(usize, &Operand)| {
-            (is_literal(operand) || operand.is_scalar() && operand.as_constant().is_none()) && !operands[..*index].contains(operand)
+        let is_literal = |operand: &&Operand| {
+            operand
+                .as_constant()
+                .is_some_and(|bits| matches!(encode(bits, b'b', self.target.generation), Encoded::Literal(_)))
         };
-        let (literals, reads) = (operands.iter().filter(is_literal).count(), operands.iter().enumerate().filter(is_read).count());
+        let is_read = |(index, operand): &(usize, &Operand)| {
+            (is_literal(operand) || operand.is_scalar() && operand.as_constant().is_none())
+                && !operands[..*index].contains(operand)
+        };
+        let (literals, reads) =
+            (operands.iter().filter(is_literal).count(), operands.iter().enumerate().filter(is_read).count());
         reads <= if self.target.since(Gfx10) { 2 } else { 1 } && literals <= 1
     }
 
@@ -181,8 +194,13 @@ impl Fusion<'_> {
 
     /// There is no multiply-add of 32 bits, but that of 64 bits takes no longer than the product alone.
     fn multiply_add(&self, op: Opcode, inner: &Inst, other: Operand) -> Option<Replacement> {
-        let addend = if other.as_constant().is_some() { Operand::pair(other, imm(0)) } else { Operand::pair(other, Operand::one(Word::UNDEF)) };
-        ((op, inner.op) == (VAddU32, VMulLo)).then(|| replacement(VMadU64, &[inner.operand(0), inner.operand(1), addend]))?
+        let addend = if other.as_constant().is_some() {
+            Operand::pair(other, imm(0))
+        } else {
+            Operand::pair(other, Operand::one(Word::UNDEF))
+        };
+        ((op, inner.op) == (VAddU32, VMulLo))
+            .then(|| replacement(VMadU64, &[inner.operand(0), inner.operand(1), addend]))?
     }
 
     fn special(&self, op: Opcode, inner: &Inst, other: Operand) -> Option<Replacement> {
@@ -190,20 +208,24 @@ impl Fusion<'_> {
         let either_way = || [(operand(0), operand(1)), (operand(1), operand(0))];
         match (op, inner.op) {
             (SAddI32, SLshlB32) if self.target.since(Gfx9) => {
-                let op = *[SLshl1Add, SLshl2Add, SLshl3Add, SLshl4Add].get((operand(1).as_constant()? as usize).wrapping_sub(1))?;
+                let op = *[SLshl1Add, SLshl2Add, SLshl3Add, SLshl4Add]
+                    .get((operand(1).as_constant()? as usize).wrapping_sub(1))?;
                 replacement(op, &[operand(0), other])
             }
             (SAndB32, SNotB32) => replacement(SAndn2B32, &[other, operand(0)]),
             (SOrB32, SNotB32) => replacement(SOrn2B32, &[other, operand(0)]),
             (VAndB32, VNotB32) => replacement(VBfi, &[operand(0), imm(0), other]),
             (VAddU32 | VAddCo, VBcnt) if operand(1).is(0) => replacement(VBcnt, &[operand(0), other]),
-            (VAddU32 | VAddCo | VSubU32 | VSubCo, VCndmask) if operand(0).is(0) && (operand(1).is(1) || operand(1).is(u32::MAX.into())) => {
+            (VAddU32 | VAddCo | VSubU32 | VSubCo, VCndmask)
+                if operand(0).is(0) && (operand(1).is(1) || operand(1).is(u32::MAX.into())) =>
+            {
                 let adds = matches!(op, VAddU32 | VAddCo) == operand(1).is(1);
                 replacement(if adds { VAddc } else { VSubb }, &[other, imm(0), operand(2)])
             }
             (VOrB32, VLshlB32) => {
                 let [down, low] = self.matches(other, VLshrB32)?;
-                (operand(0).as_constant()? + down.as_constant()? == 32).then(|| replacement(VAlignbit, &[operand(1), low, down]))?
+                (operand(0).as_constant()? + down.as_constant()? == 32)
+                    .then(|| replacement(VAlignbit, &[operand(1), low, down]))?
             }
             (VOrB32 | VXorB32, VBfi) if operand(1).is(0) => {
                 let [left, right] = self.matches(other, VAndB32)?;
@@ -217,7 +239,9 @@ impl Fusion<'_> {
             }),
             (VMinI32, VMaxI32) | (VMaxI32, VMinI32) | (VMinU32, VMaxU32) | (VMaxU32, VMinU32) => {
                 let is_signed = matches!(op, VMinI32 | VMaxI32);
-                let number = |bound: Operand| bound.as_constant().map(|bits| if is_signed { i64::from(bits as i32) } else { bits as i64 });
+                let number = |bound: Operand| {
+                    bound.as_constant().map(|bits| if is_signed { i64::from(bits as i32) } else { bits as i64 })
+                };
                 let (value, bound) = either_way().into_iter().find(|pair| pair.1.as_constant().is_some())?;
                 let is_range = (number(bound)? <= number(other)?) == matches!(op, VMinI32 | VMinU32);
                 is_range.then(|| replacement(if is_signed { VMed3I32 } else { VMed3U32 }, &[value, bound, other]))?

@@ -18,7 +18,8 @@ pub(crate) fn schedule(func: &mut Function) {
     let (target, peak) = (func.target, Liveness::new(func, Bank::Vector).peak);
     let waves = target.processor.waves_with_vgprs(peak, target.wave_size);
     // Allocation is rarely perfect, so it needs some room.
-    let comfortable = target.processor.vgprs_for_waves(waves, target.wave_size).min(func.limits.vgprs).saturating_sub(2);
+    let comfortable =
+        target.processor.vgprs_for_waves(waves, target.wave_size).min(func.limits.vgprs).saturating_sub(2);
     let budget = (peak + ALLOWANCE.min(peak / 4)).min(comfortable).max(peak).min(func.limits.vgprs - 4);
     for block in &mut func.blocks {
         for index in 1..block.insts.len() {
@@ -58,14 +59,17 @@ fn hoist(insts: &mut [Inst], budget: i32) {
         let inst = &insts[at];
         let is_needed = |word: &Word| needed.iter().any(|other| other.is_same(*word));
         if inst.defs().iter().any(is_needed) || takes_scc && inst.op.is(Traits::SETS_SCC) {
-            if !matches!(inst.op.format(), Format::Salu | Format::Vop1 | Format::Vop2 | Format::Vop3 | Format::Vopc) && !matches!(inst.op, Opcode::Move | Opcode::Undefined)
+            if !matches!(inst.op.format(), Format::Salu | Format::Vop1 | Format::Vop2 | Format::Vop3 | Format::Vopc)
+                && !matches!(inst.op, Opcode::Move | Opcode::Undefined)
                 || inst.has_effect()
                 || inst.op.is(Traits::SETS_SCC) && reads_scc_later(&insts[at + 1..], moving, last - at - 1)
             {
                 break;
             }
             takes_scc = inst.op.is(Traits::READS_SCC) || takes_scc && !inst.op.is(Traits::SETS_SCC);
-            let ends_with_them = |def: &&Word| def.has(Marks::KILL) || needed.iter().any(|other| other.is_same(**def) && other.has(Marks::KILL));
+            let ends_with_them = |def: &&Word| {
+                def.has(Marks::KILL) || needed.iter().any(|other| other.is_same(**def) && other.has(Marks::KILL))
+            };
             growth += vgprs(inst.defs()).filter(|def| !ends_with_them(def)).count() as i32;
             needed.retain(|word| !inst.defs().iter().any(|def| def.is_same(*word)));
             needed.extend(inst.args().iter().copied().filter(|arg| arg.is_temp()));
@@ -73,7 +77,10 @@ fn hoist(insts: &mut [Inst], budget: i32) {
             continue;
         }
         // An operand that a passed instruction also reads no longer ends with the moving ones.
-        needed.iter_mut().filter(|word| inst.args().iter().any(|arg| arg.is_same(**word))).for_each(|word| word.marks.remove(Marks::KILL));
+        needed
+            .iter_mut()
+            .filter(|word| inst.args().iter().any(|arg| arg.is_same(**word)))
+            .for_each(|word| word.marks.remove(Marks::KILL));
         let change = growth - vgprs(&needed).filter(|word| word.has(Marks::KILL)).count() as i32;
         if !may_pass(&insts[last], inst) || i32::from(inst.pressure[1]) + change.max(0) > budget {
             break;
@@ -94,7 +101,10 @@ fn hoist(insts: &mut [Inst], budget: i32) {
 }
 
 fn is_scc_live_before(insts: &[Inst]) -> bool {
-    insts.iter().find(|inst| inst.op.is(Traits::SETS_SCC | Traits::READS_SCC)).is_some_and(|inst| inst.op.is(Traits::READS_SCC))
+    insts
+        .iter()
+        .find(|inst| inst.op.is(Traits::SETS_SCC | Traits::READS_SCC))
+        .is_some_and(|inst| inst.op.is(Traits::READS_SCC))
 }
 
 /// Whether an instruction that stays reads SCC before another sets it. `distance` is the first one's from the load.

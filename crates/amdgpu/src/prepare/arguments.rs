@@ -1,19 +1,12 @@
-//! Structs that are passed by value, and the hidden argument that `printf` writes to.
+//! Structs that are passed by value.
 
-use ir::{
-    AddressSpace, Builder, CastOp, Convention, Effects, EntitySet, Function, Intrinsic, Module, Op, Result, Type, Value,
-};
+use ir::{AddressSpace, CastOp, Convention, EntitySet, Intrinsic, Module, Op, Result, Type, Value};
 
 /// A call passes a pointer to the caller's struct, so the callee makes its own copy.
-/// In a graphics shader, `byval` only asks for scalar registers.
 pub(super) fn copy_in_functions(module: &mut Module) -> Result {
     module.try_edit_all(|func, module| {
         for index in (0..func.params.len()).filter(|_| func.convention != Convention::Kernel).collect::<Vec<_>>() {
             let Some(ty) = func.params[index].by_value.take() else { continue };
-            if func.is_entry_point() {
-                func.params[index].in_register = true;
-                continue;
-            }
             let (old, types) = (func.params[index].value, &module.types);
             let (original, align) =
                 (func.create(func.op(old), func.ty(old), &[]), func.params[index].align.unwrap_or(types.align(ty)));
@@ -53,15 +46,4 @@ pub(super) fn read_in_place(module: &mut Module) -> Result {
         values.iter().for_each(|&value| func.set_ty(value, Type::Ptr(AddressSpace::Constant)));
         Ok(())
     })
-}
-
-pub(super) fn printf_buffer(builder: &mut Builder<'_>, module: &mut Module) -> Value {
-    const NAME: &str = "llvm.amdgcn.printf.buffer";
-    let ty = Type::Ptr(AddressSpace::Global);
-    let declared = module.find_function(NAME).unwrap_or_else(|| {
-        let mut declaration = Function::new(NAME.into(), ty);
-        declaration.attributes.effects = Effects::None;
-        module.functions.push(declaration)
-    });
-    builder.push(Op::Call(declared), ty, &[])
 }

@@ -1,16 +1,23 @@
 //! The shape of flow that masks and register allocation rely on.
 
 use ir::analysis::{Cfg, Dominators, Loops};
-use ir::{Block, Builder, Function, Op, Result, Type};
+use ir::{Block, Builder, Function, Module, Op, Result, Type};
+
+pub(super) fn unify_all_exits(module: &mut Module, settings: &passes::Settings) -> Result {
+    let mut has_changed = false;
+    module.functions.values_mut().filter(|func| func.has_body()).for_each(|func| has_changed |= unify_exits(func));
+    if has_changed { (passes::CANONICALIZE_LOOPS.run)(module, settings) } else { Ok(()) }
+}
 
 /// Leaves one block that returns, which every block can reach. A loop with no way out gets one that is never taken.
-pub(super) fn unify_exits(func: &mut Function) -> Result {
+/// Returns whether it added such a way.
+fn unify_exits(func: &mut Function) -> bool {
     let cfg = Cfg::new(func);
     let loops = Loops::new(&cfg, &Dominators::new(&cfg));
     let ends: Vec<Block> = cfg.order().iter().copied().filter(|&block| cfg.successors(block).is_empty()).collect();
     let endless: Vec<_> = loops.inner_first().filter(|&id| loops.exits(id, &cfg).next().is_none()).collect();
     if endless.is_empty() && matches!(ends[..], [end] if func.op(func.terminator(end)) == Op::Return) {
-        return Ok(());
+        return false;
     }
     let (exit, mut results, mut span) = (func.add_block(Some("exit".into())), Vec::new(), func.span);
     let undef = (func.result != Type::Void).then(|| func.undef(func.result));
@@ -20,7 +27,7 @@ pub(super) fn unify_exits(func: &mut Function) -> Result {
         results.extend(func.args(terminator).first().copied().or(undef).map(|result| (block, result)));
         func.set_jump(block, exit);
     }
-    for id in endless {
+    for &id in &endless {
         let (latch, always) = (loops[id].latches[0], func.bool(true));
         let (terminator, next) = (func.terminator(latch), func.successors(latch).to_vec());
         let source = if next.len() == 1 { latch } else { func.split_predecessors(loops[id].header, &[latch]) };
@@ -33,7 +40,7 @@ pub(super) fn unify_exits(func: &mut Function) -> Result {
     let mut builder = Builder::new(func, exit, span);
     let result = undef.map(|undef| builder.phi(builder.ty(undef), &results));
     builder.ret(result);
-    Ok(())
+    !endless.is_empty()
 }
 
 /// Leaves each block with at most one successor that has several predecessors, and makes latches of blocks

@@ -1,17 +1,27 @@
 //! The passes that bring the IR to the form that selection takes.
 
 mod arguments;
+mod arrays;
+mod descriptors;
 mod flow;
+mod printf;
+mod shuffles;
 
 use ir::{AtomicOp, Flags, Function, Intrinsic, Module, Op, PointerWidths, Result, Scope, Type, Value};
-use passes::{Driver, Pass, Settings};
+use passes::{Driver, Pass};
 
 use crate::Generation;
 use crate::target::{Target, group_size};
 
-struct Context<'a> {
+struct Context {
     target: Target,
-    settings: &'a Settings,
+    expand_intrinsics: passes::Expander,
+}
+
+/// Passes that all targets share, or one that needs to know the target.
+enum Step {
+    Shared(&'static [Pass]),
+    Own(Pass<Module, Context>),
 }
 
 const CONVENTIONS: &[Pass] = &[
@@ -21,57 +31,70 @@ const CONVENTIONS: &[Pass] = &[
     passes::COPY_WRITTEN_ARGUMENTS,
     passes::INFER_ADDRESS_SPACES,
     Pass::required("read-arguments-in-place", |module, _| arguments::read_in_place(module)),
-    Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, has_atomic)),
-    Pass::required("expand-sub-groups", |module, _| passes::expand_sub_groups(module, |_, _, _| false)),
 ];
 
-const SCALARS: &[Pass] = &[
-    passes::LOWER_MEMORY_INTRINSICS,
-    passes::LOWER_AGGREGATES,
-    Pass::required("scalarize", |module, _| passes::scalarize(module, |_, _| false)),
-    passes::DIVIDE_BY_CONSTANTS,
-    Pass::required("lower-addresses", |module, _| passes::lower_addresses(module, PointerWidths::SEGMENTED)),
-    Pass::required("legalize-integers", |module, _| passes::legalize_integers(module, &[32, 64])),
-    passes::LOWER_SWITCH,
-    passes::SIMPLIFY,
-    passes::GVN,
-    passes::LICM,
-    passes::IF_CONVERT,
-    passes::SIMPLIFY_CFG,
-    passes::MARK_INVARIANT_LOADS,
+const LOWERING: &[Step] = &[
+    Step::Own(Pass::required("expand-shuffles", |module, context| shuffles::expand_shuffles(module, context.target))),
+    Step::Shared(&[
+        Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, has_atomic)),
+        Pass::required("expand-sub-groups", |module, _| passes::expand_sub_groups(module, |_, _, _| false)),
+    ]),
+    Step::Own(Pass::required("expand-intrinsics", |module, context| {
+        (context.expand_intrinsics)(module, &|func, inst| is_native(context.target, func, inst))
+    })),
+    Step::Shared(&[
+        passes::LOWER_MEMORY_INTRINSICS,
+        passes::LOWER_AGGREGATES,
+        Pass::required("scalarize", |module, _| passes::scalarize(module, |_, _| false)),
+        passes::DIVIDE_BY_CONSTANTS,
+        Pass::required("lower-addresses", |module, _| passes::lower_addresses(module, PointerWidths::SEGMENTED)),
+    ]),
+    Step::Own(Pass::optional("promote-arrays", |module, context| {
+        arrays::promote_arrays(module, context.target.call_limits.vgprs)
+    })),
+    Step::Shared(&[
+        Pass::required("legalize-integers", |module, _| passes::legalize_integers(module, &[32, 64])),
+        passes::LOWER_SWITCH,
+        passes::SIMPLIFY,
+        passes::GVN,
+        passes::LICM,
+        passes::IF_CONVERT,
+        passes::SIMPLIFY_CFG,
+        passes::MARK_INVARIANT_LOADS,
+    ]),
+    Step::Own(Pass::optional("merge-accesses", |module, context| {
+        passes::merge_accesses(module, &|space, align| crate::select::widest_access(context.target, space, align))
+    })),
+    Step::Shared(&[
+        passes::DCE,
+        passes::SINK,
+        passes::FIX_IRREDUCIBLE,
+        passes::CANONICALIZE_LOOPS,
+        Pass::required("unify-exits", flow::unify_all_exits),
+        passes::FORM_LCSSA,
+        Pass::required("share-descriptors", |module, settings| {
+            if descriptors::serve_lanes_in_turn(module)? { (passes::FORM_LCSSA.run)(module, settings) } else { Ok(()) }
+        }),
+        Pass::required("separate-joins", |module, _| module.try_edit_all(|func, _| flow::separate_joins(func))),
+    ]),
 ];
 
-const FLOW: &[Pass] = &[
-    passes::DCE,
-    passes::SINK,
-    passes::FIX_IRREDUCIBLE,
-    passes::CANONICALIZE_LOOPS,
-    Pass::required("unify-exits", |module, _| module.try_edit_all(|func, _| flow::unify_exits(func))),
-    passes::CANONICALIZE_LOOPS,
-    passes::FORM_LCSSA,
-    Pass::required("separate-joins", |module, _| module.try_edit_all(|func, _| flow::separate_joins(func))),
-];
-
-/// Returns the strings that `printf` refers to by number.
+/// Returns the formats of `printf`, as the metadata lists them.
 pub(crate) fn prepare(module: &mut Module, target: Target, driver: &mut Driver<'_>) -> Result<Vec<String>> {
     let largest = module.kernels().map(|(_, kernel)| group_size(kernel)).max().unwrap_or(1024);
     for func in module.functions.values_mut() {
         func.attributes.max_group_size = Some(if func.is_entry_point() { group_size(func) } else { largest });
     }
-    let context = Context { target, settings: driver.settings };
-    let expand: Pass<Module, Context<'_>> = Pass::required("expand-intrinsics", |module, context| {
-        (context.settings.expand_intrinsics)(module, &|func, inst| is_native(context.target, func, inst))
-    });
-    let merge: Pass<Module, Context<'_>> = Pass::optional("merge-accesses", |module, context| {
-        passes::merge_accesses(module, &|space, align| crate::select::widest_access(context.target, space, align))
-    });
     driver.run(module, CONVENTIONS)?;
-    let strings = passes::lower_printf(module, &mut arguments::printf_buffer)?;
-    driver.run_with(module, &context, &[expand])?;
-    driver.run(module, SCALARS)?;
-    driver.run_with(module, &context, &[merge])?;
-    driver.run(module, FLOW)?;
-    Ok(strings)
+    let formats = printf::lower_printf(module)?;
+    let context = Context { target, expand_intrinsics: driver.settings.expand_intrinsics };
+    for step in LOWERING {
+        match step {
+            Step::Shared(passes) => driver.run(module, passes)?,
+            Step::Own(pass) => driver.run_with(module, &context, std::slice::from_ref(pass))?,
+        }
+    }
+    Ok(formats)
 }
 
 fn has_atomic(op: AtomicOp) -> bool {

@@ -87,11 +87,7 @@ impl Printer<'_> {
     fn operand(&mut self, words: &[Word], letter: u8) {
         let marks = words[words.len() - 1].marks;
         let constant = constant_of(words).filter(|_| words.len() <= 2);
-        self.push(match (marks.contains(Marks::NEGATE), constant) {
-            (false, _) => "",
-            (true, None) => "-",
-            (true, Some(_)) => "neg(",
-        });
+        self.push(if marks.contains(Marks::NEGATE) { "-" } else { "" });
         let bar = if marks.contains(Marks::ABSOLUTE) { "|" } else { "" };
         self.push(bar);
         let letter = if words.len() == 2 && letter != b'd' { b'q' } else { letter };
@@ -105,7 +101,6 @@ impl Printer<'_> {
             None => self.temporaries(words),
         }
         self.push(bar);
-        self.push(if marks.contains(Marks::NEGATE) && constant.is_some() { ")" } else { "" });
     }
 
     fn temporaries(&mut self, words: &[Word]) {

@@ -115,6 +115,7 @@ impl Selector<'_> {
         self.out.usage.vcc |= text.contains("vcc");
         let text = self.out.text(prefix + &text);
         self.push(assembly.with(text));
+        self.inputs.m0 = None;
         Ok(if outputs == ["v"] { self.restore(result, ty) } else { result })
     }
 }

@@ -54,7 +54,9 @@ fn stem(name: &str) -> Option<&str> {
             && letters.next().is_some_and(|next| next.is_ascii_digit())
             || part.starts_with("sl_")
     };
-    while let Some((rest, _)) = stem.rsplit_once('.').filter(|&(rest, last)| is_type(last) && rest != "mul") {
+    while let Some((rest, _)) =
+        stem.rsplit_once('.').filter(|&(rest, last)| is_type(last) && !matches!(rest, "mul" | "interp"))
+    {
         stem = rest;
     }
     Some(stem)
@@ -63,6 +65,34 @@ fn stem(name: &str) -> Option<&str> {
 /// The stem of the builtin that an instruction calls.
 pub(super) fn called<'m>(func: &Function, module: &'m Module, inst: Value) -> Option<&'m str> {
     if let Op::Call(callee) = func.op(inst) { stem(&module.functions[callee].name) } else { None }
+}
+
+/// The operands that an instruction takes in SGPRs, and so must be the same in all lanes.
+pub(crate) fn shared_operands(func: &Function, module: &Module, inst: Value) -> smallvec::SmallVec<[usize; 2]> {
+    let stem = called(func, module, inst).unwrap_or("");
+    let bits = |index: usize| {
+        func.args(inst).get(index).map_or(0, |&arg| func.ty(arg).bits() * u32::from(func.ty(arg).lanes()))
+    };
+    let last_of = |width: u32| {
+        (0..func.args(inst).len()).rfind(|&index| bits(index) == width && func.ty(func.arg(inst, index)).is_int())
+    };
+    match func.op(inst) {
+        Op::Intrinsic(Intrinsic::ImageSample) => [0, 1].into(),
+        Op::Intrinsic(intrinsic) if (Intrinsic::ImageRead..=Intrinsic::ImageOrder).contains(&intrinsic) => {
+            [0].into_iter().collect()
+        }
+        _ if stem.starts_with("image.") => {
+            last_of(256).into_iter().flat_map(|at| [at, at + 1]).filter(|&at| bits(at) >= 128).collect()
+        }
+        _ if stem.contains("buffer.") || stem == "load.const" => {
+            let has_offset = stem.starts_with("raw.") || stem.starts_with("struct.");
+            last_of(128)
+                .into_iter()
+                .chain(func.args(inst).len().checked_sub(2).filter(|&at| has_offset && bits(at) == 32))
+                .collect()
+        }
+        _ => smallvec::SmallVec::new(),
+    }
 }
 
 /// The least class of what a call gives. `Scalar` holds whatever the operands are; `None` leaves it to them.
@@ -97,9 +127,17 @@ impl Selector<'_> {
             }
             ReadFirst => {
                 let words = self.stored_words(func.arg(inst, 0));
-                let words = words.iter().map(|&word| self.scalar(Operand::one(word))[0]).collect();
+                let words = words
+                    .iter()
+                    .map(
+                        |&word| {
+                            if word.is_vgpr() { self.fresh(VReadFirstLane, &[Operand::one(word)])[0] } else { word }
+                        },
+                    )
+                    .collect();
                 return Ok(self.restore(words, func.ty(inst)));
             }
+            NarrowPointer => self.narrow_pointer(inst)?,
             GroupRead => return Ok(self.read_lane(inst)),
             Ballot => {
                 let mask = self.exact_mask(func.arg(inst, 0));
@@ -188,6 +226,7 @@ impl Selector<'_> {
             "queue.ptr" if has_launch => self.input(Input::Queue),
             "dispatch.id" if has_launch => self.input(Input::DispatchId),
             "kernarg.segment.ptr" if func.convention == ir::Convention::Kernel => self.input(Input::Arguments),
+            "kernarg.segment.ptr" => crate::mir::imm64(0),
             "implicitarg.ptr" if has_launch => self.hidden_pointer(),
             "printf.buffer" if has_launch => self.hidden_pair(super::inputs::PRINTF_BUFFER),
             "groupstaticsize" if func.is_entry_point() => imm(self.out.usage.lds_bytes),

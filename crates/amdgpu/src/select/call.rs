@@ -63,8 +63,12 @@ impl Selector<'_> {
         {
             bail!(self.span, "AMDGPU has no equal of '{}'", callee.name);
         }
-        if callee.is_entry_point() || matches!(func.convention, Convention::Shader(_)) {
-            bail!(self.span, "a graphics shader can neither call a function that is not inlined, nor be called");
+        let is_shader = matches!(func.convention, Convention::Shader(_));
+        if callee.is_entry_point() || is_shader && !self.target.processor.has_architected_scratch() {
+            bail!(
+                self.span,
+                "a graphics shader cannot be called, and before gfx11 cannot call a function that is not inlined"
+            );
         }
         (self.out.usage.calls, self.out.usage.scratch) = (true, true);
         let mut words = Words::new();
@@ -87,7 +91,7 @@ impl Selector<'_> {
         // The target goes above the inputs, and apart from the return address.
         let target = self.symbol_address(Symbol::Function(id));
         call.push_arg(&fixed(&target, 16), Marks::SCALAR);
-        for &input in &self.layout.call_inputs {
+        for &input in self.layout.call_inputs.iter().filter(|_| !is_shader) {
             let (value, mark) = match input {
                 Input::ItemId(_) => (self.packed_ids(2), Marks::VECTOR),
                 Input::Arguments => (self.hidden_pointer(), Marks::SCALAR),
@@ -97,6 +101,7 @@ impl Selector<'_> {
         }
         self.pass(&mut call, &words, frame);
         self.push(call);
+        self.inputs.m0 = None;
         result.extend((0..count - in_registers).map(|slot| self.load_stack_word(frame, slot)));
         Ok(self.restore(result, func.ty(inst)))
     }

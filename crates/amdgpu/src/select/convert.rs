@@ -201,6 +201,24 @@ impl Selector<'_> {
         })
     }
 
+    /// A generic pointer in another address space, or null if it points elsewhere.
+    pub(super) fn narrow_pointer(&mut self, inst: Value) -> Result<Operand> {
+        let pointer = self.operand(inst, 0);
+        if let Some(space @ (AddressSpace::Local | AddressSpace::Private)) = self.func.ty(inst).address_space() {
+            let aperture = self.aperture(space)?;
+            return Ok(self.choose_if(
+                IntPredicate::Eq,
+                [pointer.high(), aperture],
+                pointer.low(),
+                imm(self.layout.segment_null),
+            ));
+        }
+        [AddressSpace::Local, AddressSpace::Private].into_iter().try_fold(pointer, |global, space| {
+            let aperture = self.aperture(space)?;
+            Ok(self.choose_if(IntPredicate::Ne, [pointer.high(), aperture], global, imm64(0)))
+        })
+    }
+
     /// The full address that a 32-bit pointer to constant memory stands for.
     pub(super) fn widen_pointer(&self, pointer: Operand) -> Operand {
         let stated = self.func.attributes.string("amdgpu-32bit-address-high-bits");

@@ -17,6 +17,20 @@ impl Selector<'_> {
         let is_wide = operands[0].is_wide();
         let is_signed = matches!(op, BinaryOp::SDiv | BinaryOp::SRem);
         let wants_remainder = matches!(op, BinaryOp::URem | BinaryOp::SRem);
+        if !is_signed
+            && self.func.op(values[1]) == ir::Op::Binary(BinaryOp::Shl)
+            && self.func.as_bits(self.func.arg(values[1], 0)) == Some(1)
+        {
+            let (amount, mask) = (
+                self.operand(values[1], 1).low(),
+                self.add(operands[1], super::arithmetic::constant_like(operands[1], u64::MAX)),
+            );
+            return if wants_remainder {
+                self.and(operands[0], mask)
+            } else {
+                self.shift(Shift::Right, operands[0], amount)
+            };
+        }
         let (mut signs, mut bits) = ([imm(0); 2], values.map(|value| self.significant_bits(value)));
         for (index, value) in values.into_iter().enumerate() {
             if self.is_uniform(value) && self.is_uniform(inst) {

@@ -94,7 +94,9 @@ impl Selector<'_> {
         detail: Detail,
         options: Options,
     ) -> [Operand; 2] {
-        if op.is(Traits::READS_SCC | Traits::CROSS_LANE | Traits::PINNED) || operands.len() > 3 {
+        // Only values that all lanes share are moved to the scalar unit through here.
+        let depends_on_lanes = op.is(Traits::CROSS_LANE) && op != Opcode::VReadFirstLane;
+        if op.is(Traits::READS_SCC | Traits::PINNED) || depends_on_lanes || operands.len() > 3 {
             return self.fresh_op(op, operands, detail, options);
         }
         let variant = match detail {
@@ -150,7 +152,11 @@ impl Selector<'_> {
                 self.note_exact(*result);
             }
         }
-        operands.iter().for_each(|operand| inst.push_arg(operand, Marks::empty()));
+        for (&operand, &letter) in operands.iter().zip(op.operands()) {
+            let ty = if letter == b'h' { ir::Type::Half } else { ir::Type::Float };
+            let operand = if operand.as_constant().is_some() { self.without_modifiers(operand, ty) } else { operand };
+            inst.push_arg(&operand, Marks::empty());
+        }
         self.push(inst);
         results
     }

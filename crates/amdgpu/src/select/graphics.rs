@@ -32,7 +32,7 @@ pub(super) fn atomic_action(name: &str) -> Option<Action> {
 }
 
 impl Selector<'_> {
-    /// Enters whole quad mode if derivatives need it, and sets `m0` if it has only one value.
+    /// Enters whole quad mode if derivatives need it, and gives `m0` its first value.
     pub(super) fn set_up_modes(&mut self) {
         let (func, mut needs_quads) = (self.func, false);
         let (mut m0, mut is_shared) = (None, false);
@@ -49,7 +49,7 @@ impl Selector<'_> {
             };
             if let Some(wanted) = wanted {
                 is_shared |= wanted.is_none_or(Word::is_vgpr) || m0.is_some() && m0 != wanted;
-                m0 = wanted;
+                m0 = m0.or(wanted.filter(|word| !word.is_vgpr()));
             }
             let Some(stem) = stem else { continue };
             let has_derivatives =
@@ -64,14 +64,13 @@ impl Selector<'_> {
                 Some(self.fresh_op(self.target.mask_op(MaskOp::Move), &[exec], detail, Options::PINNED)[0]);
             self.push(self.inst(self.target.mask_op(MaskOp::WholeQuads)).def(&exec).arg(&exec));
         }
-        if let Some(value) = m0.filter(|_| !is_shared).map(Operand::one) {
-            self.need_m0(value);
-            self.inputs.m0 = Some(value);
-        }
+        m0.into_iter().for_each(|word| self.need_m0(Operand::one(word)));
+        self.inputs.keeps_m0 = !is_shared;
     }
 
     pub(super) fn need_m0(&mut self, value: Operand) {
-        if self.inputs.m0 != Some(value) {
+        if !self.inputs.m0.is_some_and(|(held, block)| held == value && (block == self.block || self.inputs.keeps_m0)) {
+            self.inputs.m0 = Some((value, self.block));
             let value = self.scalar(value);
             self.push(self.inst(SMovB32).def(&[Word::physical(reg::M0)]).arg(&value));
         }

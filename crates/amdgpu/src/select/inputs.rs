@@ -32,8 +32,9 @@ pub(super) struct Inputs {
     argument_words: FxHashMap<u32, Operand>,
     hidden_offset: u32,
     pub return_address: Option<Operand>,
-    /// The value that `m0` has throughout.
-    pub m0: Option<Operand>,
+    /// The value that `m0` was last given, with the block. It holds in others only if nothing else is ever given.
+    pub m0: Option<(Operand, crate::mir::BlockId)>,
+    pub keeps_m0: bool,
     pub kills: bool,
 }
 
@@ -134,7 +135,7 @@ impl Selector<'_> {
                     Words::from_slice(&self.add(base, imm64(offset.into())))
                 }
                 Convention::Kernel => self.kernel_argument(ty, offset),
-                Convention::Shader(_) if param.in_register || param.by_value.is_some() => {
+                Convention::Shader(_) if param.in_register => {
                     sgprs += count;
                     (sgprs - count..sgprs)
                         .map(|at| self.receive(Bank::Scalar, 1, at.min(105) as Reg, Detail::None)[0])

@@ -22,7 +22,7 @@ mod integer;
 mod memory;
 mod vector;
 
-pub(crate) use builtin::builtin_class;
+pub(crate) use builtin::{builtin_class, shared_operands};
 use ir::analysis::KnownBits;
 use ir::{Op, Result, SecondaryMap, Span, Type, Value, bail};
 pub(crate) use memory::widest_access;

@@ -87,6 +87,10 @@ impl<'a> Reader<'a> {
         if func.attributes.string("hlsl.shader").is_some() {
             func.convention = Convention::Kernel;
         }
+        // LLVM knows what its intrinsics do, so tests often give them any attributes.
+        if func.name.starts_with("llvm.amdgcn.") && (func.result == Type::Void || func.name.contains(".atomic.")) {
+            func.attributes.effects = ir::Effects::Writes;
+        }
         // Pasted modules often repeat a declaration.
         if !is_definition && self.symbols.contains_key(name.text) {
             return Ok(None);
