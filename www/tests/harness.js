@@ -43,6 +43,12 @@ before(async () => {
 });
 after(() => browser.close());
 
+export async function newContext(options) {
+  const context = await browser.newContext({ serviceWorkers: "block", ...options });
+  context.setDefaultTimeout(WAIT_MS);
+  return context;
+}
+
 /** Opens the page in a clean profile. The test fails on an uncaught error, a breach of the CSP or a foreign request. */
 export async function visit(t, { site, hash = "", rewrite, init, wait = true, ...options } = {}) {
   site ??= await serveSite(rewrite);

@@ -29,11 +29,27 @@ pub(crate) fn debian_program(shell: &Shell, program: &str, package: &str) -> Res
 
 /// Installs packages from conda-forge in a folder of the user's cache, and gives the folder of their programs.
 pub(crate) fn conda_programs(shell: &Shell, name: &str, packages: &[&str]) -> Result<PathBuf> {
-    let folder = std::env::home_dir().context("there is no home folder")?.join(".cache/kernelscope").join(name);
+    let folder = cache(name)?;
     if !folder.join("conda-meta").exists() {
         which::which("micromamba")
             .with_context(|| format!("{name} comes from conda-forge, which needs micromamba on PATH"))?;
         cmd!(shell, "micromamba create --quiet --yes --prefix {folder} --channel conda-forge {packages...}").run()?;
     }
     Ok(folder.join("bin"))
+}
+
+/// The mdBook that builds the manual: conda-forge's if micromamba is there, which is quicker, or else cargo's.
+pub(crate) fn mdbook(shell: &Shell) -> Result<PathBuf> {
+    const VERSION: &str = "0.5.2";
+    let name = format!("mdbook-{VERSION}");
+    let folder = cache(&name)?;
+    let find = || which::which_in("mdbook", Some(folder.join("bin")), ".");
+    if find().is_err() && conda_programs(shell, &name, &[&format!("mdbook={VERSION}")]).is_err() {
+        cmd!(shell, "cargo install mdbook --locked --version {VERSION} --root {folder}").run()?;
+    }
+    Ok(find()?)
+}
+
+fn cache(name: &str) -> Result<PathBuf> {
+    Ok(std::env::home_dir().context("there is no home folder")?.join(".cache/kernelscope").join(name))
 }

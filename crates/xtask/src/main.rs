@@ -22,6 +22,8 @@ enum Task {
     Test,
     /// Writes the static site to dist/
     Dist,
+    /// Writes the npm package's tarball to target/
+    Pack,
     /// Builds the WebAssembly package, as wasm-pack.toml says
     Wasm,
     /// Passes the examples and test kernels through the targets' own validators
@@ -45,6 +47,7 @@ fn main() -> Result<()> {
         Task::Serve { port } => site::serve(&shell, port),
         Task::Test => test(&shell),
         Task::Dist => site::build(&shell),
+        Task::Pack => site::pack(&shell),
         Task::Wasm => wasm::build(&shell),
         Task::Validate => validate::run(&shell),
         Task::Bench { args } => bench::run(&shell, &args),

@@ -1,21 +1,46 @@
 //! The page: its build, its server and its tests, which are npm's scripts in `www`.
 
+use std::path::PathBuf;
+
 use anyhow::{Context, Result};
 use xshell::{Shell, cmd};
 
-fn npm(shell: &Shell, args: &[&str]) -> Result<()> {
-    let npm = which::which("npm").context("Node.js and npm must be on PATH")?;
-    let _in_www = shell.push_dir("www");
+fn npm_program() -> Result<PathBuf> {
+    which::which("npm").context("Node.js and npm must be on PATH")
+}
+
+pub(crate) fn install_packages(shell: &Shell, folder: &str) -> Result<()> {
+    let (npm, _in_folder) = (npm_program()?, shell.push_dir(folder));
     let modified = |path: &str| shell.current_dir().join(path).metadata().and_then(|file| file.modified()).ok();
     if modified("node_modules/.package-lock.json") < modified("package-lock.json") {
         cmd!(shell, "{npm} ci --no-audit --no-fund").run()?;
     }
+    Ok(())
+}
+
+fn npm(shell: &Shell, args: &[&str]) -> Result<()> {
+    install_packages(shell, "www")?;
+    let (npm, _in_www) = (npm_program()?, shell.push_dir("www"));
     Ok(cmd!(shell, "{npm} {args...}").run()?)
+}
+
+pub(crate) fn chromium(shell: &Shell) -> Result<()> {
+    if std::env::var_os("CHROMIUM").is_none() {
+        crate::install::debian_program(shell, "chromium", "chromium")?;
+    }
+    Ok(())
 }
 
 pub(crate) fn build(shell: &Shell) -> Result<()> {
     crate::wasm::build(shell)?;
-    npm(shell, &["run", "build"])
+    npm(shell, &["run", "build"])?;
+    let mdbook = crate::install::mdbook(shell)?;
+    Ok(cmd!(shell, "{mdbook} build www/manual").run()?)
+}
+
+pub(crate) fn pack(shell: &Shell) -> Result<()> {
+    build(shell)?;
+    npm(shell, &["run", "pack"])
 }
 
 pub(crate) fn serve(shell: &Shell, port: u16) -> Result<()> {
@@ -24,10 +49,9 @@ pub(crate) fn serve(shell: &Shell, port: u16) -> Result<()> {
 }
 
 pub(crate) fn test(shell: &Shell) -> Result<()> {
-    build(shell)?;
-    if std::env::var_os("CHROMIUM").is_none() {
-        crate::install::debian_program(shell, "chromium", "chromium")?;
-    }
+    pack(shell)?;
+    let _mdbook = shell.push_env("MDBOOK", crate::install::mdbook(shell)?);
+    chromium(shell)?;
     cmd!(shell, "cargo build --locked").run()?;
     npm(shell, &["run", "lint"])?;
     npm(shell, &["test"])

@@ -1,6 +1,6 @@
 // The worker's side: answers each call with the wasm function of that name.
 
-import { type FromWorker, LISTENER, type ToWorker } from "./protocol.ts";
+import { type FromWorker, isFatal, LISTENER, type ToWorker } from "./protocol.ts";
 
 const PROGRESS_INTERVAL_MS = 50;
 
@@ -30,7 +30,7 @@ export function serve(bindings: Bindings): void {
       reply({ result: functions[data.name]?.(...data.args.map((arg) => (arg === LISTENER ? listener : arg))) });
     } catch (thrown) {
       const error = thrown instanceof Error ? thrown : new RangeError(String(thrown));
-      reply({ error: error.message, isFatal: error.constructor !== Error || error.message.startsWith("panicked") });
+      reply({ error: error.message, isFatal: isFatal(error) });
     }
   };
 }

@@ -1,0 +1,100 @@
+// The npm tarball, installed in an empty folder.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { pathToFileURL } from "node:url";
+import MarkdownIt from "markdown-it";
+import { build, createServer } from "vite";
+import { newFolder, runIn, serveFolder, write } from "./folders.js";
+import { App, kernelscope, root, shows } from "./harness.js";
+import { exampleIn, openPage } from "./hosts.js";
+
+const KERNEL = "kernel void k(global int *p) { p[get_global_id(0)] = 41; }";
+const version = kernelscope(["--version"]).trim().split(" ")[1];
+const folder = newFolder({ "package.json": '{ "type": "module" }' });
+runIn(folder, "npm", ["install", "--no-audit", "--no-fund", join(root, `target/kernelscope-${version}.tgz`)]);
+
+write(folder, {
+  "all.js": 'export * from "kernelscope"; export { default as plugIn } from "kernelscope/markdown-it";',
+});
+const api = await import(pathToFileURL(join(folder, "all.js")));
+
+const pageWith = (script) => `<!doctype html><output></output>
+  <kernel-scope targets="hsail"><pre>${KERNEL}</pre></kernel-scope>
+  <script type="module">${script}
+    compile("${KERNEL}", { target: "spirv" }).then(({ code }) => document.querySelector("output").append(code));
+  </script>`;
+
+async function compilesIn(t, url) {
+  const page = await openPage(t, url);
+  await shows(page.locator("output"), /OpStore \S+ %uint_41/);
+  await shows(exampleIn(page).output, /st_global\S+\s+41/);
+}
+
+test("the manual's program runs in Node", () => {
+  write(folder, { "manual.js": readFileSync(join(root, "docs/api.md"), "utf8").match(/```js\n(.*?)```/s)[1] });
+  assert.match(runIn(folder, "node", ["manual.js"]), /gfx1100.*\n2 4 6\nkernel void twice/s);
+});
+
+test("Node prints what the command line does, and tells bad kernels from bad requests", async () => {
+  const { code } = await api.compile(KERNEL, { target: "dxil" });
+  assert.equal(code, kernelscope(["compile", "-", "--target", "dxil"], KERNEL));
+  const includes = { "a.h": "\nint x = y;" };
+  const broken = await api.compile('#include "a.h"', { target: "hsail", includes });
+  assert.equal(broken.code, undefined);
+  assert.match(broken.diagnostics[0].rendered, /a\.h:2:/);
+  await assert.rejects(api.compile(KERNEL, { target: "ptx" }), /ptx/);
+  await assert.rejects(api.openLink("#k1abc"), /damaged/);
+  const { buffers } = await api.run(KERNEL, { globalSize: [2], mode: "simulator" });
+  assert.deepEqual(buffers[0].values, ["41", "41"]);
+});
+
+test("its types catch a wrong target", () => {
+  const source = `import { compile } from "kernelscope";
+    import "kernelscope/element";
+    import plugIn from "kernelscope/markdown-it";
+    export const all: [string | undefined, unknown] = [(await compile("", { target: "ir" })).code, plugIn];
+    // @ts-expect-error
+    compile("", { target: "ptx" });`;
+  write(folder, { "typed.ts": source });
+  runIn(folder, join(root, "www/node_modules/.bin/tsc"), ["--noEmit", "--strict", "--module", "nodenext", "typed.ts"]);
+});
+
+test("the markdown-it plug-in renders examples, and refuses stale ones", () => {
+  const markdown = new MarkdownIt().use(api.plugIn);
+  const fence = (info, check) => `Text\n\n\`\`\`${info}\n// CHECK: ${check}\n${KERNEL}\n\`\`\`\n`;
+  assert.match(markdown.render(fence("c kernelscope targets=spirv", "OpStore")), /<kernel-scope.*OpStore/);
+  assert.equal(markdown.render(fence("c", "")), new MarkdownIt().render(fence("c", "")));
+  const stale = fence("c kernelscope targets=spirv", "OpFDiv");
+  assert.throws(() => markdown.render(stale, { relativePath: "guide.md" }), /guide\.md:4: error/);
+});
+
+test("it works in a plain page", async (t) => {
+  const from = "./node_modules/kernelscope";
+  write(folder, {
+    "plain.html": pageWith(`import { compile } from "${from}/index.js"; import "${from}/site/embed.js";`),
+  });
+  await compilesIn(t, `${await serveFolder(folder)}plain.html`);
+});
+
+test("it works in a Vite app, built and in development", async (t) => {
+  write(folder, { "index.html": pageWith('import { compile } from "kernelscope"; import "kernelscope/element";') });
+  const settings = { root: folder, configFile: false, logLevel: "error" };
+  await build(settings);
+  await compilesIn(t, await serveFolder(join(folder, "dist")));
+  const server = await (await createServer({ ...settings, server: { host: "127.0.0.1", port: 0 } })).listen();
+  t.after(() => server.close());
+  await compilesIn(t, server.resolvedUrls.local[0]);
+});
+
+test("its command serves the playground and the manual", async (t) => {
+  const server = spawn(join(folder, "node_modules/.bin/kernelscope"), ["--port", "0"]);
+  t.after(() => server.kill());
+  const [url] = String(await once(server.stdout, "data")).match(/http\S+/);
+  assert.match((await new App(await openPage(t, url)).outputs())[1], /s_endpgm/);
+  assert.match(await (await fetch(`${url}manual/`)).text(), /Getting started/);
+});
