@@ -24,6 +24,12 @@ enum Measure {
     Interpreter,
     /// Time and memory at ten times the size, for each kind of large input
     Scaling,
+    /// The phases again in Chromium, beside the native build
+    Wasm,
+    /// From opening the page to its first output, and the download, beside clang built for wasm
+    Opening,
+    /// The page's memory over 10,000 edits
+    Memory,
 }
 
 #[derive(Parser)]
@@ -91,6 +97,8 @@ fn main() -> Result<()> {
             Measure::Executed => executed::measure(&corpus)?,
             Measure::Interpreter => interpreter::measure()?,
             Measure::Scaling => scaling::measure()?,
+            // `cargo xtask bench` runs these from www/bench.
+            Measure::Wasm | Measure::Opening | Measure::Memory => {}
         }
     }
     Ok(())

@@ -4,6 +4,9 @@ use anyhow::Result;
 use xshell::{Shell, cmd};
 
 use crate::install::{conda_programs, debian_program};
+use crate::site;
+
+const BROWSER_MEASURES: [&str; 3] = ["wasm", "opening", "memory"];
 
 pub(crate) fn run(shell: &Shell, args: &[String]) -> Result<()> {
     for (program, package) in
@@ -15,5 +18,16 @@ pub(crate) fn run(shell: &Shell, args: &[String]) -> Result<()> {
         .with_file_name("lib/amdgcn/bitcode");
     cmd!(shell, "cargo build --release --package kernelscope-cli --package kernelscope-bench --bins --examples")
         .run()?;
-    Ok(cmd!(shell, "target/release/examples/bench --device-libs {libraries} {args...}").run()?)
+    let native = "target/release/examples/bench";
+    cmd!(shell, "{native} --device-libs {libraries} {args...}").run()?;
+
+    let names_browser = |arg: &String| arg.split([',', '=']).any(|name| BROWSER_MEASURES.contains(&name));
+    let is_all = !args.iter().any(|arg| arg.starts_with("--only") || matches!(arg.as_str(), "-h" | "--help"));
+    if is_all || args.iter().any(names_browser) {
+        site::build(shell)?;
+        site::chromium(shell)?;
+        site::install_packages(shell, "www/bench")?;
+        cmd!(shell, "node www/bench/main.js --native {native} {args...}").run()?;
+    }
+    Ok(())
 }
