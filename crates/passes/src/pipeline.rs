@@ -15,11 +15,20 @@ const COMMON: &[Pass] = &[
     REMOVE_UNUSED,
     SROA,
     Pass::optional(INFER_ADDRESS_SPACES.name, INFER_ADDRESS_SPACES.run),
+    // Macros repeat their operands, and the peephole rules need to see that they are shared.
+    GVN,
     COMBINE,
     SIMPLIFY_CFG,
+    RANGES,
+    IF_CONVERT,
+    COMBINE,
     GVN,
+    IF_CONVERT,
+    COMBINE,
     ROTATE_LOOPS,
     UNROLL_LOOPS,
+    REASSOCIATE,
+    NARROW,
     COMBINE,
     SIMPLIFY_CFG,
     LICM,
@@ -64,6 +73,9 @@ passes! {
     SIMPLIFY_CFG optional "simplifycfg" |module, _| each(module, |func, _| improve::simplify_cfg(func));
     IF_CONVERT optional "if-convert" |module, _| each(module, improve::if_convert);
     GVN optional "gvn" |module, _| each(module, improve::gvn);
+    RANGES optional "correlated-propagation" |module, _| each(module, |func, module| improve::propagate_ranges(func, module, false));
+    NARROW optional "narrow-integers" |module, _| each(module, |func, module| improve::propagate_ranges(func, module, true));
+    REASSOCIATE optional "reassociate" |module, _| each(module, improve::reassociate);
     FORWARD_LOADS optional "forward-loads" |module, _| each(module, improve::forward_loads);
     DEAD_STORES optional "dse" |module, _| each(module, improve::remove_dead_stores);
     DCE optional "dce" |module, _| each(module, improve::dce);

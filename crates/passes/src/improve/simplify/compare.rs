@@ -13,6 +13,7 @@ impl Rules<'_, '_> {
         }
         self.compare_narrower(predicate, left, right)
             .or_else(|| self.compare_with_constant(predicate, left, right))
+            .or_else(|| self.absorb_one(predicate, left, right))
             .or_else(|| self.through_select(inst))
     }
 
@@ -46,6 +47,22 @@ impl Rules<'_, '_> {
             Ugt => choose(left_min > right_max, left_max <= right_min),
             _ => choose(left_min >= right_max, left_max < right_min),
         }
+    }
+
+    /// `a + 1 <= b` is `a < b`, and so on.
+    fn absorb_one(&mut self, predicate: IntPredicate, left: Value, right: Value) -> Option<Value> {
+        let stepped = |(predicate, sum, other): (IntPredicate, Value, Value)| {
+            let (base, step) = self
+                .as_binary_imm(sum, BinaryOp::Add)
+                .filter(|_| self.b.flags(sum).contains(Flags::NO_SIGNED_WRAP) && self.has_one_use(sum))?;
+            let absorbed = [(Sle, 1, Slt), (Sgt, 1, Sge), (Sge, -1, Sgt), (Slt, -1, Sle)]
+                .into_iter()
+                .find(|rule| (rule.0, rule.1) == (predicate, step))?;
+            Some((absorbed.2, base, other))
+        };
+        let (predicate, left, right) =
+            [(predicate, left, right), (predicate.swapped(), right, left)].into_iter().find_map(stepped)?;
+        Some(self.icmp(predicate, left, right))
     }
 
     fn compare_narrower(&mut self, predicate: IntPredicate, left: Value, right: Value) -> Option<Value> {

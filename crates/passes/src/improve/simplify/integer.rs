@@ -16,7 +16,7 @@ impl Rules<'_, '_> {
             .and_then(|constant| {
                 self.with_constant(inst, op, left, constant).or_else(|| self.reassociate(inst, op, left, constant))
             })
-            .or_else(|| self.cancel(op, left, right))
+            .or_else(|| self.cancel(inst, op, left, right))
             .or_else(|| self.by_known_bits(inst, op, left, right))
             .or_else(|| self.logic(op, left, right))
             .or_else(|| self.through_select(inst))
@@ -76,6 +76,11 @@ impl Rules<'_, '_> {
     /// Merges `(x op a) op b`.
     fn reassociate(&mut self, inst: Value, op: BinaryOp, left: Value, outer: i64) -> Option<Value> {
         let Op::Binary(mut inner_op) = self.b.op(left) else { return self.extend_in_place(inst, op, left, outer) };
+        if let (Add, Some([minuend, taken])) = (op, self.as_binary(left, Sub))
+            && let Some(first) = self.b.as_int(minuend)
+        {
+            return Some(self.subtract_from(i128::from(first) + i128::from(outer), taken, [inst, left]));
+        }
         let (base, inner) = self.as_binary_imm(left, inner_op)?;
         let (ty, width) = (self.b.ty(inst), i64::from(self.b.ty(inst).bits()));
         let mut shared = self.b.flags(inst) & self.b.flags(left);
@@ -151,7 +156,15 @@ impl Rules<'_, '_> {
         Some(self.cast(CastOp::ZExt, inner, self.b.ty(inst)))
     }
 
-    fn cancel(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+    /// `constant - value`, in place of two instructions. It wraps only if one of them could, or the constant does.
+    fn subtract_from(&mut self, constant: i128, value: Value, merged: [Value; 2]) -> Value {
+        let minuend = self.b.int_like(value, constant as i64);
+        let is_exact = self.b.as_int(minuend).map(i128::from) == Some(constant);
+        let flags = self.b.flags(merged[0]) & self.b.flags(merged[1]) & Flags::NO_SIGNED_WRAP;
+        self.binary_with(Sub, minuend, value, if is_exact { flags } else { Flags::empty() })
+    }
+
+    fn cancel(&mut self, inst: Value, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
         let other_of = |[first, second]: [Value; 2], one| {
             if first == one { Some(second) } else { (second == one).then_some(first) }
         };
@@ -174,10 +187,11 @@ impl Rules<'_, '_> {
                 (Some(inner), ..) => Some(self.binary(Add, left, inner)),
                 (_, Some([first, second]), _) if first == left => Some(second),
                 (.., Some((base, constant))) if base == left => Some(self.b.int_like(left, constant.wrapping_neg())),
-                (.., Some((base, constant))) if self.b.op(left).is_constant() => {
-                    let difference = self.binary_imm(Sub, left, constant);
-                    Some(self.binary(Sub, difference, base))
-                }
+                (.., Some((base, constant))) if self.b.as_int(left).is_some() => Some(self.subtract_from(
+                    i128::from(self.b.as_int(left)?) - i128::from(constant),
+                    base,
+                    [inst, right],
+                )),
                 _ => other_of(self.as_binary(left, Add)?, right),
             },
             Xor => self
@@ -232,7 +246,8 @@ impl Rules<'_, '_> {
 
     /// GPUs have 32-bit registers, so a 64-bit operation whose result fits in one is cheaper there.
     fn narrow_to_32_bits(&mut self, inst: Value, op: BinaryOp) -> Option<Value> {
-        let [left, right] = Some(self.b.operands(inst)).filter(|_| self.b.ty(inst) == Type::I64)?;
+        let [left, right] =
+            Some(self.b.operands(inst)).filter(|_| self.b.ty(inst) == Type::I64 && self.freedom == Freedom::Lowered)?;
         let [result, left_max, right_max] = [inst, left, right].map(|value| self.bits(value).max());
         let fits = match op {
             Add | Sub | Mul | And | Or | Xor => result >> 32 == 0,
