@@ -92,7 +92,7 @@ pub fn compile(mut module: Module, options: &Options, driver: &mut Driver<'_>) -
         return Ok(out);
     }
     driver.run(&mut module, INLINING)?;
-    let strings = passes::lower_printf(&mut module, &mut arguments::printf_buffer)?;
+    let formats = passes::lower_printf(&mut module, &mut arguments::printf_buffer)?;
     driver.run(&mut module, MODULE_PIPELINE)?;
 
     // The module holds one kernel at a time, so that passes see only the shader at hand.
@@ -107,7 +107,7 @@ pub fn compile(mut module: Module, options: &Options, driver: &mut Driver<'_>) -
         if !out.text().is_empty() {
             out.push('\n');
         }
-        print::print(&shader, &strings, driver.settings, &mut out);
+        print::print(&shader, &formats, driver.settings, &mut out);
         module = shader.module;
     }
     Ok(out)

@@ -56,9 +56,9 @@ const MACHINE_PIPELINE: &[Pass<Program, ()>] = &[
 
 pub fn compile(mut module: Module, driver: &mut Driver<'_>) -> Result<Listing> {
     driver.run(&mut module, PREPARATION)?;
-    let strings = passes::lower_printf(&mut module, &mut printf_buffer)?;
+    let formats = passes::lower_printf(&mut module, &mut printf_buffer)?;
     driver.run(&mut module, LOWERING)?;
-    let mut program = select::select(module, &strings, driver.settings)?;
+    let mut program = select::select(module, &formats, driver.settings)?;
     driver.report("select-instructions", &program);
     driver.run_with(&mut program, &(), MACHINE_PIPELINE)?;
     Ok(program.listing())

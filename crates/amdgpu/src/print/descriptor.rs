@@ -68,6 +68,17 @@ pub(super) fn descriptor(listing: &mut Listing, module: &Module, func: &Function
     listing.push_str("\t.end_amdhsa_kernel\n");
 }
 
+/// `id:count:size:...:text`, with the escapes that the runtime undoes.
+fn describe_format(id: u32, format: &passes::PrintfFormat) -> String {
+    let escape = |byte: u8| match byte {
+        b'\n' => "\\n".into(),
+        b' '..=b'~' if !b"\\':;".contains(&byte) => char::from(byte).to_string(),
+        _ => format!("\\{byte:03o}"),
+    };
+    let sizes: String = format.sizes.iter().map(|size| format!("{size}:")).collect();
+    format!("{id}:{}:{sizes}{}", format.sizes.len(), format.text.bytes().map(escape).collect::<String>())
+}
+
 /// A YAML string.
 fn quoted(text: &str) -> String {
     let escape = |c: char| match c {
@@ -94,7 +105,7 @@ pub(super) fn metadata(
     program: &Program,
     resources: &[Resources],
     target_id: &str,
-    strings: &[String],
+    strings: &[passes::PrintfFormat],
 ) {
     let mut kernels =
         program.functions.iter().zip(resources).filter(|(func, _)| func.convention == Convention::Kernel).peekable();
@@ -145,7 +156,7 @@ pub(super) fn metadata(
         }
     }
     listing.push_str(if strings.is_empty() { "" } else { "amdhsa.printf:\n" });
-    strings.iter().for_each(|string| writeln!(listing, "  - {}", quoted(string)));
+    (1..).zip(strings).for_each(|(id, format)| writeln!(listing, "  - '{}'", describe_format(id, format)));
     writeln!(listing, "amdhsa.target: '{target_id}'\namdhsa.version:\n  - 1\n  - 2\n...\n\t.end_amdgpu_metadata");
 }
 

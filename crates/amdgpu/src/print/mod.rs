@@ -105,7 +105,7 @@ pub(crate) fn assembly(
     program: &Program,
     layout: &Layout,
     target: Target,
-    strings: &[String],
+    strings: &[passes::PrintfFormat],
 ) -> Output {
     let mut lines = Lines::default();
     let is_graphics = program.functions.iter().any(|func| matches!(func.convention, Convention::Shader(_)));

@@ -14,8 +14,7 @@ use crate::shader::Shader;
 
 const DATA_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
 
-/// `strings` are the formats that `printf` records refer to.
-pub(crate) fn print(shader: &Shader, strings: &[String], settings: &Settings, out: &mut Listing) {
+pub(crate) fn print(shader: &Shader, formats: &[passes::PrintfFormat], settings: &Settings, out: &mut Listing) {
     let (module, func) = (&shader.module, shader.func());
     let (mut callees, mut globals) = (Vec::<Func>::new(), Vec::<Global>::new());
     let mut seen = EntitySet::new();
@@ -29,8 +28,8 @@ pub(crate) fn print(shader: &Shader, strings: &[String], settings: &Settings, ou
     metadata::summary(shader, out);
     if shader.interface.resources.iter().any(|resource| &*resource.name == PRINTF_BUFFER) {
         (1..)
-            .zip(strings)
-            .for_each(|(number, text)| writeln!(out, "; printf string {number}: \"{}\"", text.escape_default()));
+            .zip(formats.iter().map(|format| &format.text))
+            .for_each(|(number, text)| writeln!(out, "; printf format {number}: \"{}\"", text.escape_default()));
     }
     writeln!(out, "\ntarget datalayout = \"{DATA_LAYOUT}\"\ntarget triple = \"dxil-ms-dx\"\n");
     struct_types(shader, &callees, out);

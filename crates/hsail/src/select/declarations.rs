@@ -68,7 +68,7 @@ impl<'m> Scope<'m> {
         Ok(scope)
     }
 
-    pub(super) fn finish(self, functions: Vec<Code>, strings: &[String]) -> Program {
+    pub(super) fn finish(self, functions: Vec<Code>, formats: &[passes::PrintfFormat]) -> Program {
         let mut head = Listing::default();
         writeln!(
             head,
@@ -78,8 +78,8 @@ impl<'m> Scope<'m> {
         if self.uses_images {
             head.push_str("extension \"IMAGE\";\n");
         }
-        for (number, text) in (1..).zip(strings) {
-            writeln!(head, "// printf string {number}: \"{}\"", text.escape_default());
+        for (number, text) in (1..).zip(formats.iter().map(|format| &format.text)) {
+            writeln!(head, "// printf format {number}: \"{}\"", text.escape_default());
         }
         if !self.text.text().is_empty() {
             head.push('\n');

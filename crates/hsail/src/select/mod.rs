@@ -26,8 +26,7 @@ pub(crate) use self::memory::atomic_operation;
 use crate::machine::{Address, Class, Code, Exit, Inst, MachineBlock, Operand, Operands, Program, Register};
 use crate::opcodes::Opcode;
 
-/// `strings` are the formats that `printf` records refer to.
-pub(crate) fn select(mut module: Module, strings: &[String], settings: &Settings) -> Result<Program> {
+pub(crate) fn select(mut module: Module, formats: &[passes::PrintfFormat], settings: &Settings) -> Result<Program> {
     for func in module.functions.values_mut().filter(|func| func.has_body()) {
         func.remove_trivial_phis();
         func.sort_blocks();
@@ -35,7 +34,7 @@ pub(crate) fn select(mut module: Module, strings: &[String], settings: &Settings
     let mut scope = Scope::new(&module, settings)?;
     let functions =
         module.definitions().map(|(id, _)| Selector::new(&mut scope, id).function()).collect::<Result<_>>()?;
-    Ok(scope.finish(functions, strings))
+    Ok(scope.finish(functions, formats))
 }
 
 /// Where selection keeps an IR value.

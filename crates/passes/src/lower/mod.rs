@@ -27,7 +27,7 @@ pub use integers::legalize_integers;
 pub(crate) use memory_intrinsics::{lower_memory_intrinsics, lower_moves_and_sets, repeat_byte};
 pub use merge_accesses::merge_accesses;
 pub use portability::check_portable;
-pub use printf::{lower_printf, string_at};
+pub use printf::{PrintfFormat, lower_printf, string_at};
 pub(crate) use private_globals::localize_private_globals;
 pub use scalarize::scalarize;
 pub use sub_groups::{expand_sub_groups, fold_identity, fold_step, group_fold};

@@ -1,0 +1,17 @@
+; RUN: opt -S -passes=correlated-propagation,dce %s | FileCheck %s
+
+; CHECK-LABEL: @implied(
+; CHECK: inside:
+; CHECK-NEXT: ret i1 true
+; CHECK: outside:
+; CHECK-NEXT: %open = icmp slt i32 %x, 20
+define i1 @implied(i32 %x) {
+  %small = icmp slt i32 %x, 10
+  br i1 %small, label %inside, label %outside
+inside:
+  %known = icmp slt i32 %x, 20
+  ret i1 %known
+outside:
+  %open = icmp slt i32 %x, 20
+  ret i1 %open
+}
