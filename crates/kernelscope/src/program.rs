@@ -97,7 +97,7 @@ impl Program {
         self.module.iter().flat_map(Module::kernels).map(|(_, kernel)| &*kernel.name)
     }
 
-    /// The processor that the options name, or else the source's first `RUN` line.
+    /// The processor that the options name, or else a function's `target-cpu`, or the first `RUN` line.
     pub fn processor(&self, options: &Options) -> Processor {
         let from_run_line = || {
             let command =
@@ -105,7 +105,11 @@ impl Program {
             let name = command.split_whitespace().find_map(|word| word.trim_start_matches('-').strip_prefix("mcpu="));
             Processor::from_name(name.unwrap_or(if command.contains("amdhsa") { "gfx700" } else { "gfx600" }))
         };
-        options.processor.or_else(from_run_line).unwrap_or_default()
+        let from_attribute = || {
+            let attributes = self.module().ok()?.definitions().flat_map(|(_, func)| &func.attributes.strings);
+            attributes.filter(|(key, _)| &**key == "target-cpu").find_map(|(_, name)| Processor::from_name(name))
+        };
+        options.processor.or_else(from_attribute).or_else(from_run_line).unwrap_or_default()
     }
 
     /// Compiles for one target. Of the options, only those for back ends count here.

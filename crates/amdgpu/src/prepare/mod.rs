@@ -79,14 +79,14 @@ const LOWERING: &[Step] = &[
     ]),
 ];
 
-/// Returns the formats of `printf`, as the metadata lists them.
-pub(crate) fn prepare(module: &mut Module, target: Target, driver: &mut Driver<'_>) -> Result<Vec<String>> {
+/// Returns the formats of `printf`.
+pub(crate) fn prepare(module: &mut Module, target: Target, driver: &mut Driver<'_>) -> Result<Vec<passes::PrintfFormat>> {
     let largest = module.kernels().map(|(_, kernel)| group_size(kernel)).max().unwrap_or(1024);
     for func in module.functions.values_mut() {
         func.attributes.max_group_size = Some(if func.is_entry_point() { group_size(func) } else { largest });
     }
     driver.run(module, CONVENTIONS)?;
-    let formats = printf::lower_printf(module)?;
+    let formats = passes::lower_printf(module, &mut printf::buffer)?;
     let context = Context { target, expand_intrinsics: driver.settings.expand_intrinsics };
     for step in LOWERING {
         match step {

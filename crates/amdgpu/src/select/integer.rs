@@ -196,6 +196,16 @@ impl Selector<'_> {
             SSubSat => self.clamped(VSubI32, &[x, y]),
             UAddSat => self.clamped(VAddU32, &[x, y]),
             USubSat => self.clamped(VSubU32, &[x, y]),
+            UMulHi if x.is_wide() => self.wide_mul_high(x, y),
+            SMulHi if x.is_wide() => {
+                // A negative factor counts 2^64 too much as an unsigned one.
+                let high = self.wide_mul_high(x, y);
+                [(x, y), (y, x)].into_iter().fold(high, |high, (factor, other)| {
+                    let sign = self.sign_of(factor.high());
+                    let excess = self.and(other, Operand::pair(sign, sign));
+                    self.sub(high, excess)
+                })
+            }
             SMulHi | UMulHi => self.mul_high(x, y, intrinsic == SMulHi),
             SMul24 | UMul24 if x.is_scalar() && y.is_scalar() => {
                 let [x, y] = [x, y].map(|factor| self.field(factor, 0, 24, intrinsic == SMul24));

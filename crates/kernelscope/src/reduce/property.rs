@@ -1,5 +1,6 @@
 //! What can be kept true with no outside program.
 
+use ir::{BinaryOp, CastOp, Function, Op};
 use regex_lite::{Regex, RegexBuilder};
 
 use crate::running::{LaunchSpec, Settings, compare};
@@ -22,6 +23,16 @@ fn regex(pattern: &str) -> Result<Regex, String> {
         .size_limit(1 << 20)
         .build()
         .map_err(|error| format!("the pattern is not valid: {error}"))
+}
+
+/// Whether a pointer becomes a number, other than to measure a distance. Each machine has its own addresses.
+fn sees_addresses(input: Input<'_>, options: &Options) -> bool {
+    let sees = |func: &Function| {
+        let mut users = func.all_insts().filter(|&inst| func.op(inst) != Op::Binary(BinaryOp::Sub));
+        users.any(|inst| func.args(inst).iter().any(|&arg| func.op(arg) == Op::Cast(CastOp::PtrToInt)))
+    };
+    let program = Program::build(input, &Options { optimize: false, ..options.clone() });
+    program.module().is_ok_and(|module| module.functions.values().any(sees))
 }
 
 impl Property {
@@ -47,11 +58,8 @@ impl Property {
             Property::RunsDisagree(spec) => {
                 let comparison =
                     compare(input, options, spec, None, &Settings { budget: RUN_BUDGET, ..Settings::default() });
-                let is_well_defined =
-                    comparison.reference.launch.is_some() && comparison.reference.outcome.diagnostics.is_empty();
-                is_well_defined
-                    && comparison.runner.is_ready()
-                    && comparison.diagnostics.iter().any(crate::Diagnostic::is_error)
+                // A warning means that the kernel is no longer well defined.
+                comparison.disagrees && comparison.reference.outcome.diagnostics.is_empty() && !sees_addresses(input, options)
             }
         }
     }

@@ -13,6 +13,8 @@ pub struct Comparison {
     pub reference: Report,
     /// The warnings of that run, and an error if the stages differ or one fails.
     pub diagnostics: Vec<Diagnostic>,
+    /// A later stage did start, and then failed or gave other results.
+    pub disagrees: bool,
 }
 
 /// `assembly`, such as clang's for the same source, takes the place of ours.
@@ -27,7 +29,7 @@ pub fn compare(
     let reference = if runner.is_ready() { runner.run(spec, settings) } else { Report::default() };
     let mut diagnostics = [&runner.diagnostics[..], &reference.outcome.diagnostics].concat();
     let Some(launch) = reference.launch.as_ref().filter(|_| !reference.outcome.has_failed()) else {
-        return Comparison { runner, reference, diagnostics };
+        return Comparison { runner, reference, diagnostics, disagrees: false };
     };
     let judge = Judge { reference: &reference, launch, settings };
     let program = Program::build(input, options);
@@ -50,8 +52,9 @@ pub fn compare(
         Some(note) => error.with_note(Span::NONE, note),
         None => error,
     };
-    diagnostics.extend(failure.map(|error| if stage.is_ready() { blame(error) } else { error }));
-    Comparison { runner: stage, reference, diagnostics }
+    let disagrees = failure.is_some() && stage.is_ready() && judge.run(&stage).outcome.instructions > 0;
+    diagnostics.extend(failure.map(|error| if disagrees { blame(error) } else { error }));
+    Comparison { runner: stage, reference, diagnostics, disagrees }
 }
 
 struct Judge<'a> {

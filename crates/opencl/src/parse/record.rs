@@ -100,6 +100,9 @@ impl Parser<'_, '_> {
             if !types.is_complete(ty.ty) && types.as_array(ty.ty).is_none() {
                 reject!(self, at, "field has incomplete type '{}'", self.spell(ty));
             }
+            if fields.last().is_some_and(|(field, _)| !types.is_complete(field.ty.ty)) {
+                reject!(self, at, "a flexible array member must be the last field");
+            }
             if matches!(ty.ty, Ty::Image(_) | Ty::Sampler | Ty::Event) {
                 reject!(self, at, "the '{}' type cannot be used to declare a structure or union field", self.spell(ty));
             }
