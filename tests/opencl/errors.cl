@@ -43,3 +43,6 @@ kernel void test(int *wrong, global float *out, constant int *table) {
     // CHECK: error: 'break' statement not in loop or switch statement
     break;
 }
+
+// CHECK: error: a flexible array member must be the last field
+struct list { int count, items[], end; };

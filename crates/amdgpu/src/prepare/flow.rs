@@ -63,10 +63,28 @@ pub(super) fn separate_joins(func: &mut Function) -> Result {
                         (is_join(first) && is_join(second))
                             .then_some(if goes_back(early) || !func.phis(late).is_empty() { late } else { early })
                     });
-                split.into_iter().for_each(|next| _ = func.split_predecessors(next, &[block]));
+                if let Some(next) = split {
+                    let middle = func.split_predecessors(next, &[block]);
+                    if loops.innermost(block).is_some_and(|id| !loops.contains(id, next)) {
+                        pass_through_phis(func, middle, block, next);
+                    }
+                }
             }
             _ => {}
         }
     }
     Ok(())
+}
+
+/// `exit` now stands between a loop's block and `join`. Values must still leave the loop through phis.
+fn pass_through_phis(func: &mut Function, exit: Block, inside: Block, join: Block) {
+    for phi in func.phis(join).to_vec() {
+        let value = func.incoming_from(phi, exit);
+        if func.op(value).is_instruction() {
+            let closed = func.add_phi(exit, func.ty(value));
+            func.add_incoming(closed, inside, value);
+            func.retain_incoming(phi, |from| from != exit);
+            func.add_incoming(phi, exit, closed);
+        }
+    }
 }

@@ -80,7 +80,11 @@ const LOWERING: &[Step] = &[
 ];
 
 /// Returns the formats of `printf`.
-pub(crate) fn prepare(module: &mut Module, target: Target, driver: &mut Driver<'_>) -> Result<Vec<passes::PrintfFormat>> {
+pub(crate) fn prepare(
+    module: &mut Module,
+    target: Target,
+    driver: &mut Driver<'_>,
+) -> Result<Vec<passes::PrintfFormat>> {
     let largest = module.kernels().map(|(_, kernel)| group_size(kernel)).max().unwrap_or(1024);
     for func in module.functions.values_mut() {
         func.attributes.max_group_size = Some(if func.is_entry_point() { group_size(func) } else { largest });

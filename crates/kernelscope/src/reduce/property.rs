@@ -59,7 +59,9 @@ impl Property {
                 let comparison =
                     compare(input, options, spec, None, &Settings { budget: RUN_BUDGET, ..Settings::default() });
                 // A warning means that the kernel is no longer well defined.
-                comparison.disagrees && comparison.reference.outcome.diagnostics.is_empty() && !sees_addresses(input, options)
+                comparison.disagrees
+                    && comparison.reference.outcome.diagnostics.is_empty()
+                    && !sees_addresses(input, options)
             }
         }
     }
