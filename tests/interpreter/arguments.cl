@@ -19,3 +19,8 @@ kernel void bytes(global void *raw) { ((global uchar *)raw)[3] ^= 0x80; }
 // NAME: error: 'strided' has no parameter 'm'; it has out, in, n
 // RUN: not kernelscope run %s --kernel strided --global 10 --local 4 2>&1 | FileCheck %s --check-prefix=SIZE
 // SIZE: error: the local size [4, 1, 1] must divide the global size [10, 1, 1]
+
+// RUN: kernelscope run %s -O0 --kernel tiny --global 1 --arg 'box={7}' --arg out=0 | FileCheck %s --check-prefix=TINY
+// TINY: out = 7
+typedef struct { char only; } Box;
+kernel void tiny(global int *out, Box box) { *out = box.only; }

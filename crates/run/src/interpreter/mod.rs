@@ -95,7 +95,7 @@ impl<'a> Run<'a> {
                 let size = types.size(pointee.unwrap_or(ty)).max(bytes.len() as u64);
                 let copy = self.memory.allocate(name, ir::AddressSpace::Constant, size, Some(bytes))?;
                 let leaves = code::leaves(ty, types).into_iter().map(|leaf| self.memory.read(copy.object, 0, leaf));
-                self.arguments.extend(leaves.map(|cell| if pointee.is_some() { copy } else { cell }));
+                if pointee.is_some() { self.arguments.push(copy) } else { self.arguments.extend(leaves) }
             }
             (Argument::Image(_), _, Type::Image(_)) => self.arguments.push(Cell::defined(index as u64)),
             (&Argument::Sampler(bits), _, Type::Sampler | Type::I32) => self.arguments.push(Cell::defined(bits.into())),
