@@ -81,7 +81,7 @@ impl Layout {
                 let (data, is_placed) = (&module.globals[global], self.lds_offset(owner, global).is_some());
                 let size = module.types.size(data.ty);
                 if data.space == AddressSpace::Local && !is_placed && (size == 0) == is_unsized {
-                    let offset = data.align.max(Align::of(size.clamp(1, 16).next_power_of_two())).round_up(end);
+                    let offset = data.align.round_up(end);
                     self.lds_offsets.insert((owner, global), offset as u32);
                     end = offset.saturating_add(size);
                 }

@@ -22,13 +22,31 @@ struct Legalizer<'f> {
     span: ir::Span,
     /// By a word, and what tells the operand that it is part of: a copy, with its block and position.
     copies: FxHashMap<(u64, u64), (Word, BlockId, usize)>,
+    /// The block that defines each temporary that selection made.
+    homes: Vec<u32>,
+    /// How many more copies in VGPRs can be made before the current loop, and cost no occupancy.
+    spare_vgprs: u32,
+    /// The constants that the last branch made for phis: each value, its copy, and what the phi gets on another edge.
+    phi_constants: Vec<(Word, Word, Word)>,
 }
 
 pub(crate) fn legalize(func: &mut Function) {
-    let mut legalizer =
-        Legalizer { func, block: 0, out: Vec::new(), span: ir::Span::NONE, copies: FxHashMap::default() };
+    let (spare_vgprs, homes, copies) = (spare_vgprs(func), func.table(u32::MAX), FxHashMap::default());
+    let mut legalizer = Legalizer {
+        func,
+        block: 0,
+        out: Vec::new(),
+        span: ir::Span::NONE,
+        copies,
+        homes,
+        spare_vgprs,
+        phi_constants: Vec::new(),
+    };
     for block in 0..legalizer.func.blocks.len() {
         legalizer.block = block;
+        if legalizer.func.blocks[block].flow.depth == 0 {
+            legalizer.spare_vgprs = spare_vgprs;
+        }
         let mut insts = std::mem::take(&mut legalizer.func.blocks[block].insts);
         legalizer.out.reserve(insts.len() + insts.len() / 4);
         for mut inst in insts.drain(..) {
@@ -36,11 +54,24 @@ pub(crate) fn legalize(func: &mut Function) {
             if !inst.is_phi() {
                 legalizer.operands(&mut inst);
             }
+            for def in inst.defs().iter().filter(|def| def.is_temp()) {
+                legalizer.homes[def.index()] = block as u32;
+            }
             legalizer.out.push(inst);
         }
         legalizer.func.blocks[block].insts = std::mem::take(&mut legalizer.out);
         legalizer.phi_operands();
     }
+}
+
+fn spare_vgprs(func: &mut Function) -> u32 {
+    if func.blocks.iter().all(|block| block.flow.depth == 0) {
+        return 0;
+    }
+    let (target, peak) = (func.target, crate::allocate::Liveness::new(func, Bank::Vector).peak);
+    let comfortable =
+        target.processor.vgprs_for_waves(target.processor.waves_with_vgprs(peak, target.wave_size), target.wave_size);
+    comfortable.min(func.limits.vgprs).saturating_sub(peak + 4).min(2 + peak / 8)
 }
 
 /// The operation that takes its first two operands the other way round.
@@ -93,34 +124,59 @@ impl Legalizer<'_> {
         let identity = group.iter().fold(bank as u64, |hash, word| {
             (hash.rotate_left(23) ^ word.plain().key()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
         });
-        let is_lone = group.len() == 1;
+        let (is_lone, is_whole) = (group.len() == 1, group.iter().all(|word| !word.is_in(bank) && !word.is_vgpr()));
+        // A long-lived word that is only extended here would have to move to its new neighbour, and back.
+        let is_extended = group.len() == 2 && group[1].kind == Kind::Constant;
         for (index, word) in group.iter_mut().enumerate() {
-            if word.is_in(bank) || word.kind == Kind::Physical && bank == Bank::Scalar && word.reg < 128 {
+            let is_distant = is_extended
+                && word.is_temp()
+                && self.homes.get(word.index()).is_some_and(|&home| home as usize != self.block);
+            if word.is_in(bank) && !is_distant || word.kind == Kind::Physical && bank == Bank::Scalar && word.reg < 128
+            {
                 continue;
             }
-            let key = (word.plain().key(), if is_lone { bank as u64 } else { identity ^ index as u64 });
-            let is_shared = bank == Bank::Scalar && word.kind == Kind::Constant;
-            let serves = |&&(_, block, position): &&(Word, BlockId, usize)| match is_shared {
-                true => self.block < self.func.blocks[block].flow.end,
-                false => block == self.block && self.out.len() - position < REACH,
+            let copy = if word.has(Marks::FIXED) || word.kind == Kind::Undef {
+                self.emit(bank, *word)
+            } else {
+                self.shared_copy(*word, bank, if is_lone { bank as u64 } else { identity ^ index as u64 }, is_whole)
             };
-            let (copy, mut home) = match self.copies.get(&key).filter(serves) {
-                _ if word.has(Marks::FIXED) || word.kind == Kind::Undef => (self.emit(bank, *word), None),
-                Some(&(copy, block, _)) => (copy, Some(block)),
-                None => (self.emit(bank, *word), Some(self.block)),
-            };
-            // A constant is made before the loop that needs it.
-            if let Some(header) =
-                self.func.blocks[self.block].flow.header.filter(|_| is_shared && home == Some(self.block))
-                && let Some(constant) = self.out.pop_if(|last| last.defs() == [copy])
-            {
-                let insts = &mut self.func.blocks[header - 1].insts;
-                insts.insert(insts.len() - 1, constant);
-                home = Some(header - 1);
-            }
-            self.copies.extend(home.map(|home| (key, (copy, home, self.out.len()))));
             word.set(copy);
         }
+    }
+
+    /// A copy that other uses of the word, in the same `role`, may share. It is made before the loop if that is cheap.
+    fn shared_copy(&mut self, word: Word, bank: Bank, role: u64, may_hoist: bool) -> Word {
+        const EVERYWHERE: usize = usize::MAX;
+        let key = (word.plain().key(), role);
+        if let Some(&(copy, block, position)) = self.copies.get(&key) {
+            if position == EVERYWHERE
+                && self.block < self.func.blocks[block].flow.end
+                && (bank == Bank::Scalar || self.block <= self.func.blocks[block + 1].flow.latch)
+            {
+                return copy;
+            } else if block == self.block && self.out.len() - position < REACH {
+                self.copies.insert(key, (copy, block, self.out.len()));
+                return copy;
+            }
+        }
+        let copy = self.emit(bank, word);
+        let is_free = bank == Bank::Scalar && word.kind == Kind::Constant && may_hoist;
+        let is_invariant = |&header: &BlockId| {
+            word.kind == Kind::Constant
+                || word.kind == Kind::Sgpr && self.homes.get(word.index()).is_some_and(|&home| (home as usize) < header)
+        };
+        let pays = is_free || may_hoist && bank == Bank::Vector && self.spare_vgprs > 0;
+        let entry = match self.func.blocks[self.block].flow.header.filter(|header| pays && is_invariant(header)) {
+            Some(header) => {
+                self.spare_vgprs -= u32::from(!is_free);
+                let insts = &mut self.func.blocks[header - 1].insts;
+                insts.splice(insts.len() - 1..insts.len() - 1, self.out.pop());
+                (copy, header - 1, EVERYWHERE)
+            }
+            None => (copy, self.block, if is_free { EVERYWHERE } else { self.out.len() }),
+        };
+        self.copies.insert(key, entry);
+        copy
     }
 
     fn encoding(&self, group: &[Word], letter: u8) -> Option<Encoded> {
@@ -222,14 +278,27 @@ impl Legalizer<'_> {
     }
 
     fn phi_operands(&mut self) {
+        let mut made_before = std::mem::take(&mut self.phi_constants);
         let Some(join) = self.func.join_after(self.block) else { return };
+        let follows_branch = self.block > 0 && self.func.blocks[self.block].preds[..] == [self.block - 1];
         let edge = self.func.blocks[join].edge_from(self.block);
         for index in 0..self.func.blocks[join].phi_count() {
             let phi = &self.func.blocks[join].insts[index];
             let (bank, word) = (phi.defs()[0].bank().expect("a phi gives a temporary"), phi.args()[edge]);
             if phi.op == Phi && !word.is_in(bank) && word.kind != Kind::Undef {
                 self.span = phi.span.or(self.span);
-                let copy = self.emit(bank, word);
+                // A loop's sum often starts with the constant that the branch around the loop has just made for its result.
+                let other = phi.args()[phi.args().len() - 1];
+                let is_twin =
+                    |made: &(Word, Word, Word)| made.0.is_same(word) && made.1.is_in(bank) && made.2.is_same(other);
+                let twin = made_before
+                    .iter()
+                    .take(64)
+                    .position(is_twin)
+                    .filter(|_| follows_branch)
+                    .map(|index| made_before.remove(index).1);
+                let copy = twin.unwrap_or_else(|| self.emit(bank, word));
+                self.phi_constants.push((word, copy, other));
                 self.func.blocks[join].insts[index].args_mut()[edge].set(copy);
             }
         }

@@ -7,7 +7,7 @@
 use ir::{Result, bail};
 use smallvec::SmallVec;
 
-use super::hints::Hints;
+use super::hints::{Group, Hints};
 use super::liveness::{Liveness, phi_operands};
 use super::moves::{Move, sequence};
 use crate::mir::{Bank, BlockId, Function, Inst, Marks, Opcode, Options, Reg, Word, groups, groups_mut, reg};
@@ -51,7 +51,7 @@ pub(super) fn assign(func: &mut Function, file: &File, liveness: Liveness) -> Re
     liveness.live_in.iter().flatten().for_each(|&temp| is_shared_by_blocks[temp as usize] = true);
     let wanted = if file.bank == Bank::Scalar { file.comfortable_end } else { file.first + liveness.peak as Reg };
     let mut assigner = Assigner {
-        hints: Hints::new(func, file.bank),
+        hints: Hints::new(func, file.bank, &is_shared_by_blocks),
         holders: [FREE; reg::COUNT],
         places: func.table(reg::NONE),
         locks: [0; reg::COUNT],
@@ -144,17 +144,30 @@ impl Assigner<'_> {
     }
 
     /// The lowest free registers below `end`, by preference those that nothing is planned for.
-    fn find(&self, width: usize, end: Reg) -> Option<Reg> {
+    fn find(&self, temp: u32, width: usize, end: Reg) -> Option<Reg> {
         let mut fallback = None;
         for start in self.file.first..(end + 1).saturating_sub(width as Reg) {
             if self.holders[usize::from(start)] == FREE && self.fits(start, width) {
-                if !(start..start + width as Reg).any(|register| self.hints.is_planned(register)) {
+                if !(start..start + width as Reg).any(|register| self.hints.is_planned(register, temp)) {
                     return Some(start);
                 }
                 fallback = fallback.or(Some(start));
             }
         }
         fallback
+    }
+
+    /// The lowest registers below `end` that will be free for each member of a group by the time it is defined.
+    fn find_for_group(&self, temp: u32, group: Group, end: Reg) -> Option<Reg> {
+        let suits = |start: Reg, index: usize| match self.holders[usize::from(start) + index] {
+            FREE => !self.hints.is_planned(start + index as Reg, temp),
+            holder => index != group.index && self.hints.ends_before(holder, group, index),
+        };
+        let starts = self.file.first..(end + 1).saturating_sub(group.width as Reg);
+        starts
+            .into_iter()
+            .find(|&start| (0..group.width).all(|index| suits(start, index)) && self.can_start(start, group.width))
+            .or_else(|| self.find(temp, group.width, end))
     }
 
     fn relocate(&mut self, temp: u32, to: Reg) {
@@ -372,7 +385,7 @@ impl Assigner<'_> {
         }
         if let Some(group) =
             self.hints.group(result[0].value).filter(|group| group.width > width && group.index + width <= group.width)
-            && let Some(start) = self.find(group.width, self.bound).or_else(|| self.find(group.width, reach))
+            && let Some(start) = self.find_for_group(result[0].value, group, reach)
             && self.fits(start + group.index as Reg, width)
         {
             self.hints.plan(group, start);
@@ -381,8 +394,8 @@ impl Assigner<'_> {
         let comfortable = self.file.comfortable_end.max(self.bound);
         preferred
             .filter(|&start| self.fits(start, width))
-            .or_else(|| self.find(width, self.bound))
-            .or_else(|| self.find(width, if width == 1 { self.file.end } else { comfortable }))
+            .or_else(|| self.find(result[0].value, width, self.bound))
+            .or_else(|| self.find(result[0].value, width, if width == 1 { self.file.end } else { comfortable }))
     }
 
     /// Moves what outlives a call to the registers that callees keep.
@@ -402,7 +415,14 @@ impl Assigner<'_> {
     fn copy(&mut self, moves: Vec<Move>, before: &Inst, out: &mut Vec<Inst>) {
         let is_spare = |&register: &Reg| self.is_usable(register) && self.holders[usize::from(register)] == FREE;
         let spare = (self.file.first..self.file.end).find(is_spare).filter(|_| self.file.bank == Bank::Scalar);
+        let first = out.len();
         sequence(moves, self.file.bank, spare, before, out);
+        for inst in out[first..]
+            .iter_mut()
+            .filter(|inst| inst.op == Opcode::Move && self.hints.is_undefined(inst.defs()[0].value))
+        {
+            inst.rewrite(Opcode::Undefined, &[]);
+        }
     }
 
     /// Brings the values to where the block's successors expect them.
@@ -438,7 +458,7 @@ impl Assigner<'_> {
             staying.iter().for_each(|&temp| self.put(temp, self.places[temp as usize]));
             for temp in displaced {
                 let to = moves.iter().find(|step| step.temp == temp).map(|step| step.to).unwrap_or_else(|| {
-                    let to = self.find(1, self.file.end).expect("spilling left room for the copies of an edge");
+                    let to = self.find(temp, 1, self.file.end).expect("spilling left room for the copies of an edge");
                     moves.push(Move { temp, from: self.places[temp as usize], to });
                     to
                 });

@@ -9,6 +9,10 @@ struct Hint {
     /// The register that it has or is planned to have.
     home: Reg,
     is_defined: bool,
+    /// The instructions, counted through the function, that define it and use it last.
+    life: (u32, u32),
+    /// Its value does not matter.
+    is_undefined: bool,
     /// The phi or copy that takes it.
     flows_into: u32,
     /// The first wide operand that it is part of: where that starts among the members, its width, and the index in it.
@@ -31,10 +35,21 @@ pub(super) struct Group {
 }
 
 impl Hints {
-    pub(super) fn new(func: &Function, bank: Bank) -> Hints {
-        let none = Hint { home: reg::NONE, is_defined: false, flows_into: NONE, group: (0, 0, 0) };
+    pub(super) fn new(func: &Function, bank: Bank, is_shared_by_blocks: &[bool]) -> Hints {
+        let none = Hint {
+            home: reg::NONE,
+            is_defined: false,
+            life: (0, 0),
+            is_undefined: false,
+            flows_into: NONE,
+            group: (0, 0, 0),
+        };
         let (mut hints, mut members) = (func.table(none), Vec::new());
-        for inst in func.insts() {
+        for (now, inst) in (0..).zip(func.insts()) {
+            for def in inst.defs().iter().filter(|def| def.is_in(bank)) {
+                let hint = &mut hints[def.index()];
+                (hint.life.0, hint.is_undefined) = (now, inst.op == Opcode::Undefined);
+            }
             let is_copy = matches!(inst.op, Opcode::Phi | Opcode::Move);
             for group in groups(inst.args()).filter(|group| group[0].is_in(bank)) {
                 let first = members.len() as u32;
@@ -43,6 +58,11 @@ impl Hints {
                 }
                 for (index, word) in group.iter().enumerate().filter(|(_, word)| word.is_in(bank)) {
                     let hint = &mut hints[word.index()];
+                    hint.life.1 = hint.life.1.max(if is_shared_by_blocks[word.index()] || inst.is_phi() {
+                        u32::MAX
+                    } else {
+                        now
+                    });
                     if word.has(Marks::FIXED) {
                         hint.home = word.reg;
                     } else if is_copy
@@ -96,11 +116,22 @@ impl Hints {
         }
     }
 
-    /// Whether a temporary that does not exist yet would like this register.
-    pub(super) fn is_planned(&self, register: Reg) -> bool {
-        self.hints
-            .get(self.planned[usize::from(register)] as usize)
-            .is_some_and(|hint| !hint.is_defined && hint.home == register)
+    /// Whether a temporary that does not exist yet would like this register before `temp` ends.
+    pub(super) fn is_planned(&self, register: Reg, temp: u32) -> bool {
+        let planned = self.hints.get(self.planned[usize::from(register)] as usize);
+        planned.is_some_and(|hint| {
+            !hint.is_defined && hint.home == register && hint.life.0 < self.hints[temp as usize].life.1
+        })
+    }
+
+    /// Whether a temporary ends in time for a member of a group to take its register.
+    pub(super) fn ends_before(&self, temp: u32, group: Group, index: usize) -> bool {
+        let member = self.hints[self.members[group.first + index] as usize];
+        !member.is_defined && self.hints[temp as usize].life.1 <= member.life.0
+    }
+
+    pub(super) fn is_undefined(&self, temp: u32) -> bool {
+        self.hints[temp as usize].is_undefined
     }
 
     pub(super) fn is_in_wide_operand(&self, temp: u32) -> bool {

@@ -27,9 +27,9 @@ pub(crate) fn place_branches(func: &mut Function) {
     }
     let mut is_kept = vec![false; blocks.len()];
     is_kept[0] = true;
-    for at in 0..blocks.len() {
-        blocks[at].succs.iter_mut().for_each(|next| *next = destinations[*next]);
-        blocks[at].succs.dedup();
+    for block in blocks.iter_mut() {
+        block.succs.iter_mut().for_each(|next| *next = destinations[*next]);
+        block.succs.dedup();
     }
     let mut pending = vec![0];
     while let Some(at) = pending.pop() {

@@ -6,7 +6,7 @@
 use super::registers;
 use crate::Generation;
 use crate::mir::Opcode::*;
-use crate::mir::{Encoded, Format, Function, Inst, Options, Word, encode, reg};
+use crate::mir::{Encoded, Format, Function, Inst, Options, Traits, Word, encode, reg};
 
 /// How many instructions ahead a partner is looked for.
 const WINDOW: usize = 8;
@@ -30,6 +30,10 @@ pub(crate) fn pair_for_dual_issue(func: &mut Function) {
             } else {
                 insts[at..at + distance].rotate_left(1);
                 at += distance - 1;
+            }
+            if !banks_differ(&insts[at], &insts[at + 1], false) {
+                let exchanged = at + usize::from(can_exchange(&insts[at + 1]));
+                insts[exchanged].args_mut().swap(0, 1);
             }
             if !can_lead(&insts[at]) {
                 insts.swap(at, at + 1);
@@ -84,9 +88,21 @@ fn find_partner(insts: &[Inst], generation: Generation) -> Option<Partner> {
         })
 }
 
+fn can_exchange(inst: &Inst) -> bool {
+    inst.op.is(Traits::COMMUTES) && inst.args()[0].is_vgpr()
+}
+
+fn banks_differ(first: &Inst, second: &Inst, is_exchanged: bool) -> bool {
+    let differ = |(index, one): (usize, &Word)| {
+        second
+            .args()
+            .get(index ^ usize::from(is_exchanged))
+            .is_none_or(|other| !one.is_vgpr() || !other.is_vgpr() || (one.reg ^ other.reg) & 3 != 0)
+    };
+    first.args().iter().take(2).enumerate().all(differ)
+}
+
 fn can_pair(first: &Inst, second: &Inst, generation: Generation) -> bool {
-    let banks_differ =
-        |(one, other): (&Word, &Word)| !one.is_vgpr() || !other.is_vgpr() || (one.reg ^ other.reg) & 3 != 0;
     let (mut scalars, mut literals) = (smallvec::SmallVec::<[u64; 4]>::new(), 0);
     for word in first.args().iter().chain(second.args()).filter(|word| !word.is_vgpr()) {
         let is_literal =
@@ -99,7 +115,9 @@ fn can_pair(first: &Inst, second: &Inst, generation: Generation) -> bool {
     }
     (can_lead(first) || can_lead(second))
         && (first.defs()[0].reg ^ second.defs()[0].reg) & 1 != 0
-        && first.args().iter().zip(second.args()).take(2).all(banks_differ)
+        && (banks_differ(first, second, false)
+            || can_exchange(second) && banks_differ(first, second, true)
+            || can_exchange(first) && !can_exchange(second) && banks_differ(second, first, true))
         && scalars.len() <= 2
         && literals <= 1
         && !overlap(first.defs(), second.args())

@@ -53,7 +53,7 @@ pub(crate) fn combine(func: &mut Function) {
                 uses.resize(func.temp_count as usize, 0);
                 positions.resize(func.temp_count as usize, usize::MAX);
             }
-            inst.defs().first().iter().filter(|def| def.is_temp()).for_each(|def| positions[def.index()] = index);
+            inst.defs().iter().filter(|def| def.is_temp()).for_each(|def| positions[def.index()] = index);
         }
         func.blocks[at].insts = insts;
     }
@@ -199,7 +199,13 @@ impl Fusion<'_> {
         } else {
             Operand::pair(other, Operand::one(Word::UNDEF))
         };
-        ((op, inner.op) == (VAddU32, VMulLo))
+        // The second word of a pair would need a copy to become the first of another.
+        let source =
+            self.positions.get(other[0].index()).filter(|_| other[0].is_temp()).and_then(|&at| self.earlier.get(at));
+        let is_paired = source.is_some_and(|source| {
+            source.defs().iter().any(|def| def.is_same(other[0]) && def.has(crate::mir::Marks::JOINED))
+        });
+        ((op, inner.op) == (VAddU32, VMulLo) && !is_paired)
             .then(|| replacement(VMadU64, &[inner.operand(0), inner.operand(1), addend]))?
     }
 

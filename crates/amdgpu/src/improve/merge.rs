@@ -112,7 +112,7 @@ fn pairable(inst: &Inst) -> Option<Memory> {
 fn paired_offsets(offsets: [i32; 2], size: i32) -> Option<(i32, Mode)> {
     let fits = |&(unit, _): &(i32, Mode)| offsets.iter().all(|offset| offset % unit == 0 && offset / unit < 256);
     let (unit, mode) = [(size, Mode::empty()), (64 * size, Mode::STRIDE_64)].into_iter().find(fits)?;
-    Some((offsets[0] / unit | offsets[1] / unit << 8, mode))
+    Some((offsets[0] / unit + offsets[1] / unit * 256, mode))
 }
 
 fn pair_lds_accesses(func: &mut Function, insts: &mut Vec<Inst>) {

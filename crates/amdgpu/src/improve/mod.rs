@@ -4,6 +4,7 @@ mod combine;
 mod dead_code;
 mod merge;
 mod schedule;
+mod sink;
 
 pub(crate) use combine::combine;
 pub(crate) use dead_code::remove_dead_code;

@@ -15,7 +15,10 @@ const LDS_REACH: usize = 16;
 const ALLOWANCE: u32 = 4;
 
 pub(crate) fn schedule(func: &mut Function) {
-    let (target, peak) = (func.target, Liveness::new(func, Bank::Vector).peak);
+    let (target, mut peak) = (func.target, Liveness::new(func, Bank::Vector).peak);
+    if super::sink::sink(func, peak) {
+        peak = Liveness::new(func, Bank::Vector).peak;
+    }
     let waves = target.processor.waves_with_vgprs(peak, target.wave_size);
     // Allocation is rarely perfect, so it needs some room.
     let comfortable =

@@ -23,6 +23,8 @@ struct Place {
 struct Array {
     words: u32,
     selects: usize,
+    /// Only constants are stored, at constant places, so it takes no registers.
+    is_table: bool,
     variables: Vec<Variable>,
 }
 
@@ -67,7 +69,12 @@ fn survey(func: &Function, types: &Types) -> (Vec<Array>, SecondaryMap<Value, Op
     for inst in insts() {
         places[inst] = match func.op(inst) {
             Op::Alloca(ty, align) if types.size(ty) <= 4 * MOST_WORDS && align.bytes() >= 4 => {
-                arrays.push(Array { words: types.size(ty).div_ceil(4) as u32, selects: 0, variables: Vec::new() });
+                arrays.push(Array {
+                    words: types.size(ty).div_ceil(4) as u32,
+                    selects: 0,
+                    is_table: true,
+                    variables: Vec::new(),
+                });
                 Some(Place { array: arrays.len() - 1, constant: 0, alignment: 32 })
             }
             Op::Gep(_) => places[func.arg(inst, 0)].map(|base| match func.as_bits(func.arg(inst, 1)) {
@@ -86,6 +93,8 @@ fn survey(func: &Function, types: &Types) -> (Vec<Array>, SecondaryMap<Value, Op
             let selects = word_count(func, inst, types)
                 .filter(|_| func.accessed_pointer(inst) == Some(arg))
                 .map(|count| place.candidates(array, count).count().saturating_sub(1) * count as usize);
+            array.is_table &= matches!(func.op(inst), Op::Load(_))
+                || place.alignment == 32 && func.op(func.arg(inst, 0)).is_constant();
             array.selects = array.selects.saturating_add(selects.unwrap_or(usize::MAX));
         }
     }
@@ -96,7 +105,7 @@ fn promote(func: &mut Function, types: &Types, mut room: u64) -> bool {
     let (mut arrays, places) = survey(func, types);
     let mut ssa = SsaBuilder::default();
     for array in arrays.iter_mut().filter(|array| array.selects <= MOST_SELECTS) {
-        let Some(left) = room.checked_sub(array.words.into()) else { continue };
+        let Some(left) = room.checked_sub(if array.is_table { 0 } else { array.words.into() }) else { continue };
         room = left;
         array.variables = (0..array.words).map(|_| ssa.declare(Type::I32, None)).collect();
     }

@@ -1,5 +1,6 @@
 //! The passes that bring the IR to the form that selection takes.
 
+mod alignment;
 mod arguments;
 mod arrays;
 mod descriptors;
@@ -61,6 +62,7 @@ const LOWERING: &[Step] = &[
         passes::IF_CONVERT,
         passes::SIMPLIFY_CFG,
         passes::MARK_INVARIANT_LOADS,
+        Pass::optional("raise-alignments", |module, _| alignment::raise_alignments(module)),
     ]),
     Step::Own(Pass::optional("merge-accesses", |module, context| {
         passes::merge_accesses(module, &|space, align| crate::select::widest_access(context.target, space, align))

@@ -240,7 +240,7 @@ impl Selector<'_> {
 
     /// The 64-bit product of two words, plus a 64-bit number.
     pub(super) fn long_mul_add(&mut self, left: Operand, right: Operand, addend: Operand, is_signed: bool) -> Operand {
-        let is_scalar = left.is_scalar() && right.is_scalar();
+        let is_scalar = left.is_scalar() && right.is_scalar() && (addend.is_scalar() || right.as_constant().is_none());
         if !is_scalar && self.target.since(Generation::Gfx7) {
             // On gfx11 the instruction reads its operands again after it has written a result.
             let options =

@@ -209,6 +209,20 @@ impl Selector<'_> {
         Ok(words)
     }
 
+    /// That of an argument is loaded once, when the function starts.
+    fn image_descriptor(&mut self, image: Value, pointer: Operand) -> Words {
+        if self.func.convention != ir::Convention::Kernel || !matches!(self.func.op(image), ir::Op::Param(_)) {
+            return self.load_constants(pointer, 0, 8);
+        }
+        if let Some((_, words)) = self.inputs.descriptors.iter().find(|known| known.0 == image) {
+            return words.clone();
+        }
+        let words = self.load_constants(pointer, 0, 8);
+        self.inputs.loads.extend(self.out.blocks[self.block].insts.pop());
+        self.inputs.descriptors.push((image, words.clone()));
+        words
+    }
+
     fn opencl_request(
         &mut self,
         inst: Value,
@@ -219,7 +233,7 @@ impl Selector<'_> {
         let (func, args) = (self.func, self.func.args(inst));
         let axes = image.dimension as usize + 1;
         let mut request = Request { shape: axes - 1 + 4 * usize::from(image.arrayed), ..Request::default() };
-        request.image = self.load_constants(pointer, 0, 8);
+        request.image = self.image_descriptor(args[0], pointer);
         if intrinsic == Intrinsic::ImageSize {
             let axis = func.constant_arg(inst, 1).min(3) as usize;
             request.coordinates.push(Word::constant(0));

@@ -28,7 +28,8 @@ pub(super) const SHARED_BASE: u32 = 196;
 pub(super) struct Inputs {
     /// The instructions that define what arrives in registers.
     registers: Vec<Inst>,
-    loads: Vec<Inst>,
+    pub loads: Vec<Inst>,
+    pub descriptors: Vec<(Value, Words)>,
     argument_words: FxHashMap<u32, Operand>,
     hidden_offset: u32,
     pub return_address: Option<Operand>,

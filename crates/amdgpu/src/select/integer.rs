@@ -67,7 +67,9 @@ impl Selector<'_> {
     }
 
     fn narrow_product(&mut self, left: Value, right: Value, first: Operand, second: Operand) -> Operand {
-        if !(first.is_scalar() && second.is_scalar()) && !second.as_constant().is_some_and(u64::is_power_of_two) {
+        let is_cheap =
+            first.is_scalar() && second.is_scalar() || second.as_constant().is_some_and(u64::is_power_of_two);
+        if !is_cheap {
             if self.significant_bits(left).max(self.significant_bits(right)) <= 24 {
                 return self.op(VMulU24, &[first, second]);
             } else if self.signed_bits(left).max(self.signed_bits(right)) <= 24 {
@@ -153,13 +155,20 @@ impl Selector<'_> {
         pays.then(|| self.wide_mul_add(operand, factor, addend))
     }
 
+    /// Whether a 64-bit value is a word times a constant.
+    fn is_scaled_word(&self, value: Value) -> bool {
+        let is_scaled = matches!(self.func.op(value), Op::Binary(BinaryOp::Shl | BinaryOp::Mul))
+            && self.func.as_bits(self.func.arg(value, 1)).is_some_and(|factor| factor <= 64);
+        is_scaled && self.fits_word(self.func.arg(value, 0)) != (false, false)
+    }
+
     /// A 64-bit sum, which may take in a product.
     pub(super) fn wide_sum(&mut self, left: Value, right: Value) -> Operand {
         let (first, second) = (self.get(left), self.get(right));
         for (product, words, addend) in [(right, second, first), (left, first, second)] {
             let is_cheap = self.func.op(product) != Op::Binary(BinaryOp::Mul)
                 || self.func.as_bits(self.func.arg(product, 1)).is_some();
-            if !words.is_scalar()
+            if !(words.is_scalar() && (addend.is_scalar() || !self.is_scaled_word(product)))
                 && self.target.since(Generation::Gfx7)
                 && (is_cheap || self.uses[product] == 1)
                 && let Some(sum) = self.product_plus(product, addend)
