@@ -16,15 +16,33 @@ async function edit([first, count]) {
   return (await performance.measureUserAgentSpecificMemory()).bytes;
 }
 
+/** Runs in each worker, before its script. The browser's own count leaves out wasm memory. */
+function exposeWasmMemory() {
+  const { instantiate } = WebAssembly;
+  WebAssembly.instantiate = async (...args) => {
+    const instance = await instantiate(...args);
+    self.wasmBytes = () => instance.exports.memory.buffer.byteLength;
+    return instance;
+  };
+}
+
 export async function memory({ browser, server }) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
+  await page.route("**/*-worker-*.js", async (route) => {
+    const response = await route.fetch();
+    await route.fulfill({ response, body: `(${exposeWasmMemory})();${await response.text()}` });
+  });
   await page.goto(`${server.url}/site/index.html`);
   await page.locator(".pane .cm-content").first().waitFor();
   console.log("\nMemory of the page and its workers");
   const step = EDITS / SAMPLES;
   for (let done = 0; done < EDITS; done += step) {
-    const bytes = await page.evaluate(edit, [done, step]);
-    console.log(`  after ${String(done + step).padStart(5)} edits ${(bytes / 1e6).toFixed(1).padStart(7)} MB`);
+    const heap = await page.evaluate(edit, [done, step]);
+    const workers = await Promise.all(page.workers().map((worker) => worker.evaluate(() => self.wasmBytes())));
+    const [script, wasm] = [heap, workers.reduce((sum, bytes) => sum + bytes)].map((bytes) => (bytes / 1e6).toFixed(1));
+    console.log(
+      `  after ${String(done + step).padStart(5)} edits: ${script} MB of JavaScript and DOM, ${wasm} MB of wasm`,
+    );
   }
   await page.close();
 }

@@ -52,7 +52,7 @@ export class Example {
     };
     this.frame.classList.add("compact");
     this.frame.append(button("Expand", expand, "expand"));
-    this.#input.addEventListener("focus", grow, { once: true });
+    for (const type of ["click", "input"]) this.#input.addEventListener(type, grow, { once: true });
   }
 
   /** Brings the chosen tab up to date, with the compiler only if its output was not rendered beforehand. */

@@ -30,7 +30,7 @@ impl Example {
             html += &output(&attributes, title(pane.target), &text(compiled), index == 0);
         }
         if self.launch.is_some() {
-            html += &output("data-output=\"run\"", "Result", &results(&workspace).unwrap_or_else(|error| error), false);
+            html += &output("data-output=\"run\"", "Run", &results(&workspace).unwrap_or_else(|error| error), false);
         }
         html + "</kernel-scope>"
     }
