@@ -15,6 +15,8 @@ struct Hint {
     is_undefined: bool,
     /// The phi or copy that takes it.
     flows_into: u32,
+    /// That is a phi which it reaches round a loop.
+    goes_round: bool,
     /// The first wide operand that it is part of: where that starts among the members, its width, and the index in it.
     group: (u32, u8, u8),
 }
@@ -42,10 +44,20 @@ impl Hints {
             life: (0, 0),
             is_undefined: false,
             flows_into: NONE,
+            goes_round: false,
             group: (0, 0, 0),
         };
         let (mut hints, mut members) = (func.table(none), Vec::new());
-        for (now, inst) in (0..).zip(func.insts()) {
+        for (now, inst) in (1..).zip(func.insts()) {
+            for group in groups(inst.defs())
+                .filter(|group| group.len() > 1 && group[0].is_in(bank) && hints[group[0].index()].goes_round)
+                .collect::<Vec<_>>()
+            {
+                group.iter().zip(0..).for_each(|(word, index)| {
+                    hints[word.index()].group = (members.len() as u32, group.len() as u8, index)
+                });
+                members.extend(group.iter().map(|word| word.value));
+            }
             for def in inst.defs().iter().filter(|def| def.is_in(bank)) {
                 let hint = &mut hints[def.index()];
                 (hint.life.0, hint.is_undefined) = (now, inst.op == Opcode::Undefined);
@@ -66,11 +78,27 @@ impl Hints {
                     if word.has(Marks::FIXED) {
                         hint.home = word.reg;
                     } else if is_copy
-                        && (hint.flows_into == NONE || inst.op == Opcode::Phi && word.value > inst.defs()[0].value)
+                        && !hint.goes_round
+                        && (hint.flows_into == NONE || inst.is_phi() && hint.life.0 == 0)
                     {
-                        hint.flows_into = inst.defs()[0].value;
+                        (hint.flows_into, hint.goes_round) = (inst.defs()[0].value, inst.is_phi() && hint.life.0 == 0);
                     } else if group.len() > hint.group.1.max(1).into() {
                         hint.group = (first, group.len() as u8, index as u8);
+                    }
+                }
+            }
+        }
+        // A loop's phi takes after the wide operand that its next value is part of.
+        for temp in 0..hints.len() {
+            let Hint { goes_round, flows_into, group: (first, width, _), .. } = hints[temp];
+            if goes_round && width > 0 && hints[flows_into as usize].group.1 == 0 {
+                let start = members.len() as u32;
+                for index in 0..width {
+                    let member = members[first as usize + usize::from(index)];
+                    let next = hints[member as usize];
+                    members.push(if next.goes_round { next.flows_into } else { member });
+                    if next.goes_round && hints[next.flows_into as usize].group.1 == 0 {
+                        hints[next.flows_into as usize].group = (start, width, index);
                     }
                 }
             }

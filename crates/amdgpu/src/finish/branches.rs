@@ -71,20 +71,24 @@ pub(crate) fn place_branches(func: &mut Function) {
 
 /// Branches on `vcc` itself where a comparison has just left only active lanes in it.
 fn test_vcc(insts: &mut Vec<Inst>) {
-    let [earlier @ .., test, branch] = &mut insts[..] else { return };
+    let Some(at) = insts.iter().rposition(|inst| inst.op.is(Traits::SETS_SCC)) else { return };
+    let (earlier, [test, between @ .., branch]) = insts.split_at_mut(at) else { return };
     let is_test = matches!(test.op, SAndB32 | SAndB64)
         && test.group(1)[0].reg == reg::EXEC
         && test.defs().iter().all(|def| def.has(Marks::KILL));
     let matters = |inst: &&Inst| {
-        inst.writes_exec() || inst.op.is(Traits::PINNED) || inst.defs().iter().any(|def| def.reg & !1 == reg::VCC)
+        inst.writes_exec()
+            || inst.op.is(Traits::PINNED | Traits::READS_SCC)
+            || inst.defs().iter().any(|def| def.reg & !1 == reg::VCC)
     };
     if is_test
         && matches!(branch.op, SBranchScc0 | SBranchScc1)
         && test.args()[0].reg == reg::VCC
+        && between.iter().find(matters).is_none()
         && earlier.iter().rfind(matters).is_some_and(|inst| inst.op.format() == Format::Vopc)
     {
         branch.op = if branch.op == SBranchScc1 { SBranchVccNz } else { SBranchVccZ };
-        insts.remove(insts.len() - 2);
+        insts.remove(at);
     }
 }
 

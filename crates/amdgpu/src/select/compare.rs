@@ -70,12 +70,17 @@ impl Selector<'_> {
             self.fresh_op(op, &[left, right], Detail::Int(predicate), Options::empty());
             return false;
         }
-        if predicate.is_signed() || predicate.is_equality() {
+        let fits_vector = self.target.since(Generation::Gfx10) || right.as_constant().is_some_and(|bits| bits <= 64);
+        let is_whole = |operand: Operand| operand[0].kind == operand[1].kind;
+        if predicate.is_equality() || predicate.is_signed() && fits_vector && is_whole(left) && is_whole(right) {
             let mask = self.int_mask(predicate, left, right);
             self.test_mask(mask);
             return false;
         }
-        // The borrow of a subtraction.
+        // The borrow of a subtraction, after signed numbers are moved into the unsigned range.
+        let bias = imm(u32::from(predicate.is_signed()) << 31);
+        let [left, right] = [left, right].map(|operand| operand.with_high(self.xor(operand.high(), bias)));
+        let predicate = predicate.unsigned();
         let (left, right) = if matches!(predicate, Ult | Uge) { (left, right) } else { (right, left) };
         self.fresh(SSubU32, &[left.low(), right.low()]);
         self.fresh(SSubbU32, &[left.high(), right.high()]);
