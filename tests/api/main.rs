@@ -4,6 +4,8 @@ mod check;
 mod examples;
 mod extract;
 mod generated;
+mod links;
 mod ordinary_files;
 mod reduce;
 mod simulator;
+mod workbench;

@@ -21,7 +21,7 @@ function page(): HTMLElement[] {
   const left = h("div", "workbench", work, drawerBar());
   const main = h("main", {}, split({ name: "editor", direction: "row", usual: 370 }, left, paneGrid()));
   store.watch(({ tool }) => main.classList.toggle("has-tool", tool !== undefined));
-  return [toolbar(), notices, main, h("footer", {}, h("span", {}, ABOUT))];
+  return [toolbar(), notices, main, h("footer", {}, h("span", {}, ABOUT), h("a", { href: "manual/" }, "Manual"))];
 }
 
 function acceptDroppedFiles(): void {

@@ -2,6 +2,7 @@
 
 mod bench;
 mod install;
+mod releases;
 mod site;
 mod validate;
 mod wasm;
@@ -21,7 +22,11 @@ enum Task {
     /// Runs the formatters, the linters and all tests
     Test,
     /// Writes the static site to dist/
-    Dist,
+    Dist {
+        /// Leave out dist/releases, where each tagged version is built too
+        #[arg(long)]
+        alone: bool,
+    },
     /// Writes the npm package's tarball to target/
     Pack,
     /// Builds the WebAssembly package, as wasm-pack.toml says
@@ -46,7 +51,8 @@ fn main() -> Result<()> {
     match Task::parse() {
         Task::Serve { port } => site::serve(&shell, port),
         Task::Test => test(&shell),
-        Task::Dist => site::build(&shell),
+        Task::Dist { alone: true } => site::build(&shell),
+        Task::Dist { alone: false } => site::build(&shell).and_then(|()| releases::add_to_site(&shell)),
         Task::Pack => site::pack(&shell),
         Task::Wasm => wasm::build(&shell),
         Task::Validate => validate::run(&shell),

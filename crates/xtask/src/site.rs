@@ -52,6 +52,9 @@ pub(crate) fn test(shell: &Shell) -> Result<()> {
     pack(shell)?;
     let _mdbook = shell.push_env("MDBOOK", crate::install::mdbook(shell)?);
     chromium(shell)?;
+    if std::env::var_os("FIREFOX").is_none() {
+        crate::install::debian_program(shell, "firefox-esr", "firefox-esr")?;
+    }
     cmd!(shell, "cargo build --locked").run()?;
     npm(shell, &["run", "lint"])?;
     npm(shell, &["test"])

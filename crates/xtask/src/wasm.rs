@@ -44,7 +44,8 @@ pub(crate) fn build(shell: &Shell) -> Result<()> {
         build.env("RUSTC", &rustc).env("CARGO_ENCODED_RUSTFLAGS", &flags).run()?;
         let module = shell.current_dir().join(format!("target/web/{TARGET}/{profile}/{}.wasm", name.replace('-', "_")));
         let mut bindgen = Bindgen::new();
-        bindgen.input_path(module).out_name(out_name).web(true)?.typescript(true).remove_producers_section(true);
+        bindgen.input_path(module).out_name(out_name).web(true)?.typescript(true);
+        bindgen.remove_name_section(true).remove_producers_section(true);
         bindgen.reset_state_function(true);
         bindgen.generate(shell.current_dir().join(out_dir))?;
     }

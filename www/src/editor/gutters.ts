@@ -41,6 +41,7 @@ export function diffGutter(marks: () => string): Extension {
 export function pressureGutter(live: () => { counts: number[]; peak: number }): Extension {
   return labelGutter("pressure-gutter", (index) => {
     const count = live().counts[index];
+    if (index === 0 && !count) return new Label("live VGPRs");
     return count ? new Label(String(count), count / live().peak) : null;
   });
 }

@@ -1,16 +1,26 @@
-// A target's output.
+// A target's output. Below AMDGPU code is a line of figures, which leads to its resources.
 
-import { h } from "../dom.ts";
+import { button, count, h } from "../dom.ts";
 import { Listing } from "../editor/listing.ts";
 import { changeDetector } from "../state/reactive.ts";
+import { store } from "../state/store.ts";
 import type { ViewFactory } from "./view.ts";
 
 export const createView: ViewFactory = (pane, closed) => {
   const [listing, changed] = [new Listing(pane, closed), changeDetector()];
+  const figures = button("", () => store.update(() => (pane.view = "resources")), "figures-line");
+  Object.assign(figures, { hidden: true, title: "Show what limits the occupancy" });
   return {
-    dom: h("div", "view", listing.dom),
-    update({ code }) {
-      if (code && changed(code)) listing.show(code);
+    dom: h("div", "view", listing.dom, figures),
+    update({ code, usage }) {
+      if (!code || !changed(code)) return;
+      listing.show(code);
+      const kernel = usage.find((one) => one.isEntryPoint);
+      figures.hidden = !kernel;
+      if (!kernel) return;
+      const { vgprs, sgprs, occupancy, maxOccupancy } = kernel;
+      const name = usage.length > 1 ? `${kernel.function}: ` : "";
+      figures.textContent = `${name}${count(vgprs, "VGPR")} · ${count(sgprs, "SGPR")} · occupancy ${occupancy} of ${maxOccupancy}`;
     },
   };
 };

@@ -1,10 +1,9 @@
 // The Share dialog: the link, a note to go in it, and snippets that embed the example.
 
-import type { Failure, Workspace } from "../compiler/index.ts";
+import type { Failure, LaunchSpec, Workspace } from "../compiler/index.ts";
 import { button, count, h, openDialog, sentence } from "../dom.ts";
 import { superseder } from "../state/reactive.ts";
 import { store } from "../state/store.ts";
-import { mainRequest } from "../state/workspace.ts";
 import { makeLink, site } from "./links.ts";
 import { CLIPBOARD_REFUSED, download, tryToCopy } from "./transfer.ts";
 
@@ -13,20 +12,35 @@ const LONG_LINK = 2000;
 
 const escaped = (text: string) => text.replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
-function elementSnippet(workspace: Workspace): string {
-  const { files, file = 0, flags } = mainRequest(workspace, "amdgpu");
-  const targets = [...new Set(workspace.panes.map((pane) => pane.target))].join(",");
+/** The element holds one file. */
+function elementSnippet({ files, panes, flags, selection, tool, launch }: Workspace): string {
+  const attributes = {
+    targets: [...new Set(panes.map((pane) => pane.target))].join(" "),
+    flags: `${flags} ${panes.find((pane) => pane.target === "amdgpu")?.flags ?? ""}`.trim() || undefined,
+    highlight: selection?.join("-"),
+    run: tool === "run" ? launchFlags(launch) : undefined,
+  };
+  const written = Object.entries(attributes).map(([name, value]) =>
+    value === undefined ? "" : ` ${name}="${escaped(value)}"`,
+  );
   return [
     `<script type="module" src="${escaped(site)}embed.js"></script>`,
-    `<kernel-scope targets="${targets}"${flags ? ` flags="${escaped(flags)}"` : ""}>`,
-    `<pre><code>${escaped(files[file]?.text ?? "")}</code></pre>`,
-    "</kernel-scope>",
+    `<kernel-scope${written.join("")}><pre><code>${escaped(files[0]?.text ?? "")}</code></pre></kernel-scope>`,
   ].join("\n");
+}
+
+function launchFlags({ globalSize, localSize, globalOffset, args = {} }: LaunchSpec): string {
+  const sizes = Object.entries({ global: globalSize, local: localSize, offset: globalOffset });
+  const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
+  return [
+    ...sizes.flatMap(([name, numbers]) => (numbers?.length ? `--${name} ${numbers}` : [])),
+    ...Object.entries(args).flatMap(([name, text]) => (text ? `--arg ${quoted(`${name}=${text}`)}` : [])),
+  ].join(" ");
 }
 
 function frameSnippet(link: string): string {
   const address = escaped(link.replace("#", "embed.html#"));
-  return `<iframe src="${address}" title="Kernelscope example" width="100%" height="480" loading="lazy"></iframe>`;
+  return `<iframe src="${address}" title="Kernelscope example" width="100%" height="480" style="border:0" loading="lazy"></iframe>`;
 }
 
 export async function share(): Promise<void> {
@@ -82,12 +96,17 @@ export async function share(): Promise<void> {
       "details",
       {},
       h("summary", {}, "Embed in a page"),
-      h("p", "muted", "A live example, which falls back to plain code without scripts:"),
-      row(
-        element,
-        button("Copy element", () => copy(element, "Snippet"), "outlined"),
-      ),
-      h("p", "muted", "For hosts that forbid scripts:"),
+      store.workspace.files.length === 1 &&
+        h(
+          "div",
+          {},
+          h("p", "muted", "A live example, which falls back to plain code without scripts:"),
+          row(
+            element,
+            button("Copy element", () => copy(element, "Snippet"), "outlined"),
+          ),
+        ),
+      h("p", "muted", "As a frame, for hosts that forbid scripts:"),
       row(
         frame,
         button("Copy frame", () => copy(frame, "Snippet"), "outlined"),

@@ -104,3 +104,13 @@ fn inflate(body: &[u8]) -> Result<Vec<u8>, LinkError> {
         Err(_) => Err(LinkError::Damaged),
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn unpacking_stops_at_the_limit() {
+        assert_eq!(inflate(&deflate(&vec![b' '; MAX_UNPACKED_BYTES + 1])), Err(LinkError::TooLarge));
+    }
+}

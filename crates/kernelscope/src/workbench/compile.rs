@@ -84,7 +84,8 @@ impl Compiled {
         }
         match program.emit(request.target, options) {
             Ok(output) => {
-                let (code, _shown) = Code::new(&output.listing, &program.sources, request.hides_directives);
+                let (code, shown) = Code::new(&output.listing, &program.sources, request.hides_directives);
+                self.usage = output.resources.iter().map(|taken| Usage::new(taken, &program.sources, &shown)).collect();
                 // Three bytes are enough to notice a change, and keep links short.
                 self.digest = link::digest(output.listing.text().as_bytes()) >> 8;
                 self.code = Some(code);

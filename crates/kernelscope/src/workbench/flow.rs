@@ -61,12 +61,12 @@ fn is_branch(line: &str) -> bool {
     let operation = mnemonic(line);
     line.contains("label %")
         || ["branch", "Branch", "OpSwitch"].iter().any(|part| operation.contains(part))
-        || ["br", "cbr", "sbr"].contains(&operation.split('_').next().unwrap_or(""))
+        || ["br", "cbr", "sbr", "jump"].contains(&operation.split('_').next().unwrap_or(""))
 }
 
 fn can_fall_through(line: &str) -> bool {
     let operation = mnemonic(line);
-    let ends = ["ret", "unreachable", "]", "s_endpgm", "s_setpc", "OpReturn", "OpUnreachable"];
+    let ends = ["ret", "unreachable", "]", "end", "s_endpgm", "s_setpc", "OpReturn", "OpUnreachable"];
     if is_branch(line) { operation.contains("cbr") } else { !ends.iter().any(|end| operation.starts_with(end)) }
 }
 
@@ -89,8 +89,8 @@ impl FlowGraph {
         let count = self.blocks.len() as u32;
         for (block, next) in self.blocks.iter_mut().zip(1..) {
             let lines = || block.code.text.lines();
-            // In a `switch`, a case's value could be taken for a block's number.
             let operands = lines().filter(|line| is_branch(line)).flat_map(tokens);
+            // Without its sigil, a case's value could be taken for a block's number.
             let names = operands.filter(|token| token.starts_with(['%', '@']) || is_block_name(token));
             let falls = (next < count && lines().next_back().is_none_or(can_fall_through)).then_some(next);
             for successor in names.filter_map(|name| indices.get(&bare(name)).copied()).chain(falls) {

@@ -1,10 +1,77 @@
-//! What AMDGPU code takes of the hardware.
+//! What AMDGPU code takes of the hardware, and which lines of the source are to blame.
 
+use amdgpu::{Limiter, Resources};
+use ir::{Sources, Span};
 use serde::Serialize;
+
+use super::message::source_line;
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
 #[serde(rename_all = "camelCase")]
 pub struct Usage {
     pub function: String,
+    pub is_entry_point: bool,
+    pub vgprs: u32,
+    pub sgprs: u32,
+    pub lds_bytes: u32,
+    pub scratch_bytes: u32,
+    pub spilled_vgprs: u32,
+    pub spilled_sgprs: u32,
+    /// Waves on each SIMD.
+    pub occupancy: u32,
+    pub max_occupancy: u32,
+    /// What limits the occupancy, and what would raise it.
+    pub advice: String,
+    /// The index of each instruction's line in the code, with the VGPRs that are alive there.
+    pub live: Vec<(u32, u32)>,
+    pub peak_vgprs: u32,
+    pub peak_line: u32,
+    /// The values alive at the peak that have a name in the source, with their VGPRs.
+    pub peak_values: Vec<(String, u32)>,
+    pub divergent_lines: Vec<u32>,
+    pub spill_lines: Vec<u32>,
+}
+
+impl Usage {
+    /// `shown` has the listing's index of each line of the code.
+    pub(super) fn new(resources: &Resources, sources: &Sources, shown: &[u32]) -> Usage {
+        let lines =
+            |spans: &[Span]| spans.iter().map(|&span| source_line(span, sources)).filter(|&line| line > 0).collect();
+        let in_code = |live: &amdgpu::Live| Some((shown.binary_search(&live.line).ok()? as u32, live.vgprs.into()));
+        Usage {
+            function: resources.name.to_string(),
+            is_entry_point: resources.is_entry_point,
+            vgprs: resources.vgprs,
+            sgprs: resources.sgprs,
+            lds_bytes: resources.lds_bytes,
+            scratch_bytes: resources.scratch_bytes,
+            spilled_vgprs: resources.spilled_vgprs,
+            spilled_sgprs: resources.spilled_sgprs,
+            occupancy: resources.occupancy,
+            max_occupancy: resources.max_occupancy,
+            advice: advice(resources),
+            live: resources.live.iter().filter_map(in_code).collect(),
+            peak_vgprs: resources.peak.vgprs,
+            peak_line: source_line(resources.peak.span, sources),
+            peak_values: resources.peak.values.iter().map(|(name, vgprs)| (name.to_string(), *vgprs)).collect(),
+            divergent_lines: lines(&resources.divergent_branches),
+            spill_lines: lines(&resources.spills),
+        }
+    }
+}
+
+fn advice(resources: &Resources) -> String {
+    let fewer = |count: u32, file: &str| format!("{count} fewer {file}{}", if count == 1 { "" } else { "s" });
+    match resources.limiter {
+        Limiter::Hardware => "The processor holds no more waves.".into(),
+        Limiter::GroupSize => "Limited by the work-group's size, which leaves slots for waves empty.".into(),
+        Limiter::Lds => "Limited by LDS: more groups would fit with less local memory.".into(),
+        Limiter::Vgprs | Limiter::Sgprs => {
+            let excess = [(resources.excess_vgprs, "VGPR"), (resources.excess_sgprs, "SGPR")];
+            let cuts: Vec<String> = excess.iter().filter(|cut| cut.0 > 0).map(|cut| fewer(cut.0, cut.1)).collect();
+            let file = if resources.limiter == Limiter::Vgprs { "VGPRs" } else { "SGPRs" };
+            format!("Limited by {file}: {} would gain a wave.", cuts.join(" and "))
+        }
+    }
 }

@@ -1,0 +1,128 @@
+// Whatever goes wrong, the page says so, keeps the text and goes on.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { eventually, holds, kernelscope, serveSite, shows, visit } from "./harness.js";
+
+/** Serves workers whose compiler does `fault` for SPIR-V when the source holds the word "poison". */
+function faulty(fault) {
+  const prelude = `addEventListener("message", ({ data }) => {
+    const request = ["compile", "meetsGoal"].includes(data.name) && data.args[0];
+    if (request && request.target === "spirv" && request.files[request.file].text.includes("poison")) {
+      Object.defineProperty(request, "flags", { get() { ${fault} } });
+    }
+  });`;
+  return (path, body) => (/(core|tools)-worker/.test(path) ? prelude + body : body);
+}
+
+const POISONED = "kernel void k(global int *p) {\n  p[0] = 1;\n  int poison = 2;\n  p[1] = 3;\n}\n";
+
+test("after a crash the other panes go on, and the report is offered reduced", async (t) => {
+  const app = await visit(t, { rewrite: faulty('throw new WebAssembly.RuntimeError("unreachable");') });
+  await app.write(POISONED);
+  await shows(app.pane(2), /The compiler crashed/);
+  await holds(app.pane(3), /@k\(/);
+  assert.equal(await app.source(), POISONED);
+  await app.button("Shrink and report").click();
+  await shows(app.drawer, /Shrunk from 5 lines/);
+  assert.doesNotMatch(await app.source(), /p\[/);
+  await app.button("Copy as bug report", app.drawer).click();
+  await eventually(async () => assert.match(await app.clipboard(), /poison.*unreachable/s));
+  await app.write("kernel void healed(void) {}");
+  await holds(app.pane(2), /healed/);
+});
+
+test("an endless compilation is stopped, and a newer edit does not wait for it", async (t) => {
+  const app = await visit(t, { rewrite: faulty("for (;;);") });
+  await app.page.clock.install();
+  await app.editor.fill(POISONED);
+  await holds(app.pane(1), /^k:/);
+  await app.write("kernel void healed(void) {}");
+  await holds(app.pane(2), /healed/);
+  await app.editor.fill(POISONED);
+  await holds(app.pane(1), /^k:/);
+  await app.page.clock.fastForward(60_000);
+  await shows(app.pane(2), /stopped after \d+ seconds/);
+  await holds(app.pane(3), /@k\(/);
+});
+
+test("nesting just below the limits fits the worker's stack, and above them is refused", async (t) => {
+  const app = await visit(t);
+  const shapes = [
+    (depth) => `int f(int x) { return ${"(".repeat(depth)}x${" + 1)".repeat(depth)}; }`,
+    (depth) => `int f(int x) { ${"if (x--) { ".repeat(depth)}x *= 3;${" }".repeat(depth)} return x; }`,
+    (depth) => `int f(int x) { return x${" * x".repeat(depth)}; }`,
+    (depth) => `#define I(x) x\nint f(int x) { return ${"I(".repeat(depth)}x${")".repeat(depth)}; }`,
+    (depth) => `declare void @f(${"[1 x ".repeat(depth)}i8${"]".repeat(depth)})`,
+  ];
+  for (const shape of shapes) {
+    for (const depth of [60, 120, 250, 1000, 5000]) {
+      await app.write(shape(depth));
+      assert.equal(await app.page.getByText("The compiler crashed").count(), 0, `${depth} deep: ${shape(2)}`);
+    }
+  }
+});
+
+test("a failed download says so, and can be tried again", async (t) => {
+  let isDown = true;
+  const app = await visit(t, { rewrite: (path, body) => (isDown && path.endsWith(".wasm") ? undefined : body) });
+  await shows(app.pane(0), /could not be downloaded/);
+  assert.match(await app.source(), /saxpy/);
+  isDown = false;
+  await app.button("Try again").first().click();
+  await holds(app.pane(3), /saxpy/);
+});
+
+test("blocked storage and a refused clipboard each get a plain message", async (t) => {
+  const init = () => {
+    const refuse = () => {
+      throw new DOMException("refused", "SecurityError");
+    };
+    for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(window, name, { get: refuse });
+    navigator.clipboard.writeText = refuse;
+  };
+  const app = await visit(t, { init });
+  await app.write("kernel void unsaved(void) {}");
+  await shows(app.notices, /storage is full or blocked/);
+  await app.button("Share").click();
+  await shows(app.page.getByRole("dialog"), /refused the clipboard/);
+  assert.match(await app.field("Link").inputValue(), /#k1/);
+  await app.page.keyboard.press("Escape");
+  await app.openExample("Histogram");
+  await app.button("Go back to it").click();
+  await holds(app.sources, /unsaved/);
+});
+
+test("text from a link stays text, and the policy forbids inline scripts", async (t) => {
+  const markup = "<img src=x id=injected>";
+  const source = `define spir_kernel void @"${markup}"(ptr addrspace(1) %"${markup}") {\n  ret void\n}\n`;
+  const app = await visit(t, {
+    hash: new URL(kernelscope(["link", "-", "--target", "ir", "--note", markup, "--global", "1"], source)).hash,
+  });
+  await app.field("View", app.pane(0)).selectOption("flow");
+  await app.page.getByRole("img", { name: /^Flow graph/ }).waitFor();
+  await shows(app.drawer, /<img src=x/);
+  await shows(app.notices, /<img src=x/);
+  assert.equal(await app.page.locator("#injected").count(), 0);
+  const policy = await app.page.locator("meta[http-equiv]").getAttribute("content");
+  assert.match(policy, /^default-src 'none'; script-src 'self' 'wasm-unsafe-eval';/);
+});
+
+test("the page works offline after one visit, and takes up a new version with the text intact", async (t) => {
+  let isNewer = false;
+  const site = await serveSite((path, body) =>
+    isNewer && path === "index.html" ? String(body).replace("<title>", "<title>Newer ") : body,
+  );
+  const app = await visit(t, { site, serviceWorkers: "allow" });
+  await app.page.waitForFunction(() => navigator.serviceWorker.controller);
+  await app.write("kernel void kept(global int *p) { *p = 8; }");
+  isNewer = true;
+  await app.page.reload();
+  assert.match(await app.page.title(), /^Newer/);
+  await holds(app.sources, /kept/);
+  site.close();
+  await app.page.reload();
+  await holds(app.pane(1), /kept/);
+  await app.button("Run").click();
+  await shows(app.drawer.locator("td").first(), /^8$/);
+});
