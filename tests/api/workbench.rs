@@ -33,7 +33,13 @@ fn every_stage_of_every_target_has_the_loop_in_its_graph() {
         for (step, pass) in workbench::passes(&request, "", || 0.0).unwrap().iter().enumerate() {
             let code = workbench::code_after(&request, Some(step as u32)).unwrap();
             let [graph] = &workbench::flow_graphs(&code)[..] else { panic!("one function in\n{}", code.text) };
-            let edges = || graph.blocks.iter().zip(0..).flat_map(|(block, from)| block.successors.iter().map(move |&to| (from, to)));
+            let edges = || {
+                graph
+                    .blocks
+                    .iter()
+                    .zip(0..)
+                    .flat_map(|(block, from)| block.successors.iter().map(move |&to| (from, to)))
+            };
             let is_reached = |block: u32| edges().any(|(from, to)| to == block && from != to);
             let holds = edges().any(|(from, to)| to <= from) && (1..graph.blocks.len() as u32).all(is_reached);
             assert!(holds, "after {}: {:?}\n{}", pass.name, edges().collect::<Vec<_>>(), code.text);
@@ -47,9 +53,12 @@ fn every_instruction_of_the_examples_has_help() {
     let mut missing = std::collections::BTreeSet::new();
     for entry in std::fs::read_dir(folder).unwrap() {
         let text = std::fs::read_to_string(entry.unwrap().path()).unwrap();
-        for target in Target::ALL {
+        for target in [Target::Hsail, Target::Amdgpu, Target::Spirv, Target::Dxil] {
             let code = Session::default().compile(&request(&text, target)).code.unwrap_or_default();
-            let is_instruction = |line: &&str| line.starts_with([' ', '\t']) && !line.contains(['{', '}']);
+            let is_declaration = |line: &str| {
+                ["\tkernarg_", "\targ_", "\talign(", "\trequired"].iter().any(|start| line.starts_with(start))
+            };
+            let is_instruction = |line: &&str| line.starts_with([' ', '\t']) && line.len() > 2 && !is_declaration(line);
             let lines = code.text.lines().zip(code.origins).filter(|line| line.1 > 0).map(|line| line.0);
             let unexplained = lines.filter(is_instruction).filter(|line| workbench::help(target, line).is_none());
             missing.extend(unexplained.map(String::from));

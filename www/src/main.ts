@@ -42,7 +42,11 @@ async function prepareForOffline(): Promise<void> {
 
 async function start(): Promise<void> {
   const hasLink = hasLinkInAddress();
+  // Text typed while a link is being opened would be replaced.
+  document.body.inert = hasLink;
+  if (hasLink) notify("Opening the link…");
   const problem = hasLink ? await openAddress() : undefined;
+  document.body.inert = false;
   if ((!hasLink || problem) && !restore()) openWorkspace(FIRST_EXAMPLE.workspace());
   if (problem) notify(problem, { tone: "bad" });
   forgetAddressOnChange();

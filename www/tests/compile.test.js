@@ -1,7 +1,8 @@
 // From typing to four outputs, and from there to a link.
 
 import assert from "node:assert/strict";
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { test } from "node:test";
 import { gzipSync } from "node:zlib";
@@ -9,7 +10,7 @@ import { eventually, holds, kernelscope, root, shows, textOf, visit } from "./ha
 
 const TARGETS = ["hsail", "amdgpu", "spirv", "dxil"];
 const KERNEL = "kernel void typed(global int *p) { p[get_global_id(0)] ^= 12345; }";
-const DOWNLOAD_BUDGET = 1_500_000;
+const DOWNLOAD_BUDGET = 1_300_000;
 
 test("a typed kernel gives four outputs, and its link gives the same in a clean profile", async (t) => {
   const app = await visit(t);
@@ -104,7 +105,7 @@ test("a link holds the panes, the flags, the launch, the selection and a note", 
   await holds(other.pane(1), /global_store_b32/);
   assert.equal(await other.field("Argument a").inputValue(), "0.5");
   await shows(other.notices, /<b>Look<\/b> here/);
-  assert.equal(await other.page.evaluate(() => getSelection().toString().trim()), "if (i < n)");
+  await shows(other.sources.locator(".selected"), /^\s*if \(i < n\)$/);
 });
 
 test("the command line's links open, and a damaged one says so", async (t) => {
@@ -115,6 +116,16 @@ test("the command line's links open, and a damaged one says so", async (t) => {
   const damaged = await visit(t, { hash: hash.slice(0, -9) });
   await shows(damaged.notices, /This link is damaged/);
   assert.match(await damaged.source(), /saxpy/);
+});
+
+test("the command line writes a link's files only inside the folder", async (t) => {
+  const app = await visit(t);
+  app.page.once("dialog", (dialog) => dialog.accept("../outside.cl"));
+  await app.button("Rename this file").click();
+  const folder = mkdtempSync(join(tmpdir(), "kernelscope-link-"));
+  t.after(() => rmSync(folder, { recursive: true }));
+  kernelscope(["link", "--open", await app.share(), "--output", join(folder, "inner")]);
+  assert.deepEqual(readdirSync(folder, { recursive: true }), ["inner", join("inner", "outside.cl")]);
 });
 
 test("output that differs from the sender's is pointed out, with the sender's release", async (t) => {
@@ -133,7 +144,7 @@ test("output that differs from the sender's is pointed out, with the sender's re
   const version = kernelscope(["--version"]).trim().split(" ")[1];
   const app = await visit(t, {
     hash,
-    rewrite: (path, body) => (path === "releases/index.txt" ? `${version}\n` : body),
+    rewrite: (path, body) => (path.startsWith("releases/") ? `${version}\n` : body),
   });
   await shows(app.notices, /The output for SPIR-V differs from what the sender saw/);
   await app.button(`Open in ${version}`).click();

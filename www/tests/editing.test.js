@@ -19,14 +19,15 @@ test("builtins are completed, with their signatures", async (t) => {
 
 test("comments toggle, undo undoes, and search finds", async (t) => {
   const app = await visit(t);
-  await app.write(kernel("k"));
+  const before = await app.source();
+  await app.sources.getByText("if (i < n)").click();
   await app.editor.press("ControlOrMeta+/");
-  assert.equal(await app.source(), `// ${kernel("k")}`);
+  assert.equal(await app.source(), before.replace("if (i", "// if (i"));
   await app.editor.press("ControlOrMeta+z");
-  assert.equal(await app.source(), kernel("k"));
+  assert.equal(await app.source(), before);
   await app.editor.press("ControlOrMeta+f");
-  await app.page.keyboard.type("global");
-  await shows(app.page.locator(".cm-searchMatch"), /^global$/);
+  await app.page.keyboard.type("saxpy");
+  await shows(app.page.locator(".cm-searchMatch"), /^saxpy$/);
 });
 
 test("a file can include another, and the panes stay with the source", async (t) => {
@@ -34,6 +35,8 @@ test("a file can include another, and the panes stay with the source", async (t)
   await app.write('#include "common.h"\nkernel void k(global int *p) { *p = VALUE; }');
   app.page.once("dialog", (dialog) => dialog.accept("common.h"));
   await app.button("New file").click();
+  await app.write("int broken = nothing;");
+  await shows(app.sources.locator(".cm-lintRange-error"), /^nothing$/);
   await app.write("#define VALUE 4242");
   await holds(app.pane(0), /4242/);
   await app.button("Remove this file").click();
@@ -106,7 +109,7 @@ test("two tabs do not overwrite each other's drafts", async (t) => {
 });
 
 test("a draft of format 1 opens", async (t) => {
-  const init = `localStorage["kernelscope.draft.1"] = '{"version":1,"key":"kernelscope.draft.1","saved":1,"isPristine":false,"workspace":{"compiler":"","note":"","flags":"-DN=9","showsDirectives":false,"showsBands":false,"editors":[0],"launch":{},"runMode":"interpreter","dividers":[],"panes":[{"view":"code","file":0,"flags":"","target":"ir"}],"files":[{"name":"k.cl","text":"int f() { return N; }"}]}}'`;
+  const init = `if (location.host) localStorage["kernelscope.draft.1"] = '{"version":1,"key":"kernelscope.draft.1","saved":1,"isPristine":false,"workspace":{"compiler":"","note":"","flags":"-DN=9","showsDirectives":false,"showsBands":false,"editors":[0],"launch":{},"runMode":"interpreter","dividers":[],"panes":[{"view":"code","file":0,"flags":"","target":"ir"}],"files":[{"name":"k.cl","text":"int f() { return N; }"}]}}'`;
   const app = await visit(t, { init });
   await holds(app.pane(0), /ret i32 9/);
 });

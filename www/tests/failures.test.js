@@ -24,9 +24,9 @@ test("after a crash the other panes go on, and the report is offered reduced", a
   await holds(app.pane(3), /@k\(/);
   assert.equal(await app.source(), POISONED);
   await app.button("Shrink and report").click();
-  await shows(app.drawer, /Shrunk from 5 lines/);
+  await shows(app.notices, /Shrunk from 5 lines/);
   assert.doesNotMatch(await app.source(), /p\[/);
-  await app.button("Copy as bug report", app.drawer).click();
+  await app.button("Copy as bug report", app.notices).click();
   await eventually(async () => assert.match(await app.clipboard(), /poison.*unreachable/s));
   await app.write("kernel void healed(void) {}");
   await holds(app.pane(2), /healed/);
@@ -52,11 +52,12 @@ test("nesting just below the limits fits the worker's stack, and above them is r
     (depth) => `int f(int x) { return ${"(".repeat(depth)}x${" + 1)".repeat(depth)}; }`,
     (depth) => `int f(int x) { ${"if (x--) { ".repeat(depth)}x *= 3;${" }".repeat(depth)} return x; }`,
     (depth) => `int f(int x) { return x${" * x".repeat(depth)}; }`,
+    (depth) => `struct S { global struct S *n; }; int f(global struct S *x) { return !x${"->n".repeat(depth)}; }`,
     (depth) => `#define I(x) x\nint f(int x) { return ${"I(".repeat(depth)}x${")".repeat(depth)}; }`,
     (depth) => `declare void @f(${"[1 x ".repeat(depth)}i8${"]".repeat(depth)})`,
   ];
   for (const shape of shapes) {
-    for (const depth of [60, 120, 250, 1000, 5000]) {
+    for (const depth of [95, 500, 690, 5000]) {
       await app.write(shape(depth));
       assert.equal(await app.page.getByText("The compiler crashed").count(), 0, `${depth} deep: ${shape(2)}`);
     }
@@ -79,7 +80,7 @@ test("blocked storage and a refused clipboard each get a plain message", async (
       throw new DOMException("refused", "SecurityError");
     };
     for (const name of ["localStorage", "sessionStorage"]) Object.defineProperty(window, name, { get: refuse });
-    navigator.clipboard.writeText = refuse;
+    Object.defineProperty(navigator, "clipboard", { value: { writeText: refuse } });
   };
   const app = await visit(t, { init });
   await app.write("kernel void unsaved(void) {}");

@@ -105,7 +105,7 @@ export class App {
   constructor(page, site) {
     Object.assign(this, { page, site });
     this.editor = page.getByRole("textbox", { name: "Source", exact: true });
-    this.sources = page.getByRole("region", { name: "Sources" });
+    this.sources = page.getByRole("region", { name: "Sources", exact: true });
     this.panes = page.locator(".pane");
     this.notices = page.locator(".notices");
     this.drawer = page.locator(".drawer");

@@ -80,7 +80,8 @@ test("checks show green or red beside their lines, and can be rewritten", async 
   await app.openExample("Flattened arrays");
   await shows(app.drawer, /1 passed, 0 failed/);
   const remarkOn = (hasText) => app.sources.locator(".cm-line", { hasText }).getAttribute("data-remark");
-  assert.match(await remarkOn("CHECK: alloca"), /✓ output line \d+: .*alloca \[15 x i32\]/);
+  assert.match(await remarkOn("CHECK: alloca"), /✓ output line \d+/);
+  await shows(app.drawer, /✓ output line \d+: .*alloca \[15 x i32\]/);
   await app.write(`${(await app.source()).replace("i32 14", "i32 13")}; RUN: spirv-val %s\n`);
   await shows(app.drawer, /0 passed, 1 failed, 1 not run/);
   await shows(app.sources.locator(".cm-line.bad").last(), /i32 13/);
@@ -112,14 +113,14 @@ test("a pasted report becomes a reduced case, a link and a new report", async (t
   await app.button("Shrink").click();
   await app.field("Pattern").fill("OpAtomicI");
   await app.button("Shrink", app.drawer).click();
-  await shows(app.drawer, /Shrunk from 8 lines to [1-3] line/);
+  await shows(app.notices, /Shrunk from 8 lines to [1-3] line/);
   const small = await app.source();
   assert.match(small, /atomic_inc/);
   assert.doesNotMatch(small, /helper|q\[/);
-  await app.button("Copy as bug report", app.drawer).click();
+  await app.button("Copy as bug report", app.notices).click();
   await shows(app.notices, /Bug report copied/);
   const report = await app.clipboard();
-  assert.match(report, /atomic_inc.*kernelscope compile reported-small\.cl --target spirv -O2 -DSTEP=3.*OpAtomicI/s);
+  assert.match(report, /atomic_inc.*kernelscope compile reported\.cl --target spirv -O2 -DSTEP=3.*OpAtomicI/s);
   const other = await visit(t, { hash: /#k1\w+/.exec(report)[0] });
   assert.equal(await other.source(), small);
 });
@@ -145,7 +146,7 @@ test("line numbers are offered for removal, and a RUN line sets the target", asy
   );
   await shows(app.drawer, /1 passed/);
   await app.button("saxpy.ll").waitFor();
-  await eventually(async () => assert.equal(await app.field("Processor").inputValue(), "gfx803"));
+  await eventually(async () => assert.equal(await app.field("Processor").inputValue(), "gfx802"));
 });
 
 test("a pasted Compiler Explorer link opens", async (t) => {

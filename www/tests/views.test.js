@@ -64,7 +64,7 @@ test("instructions have help, and a register shows its uses", async (t) => {
   await app.pane(2).getByText("OpSLessThan").click();
   await app.page.mouse.move(0, 0);
   await app.page.keyboard.press("F1");
-  await shows(app.pane(2).locator(".help"), /less/);
+  await shows(app.pane(2).locator(".help"), /signed integers for </);
 });
 
 test("the pass that removed a load can be found and switched off", async (t) => {
@@ -72,7 +72,7 @@ test("the pass that removed a load can be found and switched off", async (t) => 
   await app.openExample("A load disappears");
   const chosen = app.page.locator(".pass-list [aria-current=true]");
   await shows(chosen, /^gvn\s+−1\s+[\d.]+ [µm]s$/);
-  await shows(app.pane(0).locator(".removed").first(), /load float/);
+  await shows(app.pane(0).locator(".removed", { hasText: "load" }), /load float/);
   await app.page
     .getByText(/with no change/)
     .first()
@@ -86,13 +86,15 @@ test("the pass that removed a load can be found and switched off", async (t) => 
 test("the passes go down to register allocation", async (t) => {
   const app = await visit(t);
   await app.field("View", app.pane(1)).selectOption("passes");
-  await app.page.getByRole("button", { name: /^allocate-registers/ }).click();
+  await app.page.getByRole("button", { name: /^allocate-vgprs/ }).click();
   await holds(app.pane(1), /global_load_dword %v\d+.*global_load_dword v\d+/s);
 });
 
 test("resources say why occupancy is low, and follow the cure", async (t) => {
   const app = await visit(t);
   await app.openExample("Occupancy");
+  await app.field("View", app.pane(0)).selectOption("code");
+  await app.page.getByRole("button", { name: /occupancy 4 of 10/ }).click();
   const usage = app.page.locator(".usage");
   await shows(
     usage,
@@ -112,7 +114,7 @@ test("divergent branches and spills are marked in the source", async (t) => {
   await app.openExample("Divergence");
   await shows(app.sources.locator("[data-remark*=divergent]"), /if \(value & 1\)/);
   await app.openExample("Spilling");
-  await shows(app.sources.locator("[data-remark*=spilled]").first(), /window/);
+  await shows(app.sources.locator("[data-remark*=spilled]").last(), /window/);
   await shows(app.page.locator(".usage"), /VGPRs\s+\d+ \d+ spilled/);
 });
 

@@ -3,7 +3,8 @@
 /// Brackets, statements, declarators and macro arguments inside one another.
 pub(crate) const NESTING: u32 = 512;
 /// The height of an expression's tree, which a chain such as `a + b + c` raises without nesting.
-pub(crate) const EXPRESSION_DEPTH: u32 = 4096;
+/// A browser gives a worker about 500 KB of stack, whatever the module asks for.
+pub(crate) const EXPRESSION_DEPTH: u32 = if cfg!(target_family = "wasm") { 700 } else { 4096 };
 /// Arrays and structs inside one another.
 pub(crate) const TYPE_DEPTH: u32 = 128;
 /// Of a macro or a function.

@@ -75,7 +75,8 @@ export class Client<Api> {
     options: CallOptions = {},
   ): Promise<Result<Api[Name]>> {
     const { signal } = options;
-    return new Promise((resolve, reject) => {
+    const settled = new AbortController();
+    const result = new Promise<Result<Api[Name]>>((resolve, reject) => {
       const call: Call = { ...options, name, args, resolve: resolve as Call["resolve"], reject };
       const aborted = new Failure("aborted", "Stopped.");
       const abort = () => {
@@ -83,10 +84,11 @@ export class Client<Api> {
         if (this.#running === call) this.#giveUpAfter(GRACE_MS, aborted);
       };
       if (signal?.aborted) return abort();
-      signal?.addEventListener("abort", abort, { once: true });
+      signal?.addEventListener("abort", abort, { signal: settled.signal });
       this.#waiting.push(call);
       this.#startNext();
     });
+    return result.finally(() => settled.abort());
   }
 
   async #startNext(): Promise<void> {

@@ -8,7 +8,7 @@ import {
   moveCompletionSelection,
   selectedCompletion,
 } from "@codemirror/autocomplete";
-import { syntaxTree } from "@codemirror/language";
+import { language, syntaxTree } from "@codemirror/language";
 import { type EditorState, type Extension, Prec, StateField } from "@codemirror/state";
 import { type EditorView, keymap, showTooltip, type Tooltip } from "@codemirror/view";
 import { tools } from "../compiler/index.ts";
@@ -29,10 +29,12 @@ function describe(signatures: string[]): HTMLElement {
   return h("div", "signatures", lines.join("\n"));
 }
 
+const isOpenCl = (state: EditorState) => state.facet(language)?.name === "openCl";
+
 async function complete(context: CompletionContext) {
   const word = context.matchBefore(/(?<![\w.])[A-Za-z_]\w*/);
   const isInProse = /comment|string/.test(syntaxTree(context.state).resolveInner(context.pos, -1).name);
-  if (!word || isInProse || (word.text.length < 3 && !context.explicit)) return null;
+  if (!isOpenCl(context.state) || !word || isInProse || (word.text.length < 3 && !context.explicit)) return null;
   const builtins = await load().catch(() => new Map<string, string[]>());
   const own = (await completeAnyWord(context))?.options.filter(({ label }) => !builtins.has(label)) ?? [];
   const options = [...builtins].map(([label, signatures]) => ({ label, info: () => describe(signatures) }));
@@ -46,7 +48,7 @@ function signatureTip(state: EditorState): Tooltip | null {
   const call = /(\w+)\((?:[^()]|\([^()]*\))*$/.exec(line.text.slice(0, head - line.from).slice(-200));
   const name = call?.[1] ?? "";
   const signatures = known?.get(name) ?? known?.get(name.replace(/\d+$|(?<=^convert_|^as_).*/, ""));
-  if (!call || !signatures) return null;
+  if (!call || !signatures || !isOpenCl(state)) return null;
   return { pos: head - call[0].length, above: true, create: () => ({ dom: describe(signatures) }) };
 }
 

@@ -15,6 +15,7 @@ export const highlighting = syntaxHighlighting(
 function define(syntax: Syntax): Extension {
   const isC = syntax === "openCl";
   return StreamLanguage.define({
+    name: syntax,
     startState: () => ({ isInComment: false, depth: 0 }),
     token(stream, state) {
       if (state.isInComment) {

@@ -36,7 +36,12 @@ export class Listing {
     };
     const extensions = [
       [theme, highlighting, this.#language.of([]), help, tooltips({ position: "fixed" }), extra],
-      [EditorState.readOnly.of(true), EditorState.tabSize.of(2), markUses(() => this.#name)],
+      [
+        EditorState.readOnly.of(true),
+        EditorState.tabSize.of(2),
+        EditorState.lineSeparator.of("\n"),
+        markUses(() => this.#name),
+      ],
       keymap.of([...standardKeymap, ...searchKeymap, { key: "F1", run: showHelp }]),
       EditorView.contentAttributes.of({ "aria-label": "Output", inputmode: "none", tabindex: "0" }),
       followPointer({

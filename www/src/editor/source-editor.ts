@@ -12,7 +12,7 @@ import { pointer, problems, type Remark, remarks } from "../state/marks.ts";
 import { outputs } from "../state/outputs.ts";
 import { changeDetector } from "../state/reactive.ts";
 import { store } from "../state/store.ts";
-import { isAssembly } from "../state/workspace.ts";
+import { isAssembly, isIn } from "../state/workspace.ts";
 import { builtinHelp } from "./builtins.ts";
 import type { Syntax } from "./grammar.ts";
 import { highlighting, language } from "./language.ts";
@@ -77,7 +77,7 @@ export class SourceEditor {
       this.#text = this.view.state.doc.toString();
     }
     if (file.text !== this.#text) {
-      const changes = changeBetween(this.#text, file.text.replace(/\r\n?/g, "\n"));
+      const changes = changeBetween(this.view.state.doc.toString(), file.text.replace(/\r\n?/g, "\n"));
       this.#text = file.text;
       this.view.dispatch({ changes, annotations: isolateHistory.of("full") });
     }
@@ -93,11 +93,12 @@ export class SourceEditor {
     const lineAt = (position: number) => ({ file: this.#index, line: this.view.state.doc.lineAt(position).number });
     const extensions = [
       [theme, highlighting, this.#language.of([]), lineNumbers(), highlightSpecialChars()],
-      [history(), bracketMatching(), closeBrackets(), indentOnInput(), indentUnit.of("    ")],
+      [builtinHelp, history(), bracketMatching(), closeBrackets(), indentOnInput(), indentUnit.of("    ")],
       keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap, indentWithTab]),
       placeholder("Type or paste OpenCL C, LLVM IR or a whole bug report"),
       EditorView.contentAttributes.of({ "aria-label": this.#slot === 0 ? "Source" : "Second source", tabindex: "0" }),
       EditorView.updateListener.of((update) => this.#report(update)),
+      EditorView.domEventObservers({ blur: (_, view) => queueMicrotask(() => view.dispatch({})) }),
       // The page opens dropped files, so the editor must not insert them too.
       EditorView.domEventHandlers({ drop: (event) => (event.dataTransfer?.files.length ?? 0) > 0 }),
       followPointer({
@@ -108,7 +109,9 @@ export class SourceEditor {
         const said = this.#remarks.get(line);
         const tone = said?.find((remark) => remark.tone === "bad")?.tone ?? said?.[0]?.tone;
         const band = this.#linesWithCode.has(line) && bandOf(line);
-        const classes = [pointer.isAt(this.#index, line) && "pointed", band, tone];
+        const [first = 0, last = 0] = (this.#slot === 0 && store.workspace.selection) || [];
+        const isSelected = first <= line && line <= last;
+        const classes = [pointer.isAt(this.#index, line) && "pointed", isSelected && "selected", band, tone];
         return { classes, remark: said?.map((remark) => remark.text).join(" · ") };
       }),
     ];
@@ -141,7 +144,6 @@ export class SourceEditor {
     const { doc } = this.view.state;
     const selection = { anchor: positionIn(doc, last, Infinity), head: positionIn(doc, first, 0) };
     this.view.dispatch({ selection, effects: EditorView.scrollIntoView(selection.head, { y: "center" }) });
-    this.view.focus();
     pointer.reveal({ file: this.#index, line: first }, this);
   }
 
@@ -152,7 +154,7 @@ export class SourceEditor {
     const syntax: Syntax = results[0]?.language ?? byName;
     if (this.#syntaxChanged(syntax, this.#file)) {
       this.view.dispatch({
-        effects: this.#language.reconfigure([language(syntax), syntax === "openCl" ? builtinHelp : []]),
+        effects: this.#language.reconfigure(language(syntax)),
       });
     }
     const banded = showsBands ? results : [];
@@ -165,7 +167,7 @@ export class SourceEditor {
   #showProblems(): void {
     const { state } = this.view;
     const marksOf = (message: Message): Diagnostic[] => {
-      const place = [message, ...message.notes].find(({ place }) => place?.file === this.#file?.name)?.place;
+      const place = [message, ...message.notes].find(({ place }) => isIn(place, this.#file))?.place;
       if (!place) return [];
       const from = positionIn(state.doc, place.line, place.column);
       const to = positionIn(state.doc, place.endLine, place.endColumn);

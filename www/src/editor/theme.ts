@@ -24,6 +24,7 @@ export const theme = EditorView.theme({
   ".folded, .folded span": { color: "var(--faint)", fontStyle: "italic" },
   ".folded": { background: "var(--page)" },
   ".cm-line.pointed": { background: "var(--pointed)", boxShadow: "inset 2px 0 var(--accent)" },
+  "&:not(.cm-focused) .cm-line.selected": { background: "var(--use)" },
   "[data-remark]::after": {
     content: "attr(data-remark)",
     marginLeft: "1.5em",

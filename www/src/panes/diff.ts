@@ -47,8 +47,10 @@ export const createView: ViewFactory = (pane, closed) => {
       return;
     }
     tools.call("diff", [old, code], { signal }).then((diff) => {
-      summary.textContent = diff.added + diff.removed > 0 ? summarize(diff) : "The same, but for numbering";
-      if (old.text === code.text) summary.textContent = "The same";
+      const [before, after] = [other, pane].map((one) => one && outputs.latest.get(one)?.compiled?.digest);
+      const rest =
+        old.text !== code.text ? ", but for numbering" : before === after ? "" : ", but for hidden directives";
+      summary.textContent = diff.added + diff.removed > 0 ? summarize(diff) : `The same${rest}`;
       // The other pane's lines may come from another source.
       const isForeign = (index: number) => diff.marks[index] === "-" && other?.file !== pane.file;
       diff.code.origins = diff.code.origins.map((origin, index) => (isForeign(index) ? 0 : origin));

@@ -27,7 +27,7 @@ const retried = new Channel();
 
 export function paneFrame(pane: Pane, closed: AbortSignal): HTMLElement {
   const [body, trouble] = [h("div", "pane-body"), h("div", { className: "trouble", hidden: true })];
-  const frame = h("section", "panel pane", ...paneHeader(pane, closed), trouble, body);
+  const frame = h("section", "panel pane loading", ...paneHeader(pane, closed), trouble, body);
   const [inputsChanged, viewChanged] = [changeDetector(), changeDetector()];
   const [supersede, replaceView] = [superseder(closed), superseder(closed)];
   let view: PaneView | undefined;
@@ -51,6 +51,7 @@ export function paneFrame(pane: Pane, closed: AbortSignal): HTMLElement {
     fill(trouble, ...explanation);
     trouble.hidden = explanation.length === 0;
     frame.ariaBusy = "false";
+    frame.classList.remove("loading");
     body.classList.toggle("stale", !compiled?.code);
     problems.set(pane, compiled?.diagnostics ?? []);
     outputs.latest.set(pane, output);

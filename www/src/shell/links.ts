@@ -4,8 +4,9 @@ import { compiler, type Failure, linker, type Workspace } from "../compiler/inde
 import { sentence } from "../dom.ts";
 import { openWorkspace } from "../state/drafts.ts";
 import { outputs } from "../state/outputs.ts";
+import { changeDetector } from "../state/reactive.ts";
 import { store } from "../state/store.ts";
-import { TARGET_NAMES } from "../state/workspace.ts";
+import { inputsOf, requestFor, TARGET_NAMES } from "../state/workspace.ts";
 import { notify } from "./notices.ts";
 
 /** A pane that compiles for longer goes into the link without its digest. */
@@ -39,14 +40,16 @@ export async function openLink(url: string): Promise<string | undefined> {
 }
 
 async function compareWithSender(workspace: Workspace, fragment: string): Promise<void> {
-  const differing = new Set<string>();
+  const [differing, inputsChanged] = [new Set<string>(), changeDetector()];
+  const isEdited = () => inputsChanged(...workspace.panes.flatMap((pane) => inputsOf(requestFor(workspace, pane))));
+  isEdited();
   for (const pane of [...workspace.panes]) {
     const digest = (await outputs.settled(pane)).compiled?.digest;
     if (digest !== undefined && pane.digest !== undefined && digest !== pane.digest) {
       differing.add(TARGET_NAMES[pane.target]);
     }
   }
-  if (differing.size === 0) return;
+  if (differing.size === 0 || isEdited()) return;
   const release = (await releases()).find((version) => version === workspace.compiler);
   const address = `${root}releases/${release}/`;
   const actions = release && address !== site && { [`Open in ${release}`]: () => location.assign(address + fragment) };

@@ -6,7 +6,7 @@ import { type Pasted, SourceEditor } from "../editor/source-editor.ts";
 import { problems } from "../state/marks.ts";
 import { changeDetector } from "../state/reactive.ts";
 import { store } from "../state/store.ts";
-import { addFile, isAssembly, isHeader, MAX_PANES, removeFile, showFile } from "../state/workspace.ts";
+import { addFile, isAssembly, isHeader, isIn, MAX_PANES, removeFile, showFile } from "../state/workspace.ts";
 import { notify } from "./notices.ts";
 import { examinePaste } from "./paste.ts";
 import { split } from "./split.ts";
@@ -90,7 +90,7 @@ function editorFrame(slot: 0 | 1): HTMLElement {
 }
 
 export function goToPlace({ place }: Message): void {
-  const index = store.workspace.files.findIndex((file) => file.name === place?.file);
+  const index = store.workspace.files.findIndex((file) => isIn(place, file));
   if (!place || index < 0) return;
   if (!store.workspace.editors.includes(index)) store.update((workspace) => showFile(workspace, 0, index));
   queueMicrotask(() => editors[store.workspace.editors.indexOf(index)]?.goTo(place.line, place.column));

@@ -59,7 +59,7 @@ export function toolbar(): HTMLElement {
     ],
     (flag) => setFlags(withFlag(store.workspace.flags, /-O[0-3sz]?/, flag)),
   );
-  const add = button("Add pane", () => store.update(addPane));
+  const add = button("Add pane", () => store.update(addPane), "add-pane");
   const menu = h(
     "div",
     { className: "menu", popover: "auto" },

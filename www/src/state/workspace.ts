@@ -1,6 +1,6 @@
 // Makes and edits workspaces, keeping their indices true.
 
-import type { File, Pane, Request, Target, Workspace } from "../compiler/index.ts";
+import type { File, Pane, Place, Request, Target, Workspace } from "../compiler/index.ts";
 
 export const MAX_PANES = 9;
 
@@ -52,6 +52,9 @@ export const inputsOf = ({ files, ...rest }: Request): unknown[] => [
   ...files.flatMap((file) => [file.name, file.text]),
   ...Object.values(rest),
 ];
+
+/** An included file's place has the path by which it was asked for. */
+export const isIn = (place?: Place, file?: File) => `/${place?.file}`.endsWith(`/${file?.name}`) && place !== undefined;
 
 export const isHeader = (file?: File) => /\.(h|hpp|inc|clh)$/i.test(file?.name ?? "");
 export const isAssembly = (file?: File) => /\.(s|asm)$/i.test(file?.name ?? "");

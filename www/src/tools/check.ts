@@ -14,6 +14,7 @@ const VERDICTS: Record<Verdict, [string, Remark["tone"]]> = {
   failed: ["failed", "bad"],
   notRun: ["not run", "plain"],
 };
+const MAX_LISTED_CHECKS = 200;
 const HOW_TO = "There is no RUN line. Add one such as “// RUN: kernelscope compile %s --target spirv | FileCheck %s”.";
 
 function describe({ problem, output }: CheckLine): string {
@@ -27,7 +28,7 @@ function remarksOn(run: RunLine, file: number): Remark[] {
     file,
     line: check.line,
     tone: check.problem ? "bad" : "good",
-    text: describe(check),
+    text: check.problem ? "✗ fails" : `✓ ${check.output ? `output line ${check.output[0]}` : "holds"}`,
   });
   return [{ file, line: run.line, tone, text }, ...run.checks.map(onCheck)];
 }
@@ -41,7 +42,9 @@ function item(run: RunLine, file: number): HTMLElement {
     "li",
     {},
     h("div", {}, h("b", tone, word), " ", h("code", {}, run.command)),
-    ...failures.map((check) => lineButton(check.line, describe(check))),
+    ...[...failures, ...run.checks.filter((check) => !check.problem)]
+      .slice(0, MAX_LISTED_CHECKS)
+      .map((check) => lineButton(check.line, describe(check))),
     run.reason !== "" && failures.length === 0 && h("p", "muted", run.reason),
   );
 }

@@ -1,12 +1,14 @@
 // Cuts the source down while something stays true. One worker proposes cuts, and another, which may crash,
-// judges them. The result opens as a new file.
+// judges them. The result opens as a new workspace, so that its link is small too.
 
 import { Failure, type Goal, jobs, type Pane, type Request, reducer } from "../compiler/index.ts";
-import { button, type Choices, count, h, select, setChoices, textInput } from "../dom.ts";
+import { type Choices, count, h, select, setChoices, textInput } from "../dom.ts";
 import { copyBugReport } from "../panes/actions.ts";
 import { paneTitle } from "../panes/title.ts";
+import { notify } from "../shell/notices.ts";
+import { openWorkspace } from "../state/drafts.ts";
 import { store } from "../state/store.ts";
-import { addFile, requestFor, showFile } from "../state/workspace.ts";
+import { requestFor } from "../state/workspace.ts";
 import { crashes, type ToolFactory } from "./drawer.ts";
 import { Job } from "./job.ts";
 
@@ -45,13 +47,23 @@ async function* shrink(request: Request, goal: Goal, signal?: AbortSignal): Asyn
 
 const linesIn = (text: string) => count(text.trimEnd().split("\n").length, "line");
 
+function openResult(pane: Pane, original: string, text: string): void {
+  const workspace = { ...structuredClone(store.workspace), tool: undefined, selection: undefined };
+  const twin = workspace.panes[store.workspace.panes.indexOf(pane)];
+  const file = workspace.files[pane.file];
+  if (!file || !twin) return;
+  file.text = text;
+  const goBack = openWorkspace(workspace, { isOwn: true });
+  notify(`Shrunk from ${linesIn(original)} to ${linesIn(text)}.`, {
+    actions: { "Copy as bug report": () => copyBugReport(twin), Undo: goBack },
+  });
+}
+
 export const createTool: ToolFactory = (closed) => {
   const panes = select("Pane to judge by", [], () => {});
   const kind = select("What stays true", GOALS, () => draw());
   const pattern = textInput("Pattern", "A regular expression, such as OpAtomic", () => {});
   const chosenPane = () => store.workspace.panes[Number(panes.value)];
-  const report = button("Copy as bug report", () => copyBugReport(chosenPane() as Pane), "outlined");
-  report.hidden = true;
 
   const job = new Job("Shrink", closed, async ({ signal }) => {
     const [{ workspace }, pane] = [store, chosenPane()];
@@ -71,18 +83,9 @@ export const createTool: ToolFactory = (closed) => {
       }
       if (best === original) job.say("Nothing can be cut.");
     } finally {
-      if (best !== original && store.workspace === workspace) keep(pane, source.name, original, best);
+      if (best !== original && store.workspace === workspace) openResult(pane, original, best);
     }
   });
-
-  function keep(pane: Pane, name: string, original: string, text: string): void {
-    store.update((workspace) => {
-      const file = addFile(workspace, name.replace(/(-small.*)?(\.\w+)?$/, "-small$2"), text);
-      showFile(workspace, Math.max(0, workspace.editors.indexOf(pane.file)), file);
-    });
-    report.hidden = false;
-    job.say(`Shrunk from ${linesIn(original)} to ${linesIn(text)}. The original is still in ${name}.`, "good");
-  }
 
   function draw(): void {
     const crashed = crashes.pop();
@@ -103,7 +106,7 @@ export const createTool: ToolFactory = (closed) => {
     "tool",
     h("div", "field-row", "Cut the source down while, for", panes, kind),
     pattern,
-    h("div", "field-row", job.button, report, job.progress),
+    h("div", "field-row", job.button, job.progress),
     job.status,
   );
 };

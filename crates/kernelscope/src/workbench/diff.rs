@@ -77,16 +77,18 @@ fn fold(rows: &[(char, Line<'_>)]) -> Diff {
 /// What is left of a name that the compiler chose, once its number is gone.
 fn class(token: &str) -> Option<&str> {
     let stem = token.trim_end_matches(|c: char| c.is_ascii_digit() || "[:]_.".contains(c));
-    // The ids of SPIR-V's types and constants spell what they are.
-    let is_spelled = ["%uint", "%ulong", "%ushort", "%uchar", "%float", "%double", "%half", "%true", "%false", "%_"]
-        .iter()
-        .any(|start| token.starts_with(start))
-        || token.contains("%dx.");
     match stem {
         _ if is_block_name(token) => Some("%"),
         "s" | "v" | "$c" | "$s" | "$d" | "$q" | "!" | "#" if stem != token => Some(stem),
-        _ => (token.starts_with('%') && !is_spelled).then_some("%"),
+        _ => (token.starts_with('%') && !is_spelled(token)).then_some("%"),
     }
+}
+
+/// The names of types, and the ids of SPIR-V's constants, spell what they are.
+fn is_spelled(name: &str) -> bool {
+    let element = name[1..].trim_start_matches('v').trim_start_matches(|c: char| c.is_ascii_digit());
+    let scalars = ["uchar", "ushort", "uint", "ulong", "half", "float", "double", "bool", "true", "false", "null"];
+    scalars.contains(&element.split('_').next().unwrap_or("")) || name.starts_with("%_") || name.starts_with("%dx.")
 }
 
 fn masked(line: &str) -> String {

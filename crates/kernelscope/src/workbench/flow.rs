@@ -66,7 +66,7 @@ fn is_branch(line: &str) -> bool {
 
 fn can_fall_through(line: &str) -> bool {
     let operation = mnemonic(line);
-    let ends = ["ret", "unreachable", "]", "end", "s_endpgm", "s_setpc", "OpReturn", "OpUnreachable"];
+    let ends = ["ret", "unreachable", "]", "s_endpgm", "s_setpc", "OpReturn", "OpUnreachable"];
     if is_branch(line) { operation.contains("cbr") } else { !ends.iter().any(|end| operation.starts_with(end)) }
 }
 
@@ -93,11 +93,9 @@ impl FlowGraph {
             // Without its sigil, a case's value could be taken for a block's number.
             let names = operands.filter(|token| token.starts_with(['%', '@']) || is_block_name(token));
             let falls = (next < count && lines().next_back().is_none_or(can_fall_through)).then_some(next);
-            for successor in names.filter_map(|name| indices.get(&bare(name)).copied()).chain(falls) {
-                if !block.successors.contains(&successor) {
-                    block.successors.push(successor);
-                }
-            }
+            block.successors = names.filter_map(|name| indices.get(&bare(name)).copied()).chain(falls).collect();
+            block.successors.sort_unstable();
+            block.successors.dedup();
         }
     }
 }

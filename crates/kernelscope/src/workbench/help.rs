@@ -2,12 +2,15 @@
 
 use serde::Serialize;
 
+use crate::Target;
+
 /// What the instruction in a line does. Any pane can show IR at some stage, and DXIL's help covers it.
-pub fn help(target: crate::Target, line: &str) -> Option<String> {
+pub fn help(target: Target, line: &str) -> Option<String> {
     let own = match target {
-        crate::Target::Hsail => hsail::help(line),
-        crate::Target::Spirv => spirv::help(line),
-        crate::Target::Amdgpu | crate::Target::Dxil | crate::Target::Ir => None,
+        Target::Hsail => hsail::help(line),
+        Target::Spirv => spirv::help(line),
+        Target::Amdgpu => amdgpu::help(line),
+        Target::Dxil | Target::Ir => None,
     };
     own.or_else(|| dxil::help(line))
 }
