@@ -14,3 +14,9 @@ kernel void blend(read_only image2d_t from, sampler_t smooth, write_only image2d
     float4 exact = read_imagef(from, edge, at);
     write_imagef(to, at, exact + read_imagef(from, smooth, (float2)(0.25f, 0.5f)));
 }
+
+// CHECK: ldimage_v4_2d_s32_roimg_u32
+// CHECK: stimage_v4_2d_u32_woimg_u32
+kernel void signs(read_only image2d_t from, write_only image2d_t to) {
+    write_imageui(to, (int2)(0), abs(read_imagei(from, (int2)(0))));
+}

@@ -41,7 +41,7 @@ impl Lowering<'_, '_> {
                 return Ok(Rewrite::Replace(self.resize(code, ty, false)));
             }
             Intrinsic::ImageSize => {
-                let handle = self.texture(args[0], image, None)?;
+                let handle = self.texture(args[0], image, Contents::Unstated)?;
                 let sizes = self.dimensions(handle, image);
                 let size =
                     self.field(sizes, self.constant_arg(inst, 1).min(u64::from(image.coordinates()) - 1) as usize);
@@ -52,7 +52,8 @@ impl Lowering<'_, '_> {
         };
         let (overload, is_buffer) =
             (if texel.is_float() { Type::Float } else { texel }, image.dimension == ImageDimension::Buffer);
-        let handle = self.texture(args[0], image, Some(overload))?;
+        let signed = self.constant_arg(inst, args.len() - 1) == 1;
+        let handle = self.texture(args[0], image, Contents::Texels { ty: overload.by(4), signed })?;
         let coordinates = args[if intrinsic == Intrinsic::ImageSample { 2 } else { 1 }];
         let mut coordinates: Operands = (0..image.coordinates()).map(|lane| self.lane(coordinates, lane)).collect();
         let result = match intrinsic {
@@ -99,8 +100,8 @@ impl Lowering<'_, '_> {
         Ok((self.name_of(value).cloned().unwrap_or_else(|| fallback.into()), index))
     }
 
-    /// `channel` is the type that this use reads or writes.
-    fn texture(&mut self, value: Value, image: ImageType, channel: Option<Type>) -> Result<Value> {
+    /// `texels` are what this use reads or writes.
+    fn texture(&mut self, value: Value, image: ImageType, texels: Contents) -> Result<Value> {
         let (name, register) = self.argument(value, "image")?;
         let kind = match (image.dimension, image.arrayed) {
             _ if image.multisampled => bail!(self.place_of_error(), "multisampled images are not supported in DXIL"),
@@ -114,8 +115,8 @@ impl Lowering<'_, '_> {
         let class = if image.access == ImageAccess::Read { Class::Srv } else { Class::Uav };
         let id = self.bind(Resource::new(name, class, kind, register));
         // One that is read both as floats and as integers keeps the first type.
-        if let (contents @ Contents::Unstated, Some(channel)) = (&mut self.interface.resources[id].contents, channel) {
-            *contents = Contents::Texels { ty: channel.by(4), signed: false };
+        if let contents @ Contents::Unstated = &mut self.interface.resources[id].contents {
+            *contents = texels;
         }
         Ok(self.handle(id))
     }

@@ -195,12 +195,12 @@ intrinsics! {
 
     /// The sampler with these `CLK_` bits.
     Sampler     "cl.sampler"       "s:c";
-    /// `[image, sampler, coordinates]`: four floats or integers, or one float from a depth image.
-    ImageSample "cl.image_sample"  "?:ms?"    READS;
-    /// `[image, coordinates]`, giving what `ImageSample` gives.
-    ImageRead   "cl.image_read"    "?:m?"     READS;
-    /// `[image, coordinates, texel]`
-    ImageWrite  "cl.image_write"   "v:m??"    WRITES;
+    /// `[image, sampler, coordinates, is_signed]`: four floats or integers, or one float from a depth image.
+    ImageSample "cl.image_sample"  "?:ms?c"   READS;
+    /// `[image, coordinates, is_signed]`, giving what `ImageSample` gives.
+    ImageRead   "cl.image_read"    "?:m?c"    READS;
+    /// `[image, coordinates, texel, is_signed]`
+    ImageWrite  "cl.image_write"   "v:m??c"   WRITES;
     /// `[image, axis]`: 0 width, 1 height, 2 depth, 3 the number of layers.
     ImageSize   "cl.image_size"    "i:mc";
     /// The `CLK_` constant of the channels' data type.

@@ -3,20 +3,24 @@
 use ir::{Intrinsic, Type};
 
 use super::Call;
-use crate::Term;
+use crate::{Scalar, Term};
 
 fn widened(texel: Type) -> Type {
     if texel.is_float() { texel.with_scalar(Type::Float) } else { texel }
 }
 
+fn is_signed<'e>(call: &Call<'_, 'e>) -> Term<'e> {
+    call.emitter.i32((call.varying.scalar == Scalar::Int).into())
+}
+
 pub(crate) fn read<'e>(call: &Call<'_, 'e>) -> Term<'e> {
     let intrinsic = if call.args.len() == 3 { Intrinsic::ImageSample } else { Intrinsic::ImageRead };
-    call.emitter.intrinsic(intrinsic, widened(call.result), call.args).to(call.result)
+    call.emitter.intrinsic(intrinsic, widened(call.result), &[call.args, &[is_signed(call)]].concat()).to(call.result)
 }
 
 pub(crate) fn write<'e>(call: &Call<'_, 'e>) -> Term<'e> {
     let texel = call.args[2].to(widened(call.args[2].ty()));
-    call.emitter.intrinsic(Intrinsic::ImageWrite, Type::Void, &[call.args[0], call.args[1], texel])
+    call.emitter.intrinsic(Intrinsic::ImageWrite, Type::Void, &[call.args[0], call.args[1], texel, is_signed(call)])
 }
 
 pub(crate) fn size(image: Term<'_>, axis: i64) -> Term<'_> {

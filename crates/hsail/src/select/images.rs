@@ -32,7 +32,8 @@ impl Selector<'_, '_> {
         let (handle, geometry, kind) =
             (Operand::Register(self.register(args[0])), geometry(image), image_type(image.access));
         let ty = if intrinsic == Intrinsic::ImageWrite { func.ty(args[2]) } else { func.ty(inst) };
-        let (lanes, texel) = (usize::from(ty.lanes()), self.typed('u', ty.scalar()));
+        let sign = if func.as_int(args[args.len() - 1]) == Some(1) { 's' } else { 'u' };
+        let (lanes, texel) = (usize::from(ty.lanes()), self.typed(sign, ty.scalar()));
         let suffix = |coordinate: Typed| format!("{}{geometry}{texel}_{kind}{coordinate}", vector_modifier(lanes));
         let query = |this: &mut Self, what: &str| {
             this.produce(Opcode::QueryImage, format!("{geometry}_{what}_u32_{kind}"), 32, &[handle])
@@ -46,7 +47,7 @@ impl Selector<'_, '_> {
                 return Ok(None);
             }
             Intrinsic::ImageSample | Intrinsic::ImageRead => {
-                let (mut sources, coordinates) = (Operands::from_slice(&[handle]), args[args.len() - 1]);
+                let (mut sources, coordinates) = (Operands::from_slice(&[handle]), args[args.len() - 2]);
                 let (mut opcode, mut coordinate) = (Opcode::LdImage, Typed('u', 32));
                 if intrinsic == Intrinsic::ImageSample {
                     (opcode, coordinate) = (Opcode::RdImage, self.typed('s', func.ty(coordinates).scalar()));

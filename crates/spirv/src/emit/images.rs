@@ -24,7 +24,7 @@ impl Body<'_, '_> {
 
     pub(super) fn read_image(&mut self, inst: Value) {
         let func = self.func;
-        if func.args(inst).len() == 2 {
+        if func.op(inst) == ir::Op::Intrinsic(ir::Intrinsic::ImageRead) {
             let [image, coordinates] = self.ids(inst);
             return self.define(inst, Opcode::ImageRead, operands![image, coordinates]);
         }
