@@ -1,0 +1,96 @@
+//! Past each limit comes a clear refusal, within a cap on memory and processor time. Just below it, nothing overflows.
+#![cfg(target_os = "linux")]
+
+use std::process::Command;
+
+/// The exit status and the diagnostics.
+fn capped(arguments: &str, name: &str, text: &str) -> (Option<i32>, String) {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join(name), text).unwrap();
+    let script = format!("ulimit -d 2000000; ulimit -t 60; exec \"$0\" {arguments} {name}");
+    let mut command = Command::new("sh");
+    let output =
+        command.args(["-c", &script, env!("CARGO_BIN_EXE_kernelscope")]).current_dir(&folder).output().unwrap();
+    (output.status.code(), String::from_utf8_lossy(&output.stderr).chars().take(2000).collect())
+}
+
+fn assert_refused(arguments: &str, name: &str, text: &str, cause: &str) {
+    let (status, diagnostics) = capped(arguments, name, text);
+    assert!(status == Some(1) && diagnostics.contains(cause), "{status:?}, without '{cause}': {diagnostics}");
+}
+
+fn kernel(body: &str) -> String {
+    format!("kernel void k(global int *p) {{ {body} }}\n")
+}
+
+/// Definitions from 1 to `depth`, each of which uses the one before twice.
+fn doubling(depth: u32, define: fn(u32, u32) -> String) -> String {
+    (1..=depth).map(|level| define(level, level - 1)).collect()
+}
+
+const COMPILE: &str = "compile --target amdgpu";
+
+#[test]
+fn source_size() {
+    assert_refused(COMPILE, "k.cl", &" ".repeat(33 << 20), "32 M");
+}
+
+#[test]
+fn nesting() {
+    let brackets = |depth| kernel(&format!("*p = {}*p{};", "(".repeat(depth), ")".repeat(depth)));
+    let statements = |depth| kernel(&format!("{} *p = 1;", "if (p[1]--) ".repeat(depth)));
+    let chain = |length| kernel(&format!("*p = *p{};", " ^ p[1] + 1".repeat(length)));
+    for text in [brackets(100_000), statements(100_000), chain(100_000)] {
+        assert_refused(COMPILE, "k.cl", &text, "limit");
+    }
+    for text in [brackets(240), statements(240), chain(2000)] {
+        assert_eq!(capped(COMPILE, "k.cl", &text), (Some(0), String::new()));
+    }
+    let ty = format!("{}i8{}", "[1 x ".repeat(100_000), "]".repeat(100_000));
+    assert_refused(COMPILE, "k.ll", &format!("@g = global {ty} zeroinitializer"), "nest");
+}
+
+#[test]
+fn macro_expansion() {
+    let macros = doubling(60, |level, below| format!("#define M{level} M{below} M{below}\n"));
+    assert_refused(COMPILE, "k.cl", &format!("#define M0 ;\n{macros}{}", kernel("M60")), "tokens");
+}
+
+#[test]
+fn include_depth() {
+    assert_refused(COMPILE, "k.cl", "#include \"k.cl\"\n", "#include");
+}
+
+#[test]
+fn sizes_and_widths() {
+    assert_refused(COMPILE, "k.cl", &kernel("int a[1L << 40];"), "large");
+    assert_refused(COMPILE, "k.cl", "constant int a[1 << 28] = {[(1 << 28) - 1] = 1};", "64 M");
+    assert_refused(COMPILE, "k.ll", "define i100000 @f(i100000 %x) { ret i100000 %x }", "4096");
+    assert_refused(COMPILE, "k.ll", "define void @f(<100000 x i8> %x) { ret void }", "4096");
+}
+
+#[test]
+fn growth_by_inlining_and_unrolling() {
+    let calls =
+        doubling(40, |level, below| format!("void f{level}(global int *p) {{ f{below}(p); f{below}(p + *p); }}\n"));
+    let text = format!("void f0(global int *p) {{ *p += 1; }}\n{calls}{}", kernel("f40(p);"));
+    assert_refused("compile --target dxil", "k.cl", &text, "inlin");
+    let nest = format!("{} p[*p] = 1;", "\n#pragma unroll\nfor (int i = 0; i < 1000; i++)".repeat(8));
+    assert_eq!(capped("compile --target ir", "k.cl", &kernel(&nest)).0, Some(0));
+}
+
+#[test]
+fn patterns_in_checks() {
+    let text = "; RUN: cat %s | FileCheck %s\n; CHECK: {{((a{999}){999}){999}b}}\n";
+    assert_refused("check", "k.ll", text, "size limit");
+}
+
+#[test]
+fn a_run_s_memory_and_steps() {
+    assert_refused("run --arg 'p=zeros(4000000000)'", "k.cl", &kernel("*p = 1;"), "MiB");
+    let endless = kernel("while (*(volatile global int *)p == 0);");
+    assert_refused("run --budget 1000000 --arg p=0", "k.cl", &endless, "budget");
+    assert_refused("run --budget 1000000 --arg p=0 --target amdgpu", "k.cl", &endless, "budget");
+    let recursion = format!("int f(global int *p) {{ return f(p) + *p; }}\n{}", kernel("*p = f(p);"));
+    assert_refused("run -O0", "k.cl", &recursion, "calls");
+}
