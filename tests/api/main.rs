@@ -7,5 +7,6 @@ mod generated;
 mod links;
 mod ordinary_files;
 mod reduce;
+mod shader;
 mod simulator;
 mod workbench;

@@ -8,9 +8,10 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use kernelscope::{Options, Program, Target, Trace};
 
 use crate::io::{self, Destination, File};
-use crate::{Failure, Outcome};
+use crate::{Failure, Outcome, facts};
 
 #[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("facts").args(["print_after", "times", "resources"]))]
 pub(crate) struct Compile {
     /// OpenCL C or LLVM IR; `-` is standard input
     file: PathBuf,
@@ -20,8 +21,14 @@ pub(crate) struct Compile {
     #[arg(long, value_name = "PASS")]
     print_after: Option<String>,
     /// Print each pass with its time, not the code
-    #[arg(long, conflicts_with = "print_after")]
+    #[arg(long)]
     times: bool,
+    /// Print each AMDGPU function's registers, memory and occupancy, not the code
+    #[arg(long)]
+    resources: bool,
+    /// Print the passes, times or resources as JSON
+    #[arg(long, requires = "facts")]
+    json: bool,
     /// Check the compiler's own invariants after each pass
     #[arg(long)]
     verify: bool,
@@ -41,6 +48,9 @@ fn milliseconds() -> f64 {
 
 impl Compile {
     pub(crate) fn run(&self, options: &Options) -> Outcome {
+        if self.resources && self.target != Target::Amdgpu {
+            return Err(Failure::Usage("--resources needs --target amdgpu".into()));
+        }
         let file = File::read(&self.file)?;
         let mut trace =
             if self.times || self.print_after.is_some() { Trace::timed(milliseconds) } else { Trace::default() };
@@ -50,35 +60,16 @@ impl Compile {
         io::report(&program.diagnostics, &program.sources)?;
         let output = program.emit_traced(self.target, options, &mut trace);
         if let Some(pass) = &self.print_after {
-            self.destination.write(&snapshots(&trace, pass)?)?;
+            self.destination.write(&facts::snapshots(&trace, pass, self.json)?)?;
         }
         let output = io::reported(output, &program.sources)?;
         match self.print_after {
             Some(_) => Ok(()),
-            None if self.times => self.destination.write(&times(&trace)),
+            None if self.times => self.destination.write(&facts::times(&trace, self.json)),
+            None if self.resources => self.destination.write(&facts::resources(&output, &program.sources, self.json)),
             None => self.destination.write(output.listing.text()),
         }
     }
-}
-
-fn snapshots(trace: &Trace, pass: &str) -> Outcome<String> {
-    let mut steps: Vec<_> =
-        trace.steps.iter().filter_map(|step| Some((step.pass, step.text.as_ref()?.text()))).collect();
-    if pass == "all" {
-        steps.dedup_by_key(|(_, text)| *text);
-    } else {
-        steps.retain(|&(name, _)| name == pass);
-    }
-    if steps.is_empty() {
-        return Err(Failure::Usage(format!("the pipeline has no pass '{pass}'; --times lists its passes")));
-    }
-    Ok(steps.iter().map(|(name, text)| format!("; *** after {name} ***\n{text}")).collect())
-}
-
-fn times(trace: &Trace) -> String {
-    let total = ("total", trace.steps.iter().map(|step| step.milliseconds).sum());
-    let rows = trace.steps.iter().map(|step| (step.pass, step.milliseconds)).chain([total]);
-    rows.map(|(pass, milliseconds)| format!("{milliseconds:9.3} ms  {pass}\n")).collect()
 }
 
 #[derive(clap::Args)]

@@ -3,6 +3,7 @@
 mod check;
 mod compile;
 mod extract;
+mod facts;
 mod io;
 mod launch_file;
 mod link;

@@ -35,7 +35,7 @@ pub struct Usage {
 
 impl Usage {
     /// `shown` has the listing's index of each line of the code.
-    pub(super) fn new(resources: &Resources, sources: &Sources, shown: &[u32]) -> Usage {
+    pub fn new(resources: &Resources, sources: &Sources, shown: &[u32]) -> Usage {
         let lines =
             |spans: &[Span]| spans.iter().map(|&span| source_line(span, sources)).filter(|&line| line > 0).collect();
         let in_code = |live: &amdgpu::Live| Some((shown.binary_search(&live.line).ok()? as u32, live.vgprs.into()));
