@@ -88,6 +88,8 @@ passes! {
     FORM_LCSSA required "lcssa" |module, _| each(module, |func, _| loops::form_lcssa(func));
     ROTATE_LOOPS optional "loop-rotate" |module, _| each(module, |func, _| loops::rotate(func));
     LICM optional "licm" |module, _| each(module, loops::hoist_invariants);
+    /// Needs addresses lowered.
+    REDUCE_STRENGTH optional "loop-reduce" |module, _| each(module, loops::reduce_strength);
     DEAD_LOOPS optional "loop-deletion" |module, _| each(module, loops::remove_dead);
     UNROLL_LOOPS optional "loop-unroll" |module, settings| module.try_edit_all(|func, module| {
         loops::unroll(func, module, settings.unroll_loops);

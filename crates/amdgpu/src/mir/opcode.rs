@@ -90,7 +90,7 @@ impl Opcode {
     }
 
     /// A letter for each result: `b` and `q` are 32 and 64 bits, `h`, `f` and `d` are floats, `m` is a lane
-    /// mask, and `s` and `v` are 32 bits that must be scalar and in a VGPR.
+    /// mask, `p` is two lanes of a vector, and `s` and `v` are 32 bits that must be scalar and in a VGPR.
     pub(crate) fn results(self) -> &'static [u8] {
         ROWS[self as usize].results.as_bytes()
     }
@@ -320,9 +320,12 @@ opcodes! {
     VFmaF64    "v_fma_f64"   Vop3 "d" "ddd" : "Multiplies two doubles and adds a third, rounding once";
     VFmacF32   "v_fmac_f32"  Vop2 "f" "ff" COMMUTES : "Adds the product of two floats to the destination, rounding once";
     VMadF32    "v_mad_f32"   Vop3 "f" "fff" : "Multiplies two floats and adds a third, rounding twice and flushing subnormals";
-    VPkAddF16  "v_pk_add_f16" Vop3 "b" "vv" : "Adds two pairs of halves";
-    VPkMulF16  "v_pk_mul_f16" Vop3 "b" "vv" : "Multiplies two pairs of halves";
-    VPkFmaF16  "v_pk_fma_f16" Vop3 "b" "vvv" : "Multiplies two pairs of halves and adds a third, rounding once";
+    VPkAddF16  "v_pk_add_f16" Vop3 "b" "pp" : "Adds two pairs of halves";
+    VPkMulF16  "v_pk_mul_f16" Vop3 "b" "pp" : "Multiplies two pairs of halves";
+    VPkFmaF16  "v_pk_fma_f16" Vop3 "b" "ppp" : "Multiplies two pairs of halves and adds a third, rounding once";
+    VPkAddF32  "v_pk_add_f32" Vop3 "q" "pp" : "Adds two pairs of floats";
+    VPkMulF32  "v_pk_mul_f32" Vop3 "q" "pp" : "Multiplies two pairs of floats";
+    VPkFmaF32  "v_pk_fma_f32" Vop3 "q" "ppp" : "Multiplies two pairs of floats and adds a third, rounding once";
     VMinF16    "v_min_f16 12:v_min_num_f16" Vop2 "h" "hh" COMMUTES : "Gives the lesser half, or the one that is not NaN";
     VMinF32    "v_min_f32 12:v_min_num_f32" Vop2 "f" "ff" COMMUTES : "Gives the lesser float, or the one that is not NaN";
     VMinF64    "v_min_f64 12:v_min_num_f64" Vop3 "d" "dd" COMMUTES : "Gives the lesser double, or the one that is not NaN";

@@ -296,6 +296,8 @@ pub(crate) enum Encoded {
 /// How an instruction holds a constant operand of the type with this letter.
 pub(crate) fn encode(bits: u64, letter: u8, generation: crate::Generation) -> Encoded {
     let (column, number) = match letter {
+        // A constant would fill only one of the lanes.
+        b'p' if bits != 0 => return Encoded::Impossible,
         b'h' => (0, i64::from(bits as i16)),
         b'q' | b'd' => (2, bits as i64),
         _ => (1, i64::from(bits as i32)),

@@ -5,6 +5,8 @@ use ir::analysis::KnownBits;
 use ir::{BinaryOp, Builder, Function, IntPredicate, Module, Op, Operands, Result, Rewrite, SecondaryMap};
 use ir::{SsaBuilder, Type, Types, Value, Variable};
 
+use crate::target::Target;
+
 /// The most words in one array, and in all of a function's.
 const MOST_WORDS: u64 = 32;
 const MOST_WORDS_IN_ALL: u64 = 64;
@@ -36,16 +38,15 @@ impl Place {
     }
 }
 
-/// `vgprs` is how many a function may have.
-pub(super) fn promote_arrays(module: &mut Module, vgprs: u32) -> Result {
+pub(super) fn promote_arrays(module: &mut Module, target: Target) -> Result {
     let mut has_changed = false;
     module.try_edit_all(|func, module| {
         if func.all_insts().any(|inst| matches!(func.op(inst), Op::Alloca(..))) {
-            has_changed |= promote(func, &module.types, MOST_WORDS_IN_ALL.min(u64::from(vgprs) / 4));
+            has_changed |= promote(func, &module.types, MOST_WORDS_IN_ALL.min(u64::from(target.call_limits.vgprs) / 4));
         }
         Ok(())
     })?;
-    if has_changed { passes::scalarize(module, |_, _| false) } else { Ok(()) }
+    if has_changed { passes::scalarize(module, crate::select::packable(target)) } else { Ok(()) }
 }
 
 /// How many words a plain, aligned access of numbers moves.

@@ -43,16 +43,15 @@ const LOWERING: &[Step] = &[
     Step::Own(Pass::required("expand-intrinsics", |module, context| {
         (context.expand_intrinsics)(module, &|func, inst| is_native(context.target, func, inst))
     })),
+    Step::Shared(&[passes::LOWER_MEMORY_INTRINSICS, passes::LOWER_AGGREGATES]),
+    Step::Own(Pass::required("scalarize", |module, context| {
+        passes::scalarize(module, crate::select::packable(context.target))
+    })),
     Step::Shared(&[
-        passes::LOWER_MEMORY_INTRINSICS,
-        passes::LOWER_AGGREGATES,
-        Pass::required("scalarize", |module, _| passes::scalarize(module, |_, _| false)),
         passes::DIVIDE_BY_CONSTANTS,
         Pass::required("lower-addresses", |module, _| passes::lower_addresses(module, PointerWidths::SEGMENTED)),
     ]),
-    Step::Own(Pass::optional("promote-arrays", |module, context| {
-        arrays::promote_arrays(module, context.target.call_limits.vgprs)
-    })),
+    Step::Own(Pass::optional("promote-arrays", |module, context| arrays::promote_arrays(module, context.target))),
     Step::Shared(&[
         Pass::required("legalize-integers", |module, _| passes::legalize_integers(module, &[32, 64])),
         passes::LOWER_SWITCH,
@@ -68,6 +67,7 @@ const LOWERING: &[Step] = &[
         passes::merge_accesses(module, &|space, align| crate::select::widest_access(context.target, space, align))
     })),
     Step::Shared(&[
+        passes::REDUCE_STRENGTH,
         passes::DCE,
         passes::SINK,
         passes::FIX_IRREDUCIBLE,

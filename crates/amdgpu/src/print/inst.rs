@@ -87,7 +87,7 @@ impl Printer<'_> {
     fn operand(&mut self, words: &[Word], letter: u8) {
         let marks = words[words.len() - 1].marks;
         let constant = constant_of(words).filter(|_| words.len() <= 2);
-        self.push(if marks.contains(Marks::NEGATE) { "-" } else { "" });
+        self.push(if marks.contains(Marks::NEGATE) && letter != b'p' { "-" } else { "" });
         let bar = if marks.contains(Marks::ABSOLUTE) { "|" } else { "" };
         self.push(bar);
         let letter = if words.len() == 2 && letter != b'd' { b'q' } else { letter };
@@ -174,6 +174,7 @@ impl Printer<'_> {
             Detail::Number(number) if matches!(op, SWaitAlu | SClause) => _ = write!(self.line, " {number:#x}"),
             Detail::Number(number) => _ = write!(self.line, " {number}"),
             Detail::Input(input) => _ = write!(self.line, " ; {input:?}"),
+            _ if op.operands() == b"pp" && inst.has_modifiers() => self.push(" neg_lo:[0,1] neg_hi:[0,1]"),
             _ if inst.options.contains(Options::CLAMP) => self.push(" clamp"),
             _ => {}
         }

@@ -20,12 +20,14 @@ mod image;
 mod inputs;
 mod integer;
 mod memory;
+mod packed;
 mod vector;
 
 pub(crate) use builtin::{builtin_class, shared_operands};
 use ir::analysis::KnownBits;
 use ir::{Op, Result, SecondaryMap, Span, Type, Value, bail};
 pub(crate) use memory::widest_access;
+pub(crate) use packed::packable;
 use rustc_hash::FxHashMap;
 
 use crate::divergence::{Class, Divergence};
@@ -152,6 +154,7 @@ impl Selector<'_> {
     fn instruction(&mut self, inst: Value) -> Result<Words> {
         let func = self.func;
         let result = match func.op(inst) {
+            _ if let Some(words) = self.packed(inst) => return Ok(words),
             Op::Binary(op) if op.is_float() => self.float_binary(inst, op)?,
             Op::Binary(op) => self.integer_binary(inst, op)?,
             Op::FNeg => self.with_sign_applied(inst),

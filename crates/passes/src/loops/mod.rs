@@ -4,6 +4,7 @@ mod canonical;
 mod dead;
 mod licm;
 mod rotate;
+mod strength;
 mod trip_count;
 mod unroll;
 
@@ -11,4 +12,5 @@ pub(crate) use canonical::{canonicalize, form_lcssa};
 pub(crate) use dead::remove_dead;
 pub(crate) use licm::hoist_invariants;
 pub(crate) use rotate::rotate;
+pub(crate) use strength::reduce_strength;
 pub(crate) use unroll::unroll;
