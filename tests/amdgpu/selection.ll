@@ -35,6 +35,31 @@ define i32 @clamp(i32 %a) {
   ret i32 %within
 }
 
+; CHECK-LABEL: saturate:
+; CHECK: v_mul_f32_e64 v0, v0, v1 clamp
+define float @saturate(float %a, float %b) {
+  %product = fmul float %a, %b
+  %above = call float @llvm.maxnum.f32(float %product, float 0.0)
+  %within = call float @llvm.minnum.f32(float %above, float 1.0)
+  ret float %within
+}
+
+; CHECK-LABEL: builtins:
+; CHECK: v_div_scale_f32
+; CHECK: v_div_fmas_f32
+; CHECK: v_cvt_pk{{_?}}norm_i16_f32
+; CHECK: ds_inc_rtn_u32
+define i32 @builtins(float %a, float %b, ptr addrspace(3) %counter) {
+  %step = call { float, i1 } @llvm.amdgcn.div.scale.f32(float %a, float %b, i1 true)
+  %scaled = extractvalue { float, i1 } %step, 0
+  %flag = extractvalue { float, i1 } %step, 1
+  %sum = call float @llvm.amdgcn.div.fmas.f32(float %scaled, float %a, float %b, i1 %flag)
+  %pair = call <2 x i16> @llvm.amdgcn.cvt.pknorm.i16(float %sum, float %b)
+  %word = bitcast <2 x i16> %pair to i32
+  %old = call i32 @llvm.amdgcn.atomic.inc.i32.p3(ptr addrspace(3) %counter, i32 %word, i32 0, i32 0, i1 false)
+  ret i32 %old
+}
+
 ; CHECK-LABEL: narrow_factors:
 ; CHECK: v_mad_u32_u24
 define i32 @narrow_factors(i16 zeroext %a, i16 zeroext %b, i32 %c) {
@@ -76,3 +101,9 @@ declare float @llvm.fabs.f32(float)
 declare float @llvm.fma.f32(float, float, float)
 declare i32 @llvm.smax.i32(i32, i32)
 declare i32 @llvm.smin.i32(i32, i32)
+declare float @llvm.maxnum.f32(float, float)
+declare float @llvm.minnum.f32(float, float)
+declare { float, i1 } @llvm.amdgcn.div.scale.f32(float, float, i1)
+declare float @llvm.amdgcn.div.fmas.f32(float, float, float, i1)
+declare <2 x i16> @llvm.amdgcn.cvt.pknorm.i16(float, float)
+declare i32 @llvm.amdgcn.atomic.inc.i32.p3(ptr addrspace(3), i32, i32, i32, i1)

@@ -73,7 +73,7 @@ pub(super) fn assign(func: &mut Function, file: &File, liveness: Liveness) -> Re
 impl Assigner<'_> {
     fn block(&mut self, at: BlockId) -> Result {
         let bank = self.file.bank;
-        self.holders[self.file.first.into()..].iter_mut().take(256).for_each(|holder| *holder = FREE);
+        self.holders[self.file.first.into()..][..256].fill(FREE);
         let entry = self.entries[at].take().unwrap_or_default();
         entry.iter().for_each(|&(temp, register)| self.put(temp, register));
         self.live_count = entry.len() as u32;
@@ -251,7 +251,9 @@ impl Assigner<'_> {
         inst.pressure[bank as usize] = self.live_count.max(before) as u16;
         if self.live_count as usize > self.peak.0.len() && bank == Bank::Vector {
             self.peak.0.clear();
-            self.peak.0.extend(self.holders[reg::V0.into()..].iter().filter(|&&holder| holder != FREE));
+            self.peak.0.extend(
+                self.holders[reg::V0.into()..].iter().filter(|&&holder| holder != FREE).take(self.live_count as usize),
+            );
             self.peak.1 = inst.span.or(self.peak.1);
         }
         self.release(inst.defs());
@@ -447,7 +449,7 @@ impl Assigner<'_> {
         let other =
             self.func.blocks[at].succs.iter().copied().filter(|&next| Some(next) != join).collect::<SmallVec<[_; 2]>>();
         if moves.iter().any(|step| step.from != step.to) {
-            self.holders[self.file.first.into()..].iter_mut().take(256).for_each(|holder| *holder = FREE);
+            self.holders[self.file.first.into()..][..256].fill(FREE);
             moves.iter().for_each(|step| self.holders[usize::from(step.to)] = step.temp);
             // What only the other successor needs stays where it is, unless it is in the way.
             let needed = other.first().map_or(Vec::new(), |&next| self.live_in[next].clone());

@@ -53,6 +53,12 @@ pub(crate) fn combine(func: &mut Function) {
                 uses.resize(func.temp_count as usize, 0);
                 positions.resize(func.temp_count as usize, usize::MAX);
             }
+            let fusion = Fusion { earlier, positions: &positions, uses: &uses, target: func.target };
+            if let Some(source) = fusion.saturable(inst) {
+                let (op, operands): Replacement = (source.op, groups(source.args()).map(Operand::of).collect());
+                inst.rewrite(op, &operands);
+                inst.options = crate::mir::Options::CLAMP;
+            }
             inst.defs().iter().filter(|def| def.is_temp()).for_each(|def| positions[def.index()] = index);
         }
         func.blocks[at].insts = insts;
@@ -151,6 +157,14 @@ impl Fusion<'_> {
         (inst.defs().first().is_some_and(|def| def.is_same(word)) && inst.options.is_empty()).then_some(inst)
     }
 
+    /// The operation whose result an instruction clamps between 0 and 1, if it can do that itself.
+    fn saturable(&self, inst: &Inst) -> Option<&Inst> {
+        let is_clamp = inst.op == VMed3F32 && inst.operand(1).is(0) && inst.operand(2).is(1f32.to_bits().into());
+        is_clamp
+            .then(|| self.source(inst.operand(0)))?
+            .filter(|source| matches!(source.op, VAddF32 | VSubF32 | VMulF32 | VFmaF32))
+    }
+
     /// The operands of the source, if that is this operation.
     fn matches(&self, operand: Operand, op: Opcode) -> Option<[Operand; 2]> {
         self.source(operand).filter(|inner| inner.op == op).map(|inner| [inner.operand(0), inner.operand(1)])
@@ -243,6 +257,12 @@ impl Fusion<'_> {
                 let (_, chosen) = [(left, right), (right, left)].into_iter().find(|pair| pair.0 == other)?;
                 replacement(VBfi, &[mask, chosen, other])
             }),
+            // Only in this order does NaN give the lower bound, as the instruction does.
+            (VMinF32, VMaxF32) => {
+                let number = |bound: Operand| bound.as_constant().map(|bits| f32::from_bits(bits as u32));
+                let (value, bound) = either_way().into_iter().find(|pair| pair.1.as_constant().is_some())?;
+                (number(bound)? < number(other)?).then(|| replacement(VMed3F32, &[value, bound, other]))?
+            }
             (VMinI32, VMaxI32) | (VMaxI32, VMinI32) | (VMinU32, VMaxU32) | (VMaxU32, VMinU32) => {
                 let is_signed = matches!(op, VMinI32 | VMaxI32);
                 let number = |bound: Operand| {

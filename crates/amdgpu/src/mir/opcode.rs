@@ -277,7 +277,9 @@ opcodes! {
     VMin3U32   "v_min3_u32"  Vop3 "b" "bbb" : "Gives the least of three unsigned integers";
     VMax3U32   "v_max3_u32"  Vop3 "b" "bbb" : "Gives the greatest of three unsigned integers";
     VMed3U32   "v_med3_u32"  Vop3 "b" "bbb" : "Gives the middle one of three unsigned integers, as to clamp";
-    VSadU32    "v_sad_u32"   Vop3 "b" "bbb" : "Adds the distance between two unsigned integers to the third";
+    VSadU16    "v_sad_u16"   Vop3 "b" "bbb" : "Adds the distances between two pairs of 16-bit integers to the third operand";
+    VSadHiU8   "v_sad_hi_u8" Vop3 "b" "bbb" : "Adds the distances between four pairs of bytes to the third operand's high half";
+    VMsadU8    "v_msad_u8"   Vop3 "b" "bbb" : "Adds the distances between four pairs of bytes to the third operand, but for pairs whose second byte is zero";
     VSadU8     "v_sad_u8"    Vop3 "b" "bbb" : "Adds the distances between four pairs of bytes to the third operand";
     VLerpU8    "v_lerp_u8"   Vop3 "b" "bbb" : "Averages four pairs of bytes, rounding as the third operand says";
     VAndB32    "v_and_b32"   Vop2 "b" "bb" COMMUTES : "Keeps the bits that are set in both operands";
@@ -334,6 +336,7 @@ opcodes! {
     VMaxF64    "v_max_f64 12:v_max_num_f64" Vop3 "d" "dd" COMMUTES : "Gives the greater double, or the one that is not NaN";
     VMin3F32   "v_min3_f32 12:v_min3_num_f32" Vop3 "f" "fff" : "Gives the least of three floats";
     VMax3F32   "v_max3_f32 12:v_max3_num_f32" Vop3 "f" "fff" : "Gives the greatest of three floats";
+    VMed3F16   "v_med3_f16 12:v_med3_num_f16" Vop3 "h" "hhh" : "Gives the middle one of three halves, as to clamp";
     VMed3F32   "v_med3_f32 12:v_med3_num_f32" Vop3 "f" "fff" : "Gives the middle one of three floats, as to clamp";
     VFloorF16  "v_floor_f16" Vop1 "h" "h" : "Rounds a half down to a whole number";
     VFloorF32  "v_floor_f32" Vop1 "f" "f" : "Rounds a float down to a whole number";
@@ -368,14 +371,19 @@ opcodes! {
     VSqrtF64   "v_sqrt_f64"  Vop1 "d" "d" TRANSCENDENTAL : "Approximates a double's square root";
     VExpF32    "v_exp_f32"   Vop1 "f" "f" TRANSCENDENTAL : "Approximates two to the power of a float";
     VLogF32    "v_log_f32"   Vop1 "f" "f" TRANSCENDENTAL : "Approximates a float's logarithm to base two";
+    VSinF16    "v_sin_f16"   Vop1 "h" "h" TRANSCENDENTAL : "Approximates the sine of an angle given in turns";
+    VCosF16    "v_cos_f16"   Vop1 "h" "h" TRANSCENDENTAL : "Approximates the cosine of an angle given in turns";
     VSinF32    "v_sin_f32"   Vop1 "f" "f" TRANSCENDENTAL : "Approximates the sine of an angle given in turns";
     VCosF32    "v_cos_f32"   Vop1 "f" "f" TRANSCENDENTAL : "Approximates the cosine of an angle given in turns";
     VDivScaleF32 "v_div_scale_f32" Vop3 "fm" "fff" : "Scales an operand of a division, so that no step overflows or underflows";
     VDivScaleF64 "v_div_scale_f64" Vop3 "dm" "ddd" : "Scales an operand of a division, so that no step overflows or underflows";
     VDivFmasF32 "v_div_fmas_f32" Vop3 "f" "fffm" : "Does a division's last multiply-add, and undoes the scaling where vcc says so";
     VDivFmasF64 "v_div_fmas_f64" Vop3 "d" "dddm" : "Does a division's last multiply-add, and undoes the scaling where vcc says so";
+    VDivFixupF16 "v_div_fixup_f16" Vop3 "h" "hhh" : "Corrects a quotient for zeros, infinities and NaN";
     VDivFixupF32 "v_div_fixup_f32" Vop3 "f" "fff" : "Corrects a quotient for zeros, infinities and NaN";
     VDivFixupF64 "v_div_fixup_f64" Vop3 "d" "ddd" : "Corrects a quotient for zeros, infinities and NaN";
+    VMulLegacy "v_mul_legacy_f32 11:v_mul_dx9_zero_f32" Vop3 "f" "ff" COMMUTES : "Multiplies two floats, where zero times anything is zero";
+    VTrigPreop "v_trig_preop_f64" Vop3 "d" "db" : "Gives the bits of 2 over pi that reducing a large angle needs";
     VCubeId    "v_cubeid_f32" Vop3 "f" "fff" : "Gives the face of a cube map that a direction points at";
     VCubeSc    "v_cubesc_f32" Vop3 "f" "fff" : "Gives a direction's first coordinate on its face of a cube map";
     VCubeTc    "v_cubetc_f32" Vop3 "f" "fff" : "Gives a direction's second coordinate on its face of a cube map";
@@ -396,5 +404,10 @@ opcodes! {
     VCvtUbyte1 "v_cvt_f32_ubyte1" Vop1 "f" "b" : "Converts the second byte to a float";
     VCvtUbyte2 "v_cvt_f32_ubyte2" Vop1 "f" "b" : "Converts the third byte to a float";
     VCvtUbyte3 "v_cvt_f32_ubyte3" Vop1 "f" "b" : "Converts the highest byte to a float";
+    VCvtPkU8   "v_cvt_pk_u8_f32" Vop3 "b" "fbb" : "Converts a float to a byte, and puts that into a word";
+    VCvtPkI16  "v_cvt_pk_i16_i32" Vop3 "b" "bb" : "Packs two signed integers into 16 bits each, saturating";
+    VCvtPkU16  "v_cvt_pk_u16_u32" Vop3 "b" "bb" : "Packs two unsigned integers into 16 bits each, saturating";
+    VCvtPknormI16 "v_cvt_pknorm_i16_f32 11:v_cvt_pk_norm_i16_f32" Vop3 "b" "ff" : "Packs two floats from -1 to 1 into 16 bits each";
+    VCvtPknormU16 "v_cvt_pknorm_u16_f32 11:v_cvt_pk_norm_u16_f32" Vop3 "b" "ff" : "Packs two floats from 0 to 1 into 16 bits each";
     VCvtPkrtz  "v_cvt_pkrtz_f16_f32 11:v_cvt_pk_rtz_f16_f32" Vop3 "b" "ff" : "Rounds two floats toward zero to a pair of halves";
 }

@@ -15,15 +15,22 @@ const DIRECT: &[(&str, Generation, &[Opcode])] = &[
     ("alignbit", Gfx6, &[VAlignbit]),
     ("alignbyte", Gfx6, &[VAlignbyte]),
     ("class", Gfx6, &[VClassF16, VClassF32, VClassF64]),
-    ("cos", Gfx6, &[VCosF32]),
+    ("cos", Gfx6, &[VCosF16, VCosF32]),
     ("cubeid", Gfx6, &[VCubeId]),
     ("cubema", Gfx6, &[VCubeMa]),
     ("cubesc", Gfx6, &[VCubeSc]),
     ("cubetc", Gfx6, &[VCubeTc]),
+    ("cvt.pk.i16", Gfx6, &[VCvtPkI16]),
+    ("cvt.pk.u16", Gfx6, &[VCvtPkU16]),
+    ("cvt.pk.u8", Gfx6, &[VCvtPkU8]),
+    ("cvt.pknorm.i16", Gfx6, &[VCvtPknormI16]),
+    ("cvt.pknorm.u16", Gfx6, &[VCvtPknormU16]),
     ("cvt.pkrtz", Gfx6, &[VCvtPkrtz]),
-    ("div.fixup", Gfx6, &[VDivFixupF32, VDivFixupF64]),
+    ("div.fixup", Gfx6, &[VDivFixupF16, VDivFixupF32, VDivFixupF64]),
     ("exp2", Gfx6, &[VExpF32]),
     ("fmed3", Gfx6, &[VMed3F32]),
+    ("fmed3", Gfx9, &[VMed3F16]),
+    ("fmul.legacy", Gfx6, &[VMulLegacy]),
     ("fract", Gfx6, &[VFractF16, VFractF32, VFractF64]),
     ("frexp.exp", Gfx6, &[VExponentF32, VExponentF64]),
     ("frexp.mant", Gfx6, &[VMantissaF32, VMantissaF64]),
@@ -32,16 +39,20 @@ const DIRECT: &[(&str, Generation, &[Opcode])] = &[
     ("log", Gfx6, &[VLogF32]),
     ("mbcnt.hi", Gfx6, &[VMbcntHi]),
     ("mbcnt.lo", Gfx6, &[VMbcntLo]),
+    ("msad.u8", Gfx6, &[VMsadU8]),
     ("mul.i24", Gfx6, &[VMulI24]),
     ("mul.u24", Gfx6, &[VMulU24]),
     ("perm", Gfx8, &[VPerm]),
     ("rcp", Gfx6, &[VRcpF16, VRcpF32, VRcpF64]),
     ("rsq", Gfx6, &[VRsqF16, VRsqF32, VRsqF64]),
+    ("sad.hi.u8", Gfx6, &[VSadHiU8]),
+    ("sad.u16", Gfx6, &[VSadU16]),
     ("sad.u8", Gfx6, &[VSadU8]),
     ("sbfe", Gfx6, &[VBfeI32]),
     ("sffbh", Gfx6, &[VFfbhI32]),
-    ("sin", Gfx6, &[VSinF32]),
+    ("sin", Gfx6, &[VSinF16, VSinF32]),
     ("sqrt", Gfx6, &[VSqrtF16, VSqrtF32, VSqrtF64]),
+    ("trig.preop", Gfx6, &[VTrigPreop]),
     ("ubfe", Gfx6, &[VBfeU32]),
 ];
 
@@ -54,8 +65,9 @@ fn stem(name: &str) -> Option<&str> {
             && letters.next().is_some_and(|next| next.is_ascii_digit())
             || part.starts_with("sl_")
     };
-    while let Some((rest, _)) =
-        stem.rsplit_once('.').filter(|&(rest, last)| is_type(last) && !matches!(rest, "mul" | "interp"))
+    while let Some((rest, _)) = stem
+        .rsplit_once('.')
+        .filter(|&(rest, last)| is_type(last) && !matches!(rest, "mul" | "interp" | "cvt.pk" | "cvt.pknorm"))
     {
         stem = rest;
     }
@@ -209,6 +221,15 @@ impl Selector<'_> {
     pub(super) fn builtin(&mut self, inst: Value, name: &str) -> Result<Words> {
         let words = match stem(name) {
             Some(stem) => self.target_builtin(inst, stem)?,
+            None if name == "llvm.debugtrap" => {
+                self.control(STrap, Detail::Number(3));
+                Some(Words::new())
+            }
+            None if name.starts_with("llvm.returnaddress") => {
+                let own = self.inputs.return_address.filter(|_| self.immediate(inst, 0) == Ok(0));
+                Some(Words::from_slice(&own.unwrap_or(crate::mir::imm64(0))))
+            }
+            None if name == "llvm.readcyclecounter" => self.target_builtin(inst, "s.memtime")?,
             None => None,
         };
         match words {
@@ -254,6 +275,44 @@ impl Selector<'_> {
                 self.push(self.inst(Clock).def(&time).with(text));
                 Operand::of(&time)
             }
+            "div.scale" | "div.fmas" => return self.division_step(inst, stem == "div.scale"),
+            "atomic.inc" | "atomic.dec"
+                if func.args(inst).len() > 1
+                    && matches!(func.ty(inst), Type::I32 | Type::I64)
+                    && func.ty(func.arg(inst, 1)) == func.ty(inst)
+                    && matches!(func.ty(func.arg(inst, 0)), Type::Ptr(space) if space != AddressSpace::Private) =>
+            {
+                return self
+                    .wrapping_atomic(
+                        inst,
+                        if stem == "atomic.inc" { ir::AtomicOp::IncWrap } else { ir::AtomicOp::DecWrap },
+                    )
+                    .map(Some);
+            }
+            "s.getreg" => {
+                let (bits, text) =
+                    (self.temps(Bank::Scalar, 1), format!("s_getreg_b32 $0, {:#x}", self.immediate(inst, 0)? & 0xffff));
+                let text = self.out.text(text);
+                self.push(self.inst(Verbatim).def(&bits).with(text));
+                Operand::of(&bits)
+            }
+            "s.sendmsg" | "s.sendmsghalt" => {
+                self.expect(inst, "11")?;
+                let payload = self.operand(inst, 1);
+                self.need_m0(payload);
+                // Before gfx10 the message would not see `m0` at once.
+                self.control(SNop, Detail::Number(0));
+                self.verbatim(format!("s_{} {:#x}", &stem[2..], self.immediate(inst, 0)? & 0xffff));
+                return Ok(Some(Words::new()));
+            }
+            "s.dcache.inv" | "buffer.wbinvl1" | "buffer.wbinvl1.vol"
+                if !target.since(Gfx10)
+                    && !target.has(crate::Features::CDNA3)
+                    && (target.since(Gfx7) || !stem.ends_with("vol")) =>
+            {
+                self.verbatim(stem.replace('.', "_"));
+                return Ok(Some(Words::new()));
+            }
             "icmp" | "fcmp" => return self.compare_lanes(inst, stem == "icmp"),
             "s.sleep" | "s.setprio" | "s.nop" | "s.incperflevel" | "s.decperflevel" => {
                 self.verbatim(format!("s_{} {}", &stem[2..], self.immediate(inst, 0)? & 0xffff));
@@ -265,10 +324,10 @@ impl Selector<'_> {
                 return Ok(Some(Words::new()));
             }
             _ => {
-                return match DIRECT.iter().find(|row| row.0 == stem && target.since(row.1)) {
-                    Some(row) => Ok(self.direct(inst, row.2)),
-                    None => self.graphics_builtin(inst, stem),
-                };
+                let mut rows = DIRECT.iter().filter(|row| row.0 == stem && target.since(row.1));
+                return rows
+                    .find_map(|row| self.direct(inst, row.2))
+                    .map_or_else(|| self.graphics_builtin(inst, stem), |words| Ok(Some(words)));
             }
         };
         Ok(Some(Words::from_slice(&result)))
@@ -286,6 +345,25 @@ impl Selector<'_> {
             ops.iter().find(|op| op.operands().len() == args.len() && op.operands().iter().zip(args).all(takes))?;
         let operands: Vec<Operand> = args.iter().map(|&arg| self.modified(arg)).collect();
         Some(Words::from_slice(&self.op(op, &operands)))
+    }
+
+    fn division_step(&mut self, inst: Value, is_scaling: bool) -> Result<Option<Words>> {
+        let (ty, count) = (self.func.args(inst).first().map(|&arg| self.func.ty(arg)), if is_scaling { 2 } else { 3 });
+        let (size, [scale, fmas]) = match ty {
+            Some(Type::Float) => ("1", [VDivScaleF32, VDivFmasF32]),
+            Some(Type::Double) => ("2", [VDivScaleF64, VDivFmasF64]),
+            _ => return Ok(None),
+        };
+        self.expect(inst, &(size.repeat(count) + "b"))?;
+        let [first, second, third] = [0, 1, 2].map(|index| self.operand(inst, index));
+        if is_scaling {
+            let [scaled, mask] =
+                self.op_and_mask(scale, &[if self.immediate(inst, 2)? != 0 { first } else { second }, second, first]);
+            return Ok(Some(scaled.iter().chain(self.choose(mask, imm(1), imm(0)).iter()).copied().collect()));
+        }
+        let mut mask = self.operand(inst, 3);
+        mask.iter_mut().zip(crate::mir::reg::VCC..).for_each(|(word, register)| *word = word.fixed(register));
+        Ok(Some(Words::from_slice(&self.op(fmas, &[first, second, third, mask]))))
     }
 
     /// The mask of a comparison, whose predicate has LLVM's number.

@@ -44,6 +44,7 @@ impl Selector<'_> {
                 Some(stem) if stem.starts_with("interp.") => {
                     func.args(inst).last().map(|&arg| self.values[arg].first().copied())
                 }
+                Some(stem) if stem.starts_with("s.sendmsg") || stem.starts_with("atomic.") => Some(None),
                 None if matches!(func.op(inst), Op::Call(_) | Op::InlineAsm(_)) => Some(None),
                 _ => (is_local && !self.target.since(Generation::Gfx9)).then_some(Some(Word::constant(u32::MAX))),
             };

@@ -171,6 +171,21 @@ impl Selector<'_> {
         ))
     }
 
+    /// The old builtins `atomic.inc` and `atomic.dec`, with the strongest ordering whatever they ask for.
+    pub(super) fn wrapping_atomic(&mut self, inst: Value, op: ir::AtomicOp) -> Result<Words> {
+        let (address, data) = (self.address(self.func.arg(inst, 0), 0)?, self.operand(inst, 1));
+        let access = Access::atomic(Align::of(4), Ordering::SeqCst, Scope::Device);
+        self.fence(Ordering::Release, Scope::Device, true);
+        let old = self.atomic_at(
+            &address,
+            self.describe(access, Action::Atomic(op), 4 * data.len() as u32),
+            &[data],
+            self.uses[inst] > 0,
+        );
+        self.fence(Ordering::Acquire, Scope::Device, true);
+        Ok(old)
+    }
+
     /// `data` is the new value, then any value to compare with.
     pub(super) fn atomic_at(&mut self, address: &Address, memory: Memory, data: &[Operand], returns: bool) -> Words {
         let joined: Words = data.iter().flat_map(|operand| operand.iter().copied()).collect();

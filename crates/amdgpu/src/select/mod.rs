@@ -295,7 +295,7 @@ impl Selector<'_> {
             Op::ConstAggregate => self.compose(value),
             Op::Global(global) => Words::from_slice(&self.global_address(global)),
             Op::FunctionAddress(callee) => Words::from_slice(&self.symbol_address(ir::Symbol::Function(callee))),
-            _ => self.values[value].clone(),
+            _ => Words::from_slice(&self.values[value]),
         }
     }
 

@@ -10,7 +10,7 @@ use crate::{Features, Generation};
 
 fn opcodes(func: &Function, inst: Value) -> Option<[Opcode; 2]> {
     match func.op(inst) {
-        _ if !func.ty(inst).is_vector() || func.ty(inst).lanes() % 2 != 0 => None,
+        _ if !func.ty(inst).is_vector() || !func.ty(inst).lanes().is_multiple_of(2) => None,
         Op::Binary(BinaryOp::FAdd | BinaryOp::FSub) => Some([VPkAddF16, VPkAddF32]),
         Op::Binary(BinaryOp::FMul) => Some([VPkMulF16, VPkMulF32]),
         Op::Intrinsic(Intrinsic::Fma | Intrinsic::FMulAdd) => Some([VPkFmaF16, VPkFmaF32]),
