@@ -87,6 +87,22 @@ export function setText(element: HTMLInputElement | HTMLTextAreaElement, text: s
   if (element.value !== text) element.value = text;
 }
 
+const DIM_DELAY_MS = 300;
+
+/** Gives a function that dims what is out of date. It waits a moment, so that typing causes no flicker. */
+export function dimmer(element: HTMLElement): (isStale: boolean) => void {
+  let timer: ReturnType<typeof setTimeout> | undefined;
+  return (isStale) => {
+    if (isStale) {
+      timer ??= setTimeout(() => element.classList.add("stale"), DIM_DELAY_MS);
+    } else {
+      clearTimeout(timer);
+      timer = undefined;
+      element.classList.remove("stale");
+    }
+  };
+}
+
 /** Opens a modal dialog, which removes itself when it closes. */
 export function openDialog(title: string, className: string, ...children: Child[]): HTMLDialogElement {
   const close = iconButton("close", "Close", () => dialog.close());

@@ -63,7 +63,7 @@ test("an error is marked at its place, and the last good output stays, dimmed", 
   await shows(app.page.getByRole("list", { name: "Problems" }), /^error\s+.*'missing'\s+line 2$/);
   assert.equal(await app.page.locator(".cm-lintRange-error").innerText(), "missing");
   assert.deepEqual(await app.outputs(), good);
-  assert.equal(await app.page.locator(".pane-body.stale").count(), 4);
+  await eventually(async () => assert.equal(await app.page.locator(".pane-body.stale").count(), 4));
 });
 
 test("IR is recognised, and a target that cannot compile it fails in its own pane", async (t) => {

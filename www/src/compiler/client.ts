@@ -1,4 +1,4 @@
-// Calls the wasm API in a worker, one call at a time. A worker that crashes or takes too long is replaced,
+// Calls the wasm API in a worker. A worker that crashes or takes too long is replaced,
 // and the calls that were waiting go on.
 
 import { type FromWorker, LISTENER, type ToWorker } from "./protocol.ts";
@@ -57,12 +57,17 @@ interface Call extends CallOptions {
 type Arguments<F> = F extends (...args: infer A) => unknown ? A : never;
 type Result<F> = F extends (...args: never[]) => infer R ? R : never;
 
+const aborted = new Failure("aborted", "Stopped.");
+
 export class Client<Api> {
   readonly #build: Build;
-  readonly #waiting: Call[] = [];
-  #running?: Call;
-  #worker?: Promise<Worker>;
-  #timer?: ReturnType<typeof setTimeout>;
+  #waiting: Call[] = [];
+  /** The calls that the worker has, of which it runs the first. */
+  #sent: Call[] = [];
+  #worker?: Worker;
+  #isStarting = false;
+  #timeout?: ReturnType<typeof setTimeout>;
+  #grace?: ReturnType<typeof setTimeout>;
 
   constructor(build: Build) {
     this.#build = build;
@@ -77,90 +82,95 @@ export class Client<Api> {
     const { signal } = options;
     const settled = new AbortController();
     const result = new Promise<Result<Api[Name]>>((resolve, reject) => {
-      const call: Call = { ...options, name, args, resolve: resolve as Call["resolve"], reject };
-      const aborted = new Failure("aborted", "Stopped.");
       const abort = () => {
         reject(aborted);
-        if (this.#running === call) this.#giveUpAfter(GRACE_MS, aborted);
+        this.#limitAbortedWork();
       };
       if (signal?.aborted) return abort();
       signal?.addEventListener("abort", abort, { signal: settled.signal });
-      this.#waiting.push(call);
-      this.#startNext();
+      this.#waiting.push({ ...options, name, args, resolve: resolve as Call["resolve"], reject });
+      queueMicrotask(() => this.#sendBatch());
     });
     return result.finally(() => settled.abort());
   }
 
-  async #startNext(): Promise<void> {
-    while (!this.#running && this.#waiting.length > 0) {
-      const call = this.#waiting.shift();
-      if (!call || call.signal?.aborted) continue;
-      this.#running = call;
-      try {
-        this.#worker ??= this.#spawn();
-        const worker = await this.#worker;
-        if (this.#running !== call) return;
-        const args = call.args.map((arg) => (typeof arg === "function" ? LISTENER : arg));
-        worker.postMessage({ name: call.name, args } satisfies ToWorker);
-        const timeout = call.signal?.aborted ? GRACE_MS : (call.timeout ?? DEFAULT_TIMEOUT_MS);
-        this.#giveUpAfter(timeout, new Failure("timeout", `This was stopped after ${timeout / 1000} seconds.`));
-      } catch {
-        if (this.#running === call) this.#replaceWorker(downloadFailure());
-      }
+  /** An idle worker gets all that waits, so that it does not stand still while the page draws a result. */
+  #sendBatch(): void {
+    this.#waiting = this.#waiting.filter((call) => !call.signal?.aborted);
+    if (this.#sent.length > 0 || this.#waiting.length === 0 || this.#isStarting) return;
+    if (!this.#worker) return void this.#startWorker();
+    this.#sent = this.#waiting.splice(0);
+    for (const { name, args } of this.#sent) {
+      const sendable = args.map((arg) => (typeof arg === "function" ? LISTENER : arg));
+      this.#worker.postMessage({ name, args: sendable } satisfies ToWorker);
     }
+    this.#watchRunningCall();
   }
 
-  async #spawn(): Promise<Worker> {
-    const worker = this.#build.spawn();
-    let hasFailed = false;
-    worker.onerror = () => {
-      hasFailed = true;
-    };
+  async #startWorker(): Promise<void> {
+    this.#isStarting = true;
     try {
+      const worker = this.#build.spawn();
+      this.#worker = worker;
+      worker.onerror = () => this.#failAll();
+      worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.#receive(data);
       worker.postMessage({ module: await this.#build.load() } satisfies ToWorker);
-      if (hasFailed) throw downloadFailure();
-    } catch (error) {
-      worker.terminate();
-      throw error;
+    } catch {
+      this.#failAll();
     }
-    worker.onerror = () => this.#replaceWorker(downloadFailure());
-    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => this.#receive(data);
-    return worker;
+    this.#isStarting = false;
+    this.#sendBatch();
   }
 
   #receive(message: FromWorker): void {
+    const [running] = this.#sent;
     if ("progress" in message) {
-      const listener = this.#running?.args.find((arg) => typeof arg === "function");
-      if (!this.#running?.signal?.aborted) listener?.(message.progress);
-    } else if ("result" in message) {
-      this.#finish()?.resolve(message.result);
-    } else if (message.isFatal) {
-      this.#replaceWorker(new Failure("crashed", message.error));
+      if (!running?.signal?.aborted) running?.args.find((arg) => typeof arg === "function")?.(message.progress);
+    } else if ("error" in message && message.isFatal) {
+      this.#giveUp(new Failure("crashed", message.error));
     } else {
-      this.#finish()?.reject(new Failure("refused", message.error));
+      if ("error" in message) running?.reject(new Failure("refused", message.error));
+      else running?.resolve(message.result);
+      this.#sent.shift();
+      this.#watchRunningCall();
+      this.#sendBatch();
     }
   }
 
-  #giveUpAfter(milliseconds: number, failure: Failure): void {
-    clearTimeout(this.#timer);
-    if (milliseconds !== Infinity) this.#timer = setTimeout(() => this.#replaceWorker(failure), milliseconds);
+  #watchRunningCall(): void {
+    const limit = this.#sent[0] ? (this.#sent[0].timeout ?? DEFAULT_TIMEOUT_MS) : Infinity;
+    const giveUp = () => this.#giveUp(new Failure("timeout", `This was stopped after ${limit / 1000} seconds.`));
+    clearTimeout(this.#timeout);
+    if (limit !== Infinity) this.#timeout = setTimeout(giveUp, limit);
+    this.#limitAbortedWork();
   }
 
-  #replaceWorker(failure: Failure): void {
-    const retire = (worker: Worker) => {
-      worker.onmessage = worker.onerror = null;
-      worker.terminate();
-    };
-    this.#worker?.then(retire, () => {});
+  #limitAbortedWork(): void {
+    if (this.#sent[0]?.signal?.aborted) {
+      this.#grace ??= setTimeout(() => this.#giveUp(aborted), GRACE_MS);
+    } else {
+      clearTimeout(this.#grace);
+      this.#grace = undefined;
+    }
+  }
+
+  /** Fails the running call, and gives the others to a new worker. */
+  #giveUp(failure: Failure): void {
+    this.#sent.shift()?.reject(failure);
+    this.#retireWorker();
+    this.#sendBatch();
+  }
+
+  #failAll(): void {
+    this.#retireWorker();
+    for (const call of this.#waiting.splice(0)) call.reject(downloadFailure());
+  }
+
+  #retireWorker(): void {
+    if (this.#worker) this.#worker.onmessage = this.#worker.onerror = null;
+    this.#worker?.terminate();
     this.#worker = undefined;
-    this.#finish()?.reject(failure);
-  }
-
-  #finish(): Call | undefined {
-    const call = this.#running;
-    clearTimeout(this.#timer);
-    this.#running = undefined;
-    this.#startNext();
-    return call;
+    this.#waiting.unshift(...this.#sent.splice(0));
+    this.#watchRunningCall();
   }
 }

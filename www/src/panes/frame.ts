@@ -1,7 +1,7 @@
 // One pane: compiles when its inputs change, and shows its view or what went wrong.
 
 import { type Compiled, compiler, type Failure, type Pane, type Request, type View } from "../compiler/index.ts";
-import { button, type Child, fill, h } from "../dom.ts";
+import { button, type Child, dimmer, fill, h } from "../dom.ts";
 import { goToPlace } from "../shell/sources.ts";
 import { problems } from "../state/marks.ts";
 import { type Output, outputs } from "../state/outputs.ts";
@@ -30,6 +30,7 @@ export function paneFrame(pane: Pane, closed: AbortSignal): HTMLElement {
   const frame = h("section", "panel pane loading", ...paneHeader(pane, closed), trouble, body);
   const [inputsChanged, viewChanged] = [changeDetector(), changeDetector()];
   const [supersede, replaceView] = [superseder(closed), superseder(closed)];
+  const dim = dimmer(body);
   let view: PaneView | undefined;
   /** The last result for a valid source, which stays on show while there is an error. */
   let shown: [Compiled, Request] | undefined;
@@ -37,6 +38,7 @@ export function paneFrame(pane: Pane, closed: AbortSignal): HTMLElement {
   function compile(): void {
     const request = requestFor(store.workspace, pane);
     frame.ariaBusy = "true";
+    dim(true);
     const done = compiler.call("compile", [request], { signal: supersede() }).then(
       (compiled) => finish({ compiled }, request),
       (failure: Failure) => failure.kind !== "aborted" && finish({ failure }, request),
@@ -52,7 +54,7 @@ export function paneFrame(pane: Pane, closed: AbortSignal): HTMLElement {
     trouble.hidden = explanation.length === 0;
     frame.ariaBusy = "false";
     frame.classList.remove("loading");
-    body.classList.toggle("stale", !compiled?.code);
+    dim(!compiled?.code);
     problems.set(pane, compiled?.diagnostics ?? []);
     outputs.latest.set(pane, output);
     outputs.changed.send(pane);

@@ -59,11 +59,22 @@ export function paneHeader(pane: Pane, closed: AbortSignal): HTMLElement[] {
   const close = iconButton("close", "Close this pane", () =>
     store.update((workspace) => removePane(workspace, index())),
   );
-  const maximizedChanged = changeDetector();
+  const inputsChanged = changeDetector();
 
   function draw(): void {
     const { files, panes, maximized } = store.workspace;
     const [isAmdgpu, chosen] = [pane.target === "amdgpu", outputs.latest.get(pane)?.compiled?.processor];
+    if (
+      !inputsChanged(
+        ...Object.values(pane),
+        chosen,
+        processors,
+        maximized,
+        panes.length,
+        ...files.map((file) => file.name),
+      )
+    )
+      return;
     target.value = pane.target;
     setChoices(
       view,
@@ -86,7 +97,7 @@ export function paneHeader(pane: Pane, closed: AbortSignal): HTMLElement[] {
     source.hidden = files.length === 1;
     close.hidden = maximize.hidden = panes.length === 1;
     duplicate.disabled = panes.length >= MAX_PANES;
-    if (maximizedChanged(maximized)) fill(maximize, icon(maximized === undefined ? "maximize" : "restore"));
+    fill(maximize, icon(maximized === undefined ? "maximize" : "restore"));
     maximize.ariaPressed = String(maximized !== undefined);
   }
 

@@ -2,6 +2,7 @@
 
 import type { Workspace } from "../compiler/index.ts";
 import { button, h, select, setText, textInput } from "../dom.ts";
+import { changeDetector } from "../state/reactive.ts";
 import { store } from "../state/store.ts";
 import { MAX_PANES, newPane, withFlag } from "../state/workspace.ts";
 import { openGallery } from "./gallery.ts";
@@ -67,7 +68,9 @@ export function toolbar(): HTMLElement {
     toggle("Colour bands", "showsBands"),
     themeChoice(),
   );
+  const changed = changeDetector();
   store.watch((workspace) => {
+    if (!changed(workspace.flags, workspace.panes.length)) return;
     setText(flags, workspace.flags);
     level.value = /(^|\s)-O0(?!.*\s-O)/.test(workspace.flags) ? "-O0" : "";
     add.disabled = workspace.panes.length >= MAX_PANES;

@@ -53,11 +53,12 @@ export function drawerBar(): HTMLElement {
     store.watch(({ tool }) => (tab.ariaExpanded = String(tool === key)));
     return tab;
   });
-  const reading = h("span", "muted reading");
+  const [reading, changed] = [h("span", "muted reading"), changeDetector()];
   outputs.changed.listen((pane) => {
     const compiled = outputs.latest.get(pane)?.compiled;
     if (!compiled || pane.file !== store.workspace.editors[0]) return;
     const dialect = compiled.dialect ? `, ${compiled.dialect} dialect` : "";
+    if (!changed(compiled.language, dialect)) return;
     reading.textContent = LANGUAGE_NAMES[compiled.language] + dialect;
     reading.title = dialect && "The flag --dialect sets how address spaces are numbered";
   });

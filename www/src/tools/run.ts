@@ -1,7 +1,7 @@
 // Runs the kernel on the interpreter or the simulator. A short run follows each edit by itself.
 
 import { jobs, type RunMode, type RunResult } from "../compiler/index.ts";
-import { type Choices, count, fill, h, select, sentence, setChoices } from "../dom.ts";
+import { type Choices, count, dimmer, fill, h, select, sentence, setChoices } from "../dom.ts";
 import { problems, type Remark, remarks } from "../state/marks.ts";
 import { changeDetector } from "../state/reactive.ts";
 import { store } from "../state/store.ts";
@@ -34,12 +34,13 @@ function verdict({ diagnostics, instructions }: RunResult, mode: RunMode): [stri
 export const createTool: ToolFactory = (closed) => {
   const [form, buffers, details] = [launchForm(), bufferViewer(), h("div", "details")];
   const results = h("div", "results", details, buffers.dom);
+  const dim = dimmer(results);
   const mode = select<RunMode>("How to run", [], (mode) => store.update((workspace) => (workspace.runMode = mode)));
 
   const job = new Job("Run kernel", closed, async (options) => {
     const { workspace } = store;
     const source = mainRequest(workspace, "amdgpu");
-    results.classList.add("stale");
+    dim(true);
     mark([], []);
     const described = await jobs.call("launchForm", [source, workspace.launch], { signal: options.signal });
     form.show(described);
@@ -70,7 +71,7 @@ export const createTool: ToolFactory = (closed) => {
       printed !== "" && h("pre", { className: "printed", tabIndex: 0 }, printed.slice(0, MAX_PRINTED)),
     );
     buffers.show(found);
-    results.classList.remove("stale");
+    dim(false);
   }
 
   const changed = changeDetector();
