@@ -56,6 +56,11 @@ static T soft_rsqrt(T x) {
 static T soft_hypot(T x, T y) {
     int shift = exponent(fmax(fabs(x), fabs(y)));
     T a = ldexp(x, -shift), b = ldexp(y, -shift);
-    T length = ldexp(sqrt(mad(a, a, b * b)), shift);
+    T square = mad(a, a, b * b);
+#if FINE_HARDWARE && !DOUBLE
+    T length = ldexp(native_sqrt(square), shift);
+#else
+    T length = ldexp(sqrt(square), shift);
+#endif
     return isinf(x) | isinf(y) ? INF : length;
 }

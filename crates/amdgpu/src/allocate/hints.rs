@@ -58,9 +58,12 @@ impl Hints {
                 });
                 members.extend(group.iter().map(|word| word.value));
             }
+            // A phi's register is wanted from when its first operand is made.
+            let operands = inst.args().iter().filter(|arg| inst.op == Opcode::Phi && arg.is_in(bank));
+            let start = operands.map(|arg| hints[arg.index()].life.0).filter(|&start| start > 0).fold(now, u32::min);
             for def in inst.defs().iter().filter(|def| def.is_in(bank)) {
                 let hint = &mut hints[def.index()];
-                (hint.life.0, hint.is_undefined) = (now, inst.op == Opcode::Undefined);
+                (hint.life.0, hint.is_undefined) = (start, inst.op == Opcode::Undefined);
             }
             let is_copy = matches!(inst.op, Opcode::Phi | Opcode::Move);
             for group in groups(inst.args()).filter(|group| group[0].is_in(bank)) {

@@ -32,6 +32,31 @@ pub(crate) fn schedule(func: &mut Function) {
                 hoist(&mut block.insts[..=index], budget as i32);
             }
         }
+        if target.has(crate::Features::CDNA3) {
+            space_out_masks(&mut block.insts);
+        }
+    }
+}
+
+/// On gfx942 a comparison's mask cannot be read for two instructions, so comparisons move up by that much.
+fn space_out_masks(insts: &mut [Inst]) {
+    let feeds =
+        |first: &Inst, second: &Inst| first.defs().iter().any(|def| second.args().iter().any(|arg| arg.is_same(*def)));
+    for index in 1..insts.len() {
+        let is_hasty =
+            insts[index + 1..].iter().take(2).position(|next| next.op.is_valu() && feeds(&insts[index], next));
+        let Some(gap) = is_hasty.filter(|_| insts[index].op.format() == Format::Vopc && !insts[index].has_effect())
+        else {
+            continue;
+        };
+        let may_pass = |other: &&Inst| {
+            other.op.is_valu()
+                && other.op.format() != Format::Vopc
+                && !other.has_effect()
+                && !feeds(other, &insts[index])
+        };
+        let distance = insts[..index].iter().rev().take(2 - gap).take_while(may_pass).count();
+        insts[index - distance..=index].rotate_right(1);
     }
 }
 

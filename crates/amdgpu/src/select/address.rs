@@ -299,7 +299,15 @@ impl Selector<'_> {
             let base = self.add(split.base, imm64(far));
             return Address::new(segment, self.add(split.offset, imm(near)), &base, held);
         }
-        let full = self.add(whole, super::arithmetic::constant_like(whole, rest as u64));
+        // A far offset is added once to a scalar base, not to every address that is made from it.
+        let moved = self.step_of(pointer).filter(|_| rest != 0 && whole.is_wide() && !whole.is_scalar()).and_then(
+            |[base, step]| {
+                let base = Some(self.get(base)).filter(|base| base.is_scalar())?;
+                let base = self.add(base, imm64(rest as u64));
+                self.product_plus(step, base)
+            },
+        );
+        let full = moved.unwrap_or_else(|| self.add(whole, super::arithmetic::constant_like(whole, rest as u64)));
         let full = self.widen_pointer(full);
         match segment {
             Segment::Buffer if full.is_scalar() => Address::new(

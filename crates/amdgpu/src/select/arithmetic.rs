@@ -62,8 +62,11 @@ impl Selector<'_> {
             if self.target.since(Generation::Gfx12) && !left.high().is(0) && !right.high().is(0) {
                 return self.op(whole, &[left, right]);
             }
-            let low = self.fresh(scalar_low, &[left.low(), right.low()]);
-            return Operand::pair(low, self.op(scalar_high, &[left.high(), right.high()]));
+            let chain = |this: &mut Self| {
+                let low = this.fresh(scalar_low, &[left.low(), right.low()]);
+                [Operand::pair(low, this.op(scalar_high, &[left.high(), right.high()])); 2]
+            };
+            return self.reusing(whole, 0, &[left, right], &chain)[0];
         }
         if whole == SAddU64 {
             let is_whole = |operand: Operand| operand.as_constant().is_some() || operand[0].kind == operand[1].kind;

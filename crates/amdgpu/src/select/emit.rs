@@ -104,10 +104,21 @@ impl Selector<'_> {
             Detail::Float(predicate) => predicate as u8,
             _ => options.bits() as u8,
         };
+        self.reusing(op, variant, operands, &|this| this.fresh_op(op, operands, detail, options))
+    }
+
+    /// The results of the same operation on the same operands, if they are at hand, or else those of `emit`.
+    pub(super) fn reusing(
+        &mut self,
+        op: Opcode,
+        variant: u8,
+        operands: &[Operand],
+        emit: &dyn Fn(&mut Self) -> [Operand; 2],
+    ) -> [Operand; 2] {
         let mut expression = Expression { op, variant, kinds: 0, values: [0; 6] };
         for (slot, word) in operands.iter().flat_map(|operand| operand.iter()).enumerate() {
             if word.kind == crate::mir::Kind::Physical {
-                return self.fresh_op(op, operands, detail, options);
+                return emit(self);
             }
             expression.values[slot] = word.value;
             expression.kinds =
@@ -125,7 +136,7 @@ impl Selector<'_> {
                 results
             }
             _ => {
-                let results = self.fresh_op(op, operands, detail, options);
+                let results = emit(self);
                 self.computed.insert(expression, (self.block, results));
                 results
             }

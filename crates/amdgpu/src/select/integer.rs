@@ -129,7 +129,7 @@ impl Selector<'_> {
     }
 
     /// A 64-bit product, or shift by a constant, plus an addend, if that saves instructions.
-    fn product_plus(&mut self, product: Value, addend: Operand) -> Option<Operand> {
+    pub(super) fn product_plus(&mut self, product: Value, addend: Operand) -> Option<Operand> {
         let func = self.func;
         let is_shift = func.op(product) == Op::Binary(BinaryOp::Shl);
         let (left, factor, factor_fits) = match func.op(product) {
