@@ -1,6 +1,6 @@
 //! Calls: to functions, to intrinsics that have a row of their own, and to inline assembly.
 
-use ir::{Align, Flags, Func, Function, InlineAsm, Intrinsic, Op, Operands, Result, Symbol, Type, Value, bail};
+use ir::{Align, Flags, Func, Function, InlineAsm, Intrinsic, Module, Op, Operands, Result, Symbol, Type, Value, bail};
 
 use super::body::Body;
 use super::declarations::symbol_name;
@@ -18,6 +18,22 @@ pub(super) fn intrinsic_named(name: &str) -> Option<Intrinsic> {
 
 pub(super) fn is_debug_intrinsic(name: &str) -> bool {
     name.starts_with("llvm.dbg.") || name == "llvm.experimental.noalias.scope.decl"
+}
+
+/// A call may pass more than its callee takes, as reducers and aliases leave it. The callee never sees the rest.
+pub(super) fn drop_extra_arguments(module: &mut Module) {
+    let taken = |func: &Function| (func.has_body() && !func.attributes.variadic).then_some(func.params.len());
+    let counts: Vec<_> = module.functions.values().map(taken).collect();
+    for func in module.functions.values_mut() {
+        let surplus = |inst: Value| {
+            let Op::Call(callee) = func.op(inst) else { return None };
+            Some((inst, counts[callee.as_u32() as usize].filter(|&count| count < func.args(inst).len())?))
+        };
+        for (call, count) in func.all_insts().filter_map(surplus).collect::<Vec<_>>() {
+            let args = func.copy_args(call);
+            func.set_args(call, &args[..count]);
+        }
+    }
 }
 
 enum Callee<'a> {

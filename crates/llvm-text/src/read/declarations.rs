@@ -7,7 +7,7 @@ use ir::{
 
 use super::Reader;
 use super::body::Body;
-use super::call::{intrinsic_named, is_debug_intrinsic};
+use super::call::{drop_extra_arguments, intrinsic_named, is_debug_intrinsic};
 use super::lexer::{Cursor, Kind, Token};
 
 const MAX_INITIALIZER_BYTES: u64 = 64 << 20;
@@ -50,6 +50,7 @@ impl<'a> Reader<'a> {
             Body::new(self, &mut func).read(&header.param_names)?;
             self.module.functions[header.id] = func;
         }
+        drop_extra_arguments(&mut self.module);
         Ok(())
     }
 
