@@ -35,6 +35,13 @@ pub fn resolve_calls(module: &mut Module) -> ir::Result {
                 lowered.unwrap_or(Rewrite::Keep)
             });
         }
+        // Handles have got their own types, so a call that takes or gives one cannot stay as it was declared.
+        let is_handle = |&value: &Value| matches!(func.ty(value), Type::Image(_) | Type::Sampler | Type::Event);
+        for inst in func.all_insts().filter(|&inst| meaning_of(func.op(inst)).is_some()) {
+            if is_handle(&inst) || func.args(inst).iter().any(is_handle) {
+                ir::bail!(func.blame(inst), "no builtin of this name takes these types");
+            }
+        }
         Ok(())
     })?;
     let functions = module.functions.keys().filter(|&id| meanings[id].is_none()).map(Symbol::Function);
