@@ -121,6 +121,9 @@ impl Selector<'_> {
         let (kind, variant) = operation.split_once('.').unwrap_or((operation, ""));
         let is_known = match kind {
             "atomic" => atomic_action(variant).is_some(),
+            "gather4" if self.target.since(Generation::Gfx11) && variant.ends_with(".o") => {
+                matches!(variant, "lz.o" | "c.lz.o")
+            }
             "sample" | "gather4" => variant.split('.').all(|part| {
                 matches!(part, "" | "c" | "l" | "b" | "lz" | "d" | "cl" | "o")
                     || part == "cd" && !self.target.since(Generation::Gfx11)

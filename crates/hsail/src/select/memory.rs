@@ -37,12 +37,12 @@ fn scope_modifier(scope: Scope) -> &'static str {
 }
 
 /// The first lane and the number of lanes of each instruction that moves a type.
-/// Three of 64 bits go as two and one: code that GCC's BRIG front end makes of such a `v3` faults.
+/// Three lanes go as two and one: GCC's BRIG front end miscompiles a `v3` access.
 fn runs_of_lanes(ty: Type) -> impl Iterator<Item = (usize, usize)> {
     let (lanes, mut next) = (usize::from(ty.lanes()), 0);
     std::iter::from_fn(move || {
         let count = match MAX_LANES.min(lanes - next) {
-            3 if ty.bits() == 64 => 2,
+            3 => 2,
             count => count,
         };
         next += count;
