@@ -66,7 +66,7 @@ const MACHINE_PIPELINE: &[Pass<Program, ()>] = &[
 
 pub fn compile(mut module: Module, options: &Options, driver: &mut Driver<'_>) -> Result<Output> {
     let target = target::Target::new(&module, options, driver.settings.flush_denormals)?;
-    let strings = prepare::prepare(&mut module, target, driver)?;
+    let formats = prepare::prepare(&mut module, target, driver)?;
     let layout = layout::Layout::new(&module, target)?;
     let functions = module.definitions().map(|(id, func)| {
         let limits =
@@ -76,7 +76,7 @@ pub fn compile(mut module: Module, options: &Options, driver: &mut Driver<'_>) -
     let mut program = Program { functions: functions.collect::<Result<_>>()? };
     driver.report("select-instructions", &program);
     driver.run_with(&mut program, &(), MACHINE_PIPELINE)?;
-    Ok(print::assembly(&module, &program, &layout, target, &strings))
+    Ok(print::assembly(&module, &program, &layout, target, &formats))
 }
 
 impl Program {

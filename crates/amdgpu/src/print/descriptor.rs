@@ -105,7 +105,7 @@ pub(super) fn metadata(
     program: &Program,
     resources: &[Resources],
     target_id: &str,
-    strings: &[passes::PrintfFormat],
+    formats: &[passes::PrintfFormat],
 ) {
     let mut kernels =
         program.functions.iter().zip(resources).filter(|(func, _)| func.convention == Convention::Kernel).peekable();
@@ -141,7 +141,7 @@ pub(super) fn metadata(
             writeln!(listing, "      - .offset: {offset}\n        .size: {size}");
             describe_argument(listing, source, param);
         }
-        let printf = (!strings.is_empty()).then_some((72, 8, "printf_buffer"));
+        let printf = (!formats.is_empty()).then_some((72, 8, "printf_buffer"));
         let apertures = [(192, 4, "private_base"), (196, 4, "shared_base")]
             .into_iter()
             .filter(|_| !func.target.since(Generation::Gfx9));
@@ -155,8 +155,8 @@ pub(super) fn metadata(
             );
         }
     }
-    listing.push_str(if strings.is_empty() { "" } else { "amdhsa.printf:\n" });
-    (1..).zip(strings).for_each(|(id, format)| writeln!(listing, "  - '{}'", describe_format(id, format)));
+    listing.push_str(if formats.is_empty() { "" } else { "amdhsa.printf:\n" });
+    (1..).zip(formats).for_each(|(id, format)| writeln!(listing, "  - '{}'", describe_format(id, format)));
     writeln!(listing, "amdhsa.target: '{target_id}'\namdhsa.version:\n  - 1\n  - 2\n...\n\t.end_amdgpu_metadata");
 }
 

@@ -105,7 +105,7 @@ pub(crate) fn assembly(
     program: &Program,
     layout: &Layout,
     target: Target,
-    strings: &[passes::PrintfFormat],
+    formats: &[passes::PrintfFormat],
 ) -> Output {
     let mut lines = Lines::default();
     let is_graphics = program.functions.iter().any(|func| matches!(func.convention, Convention::Shader(_)));
@@ -151,7 +151,7 @@ pub(crate) fn assembly(
     }
     data::globals(listing, module, layout);
     if !is_graphics {
-        descriptor::metadata(listing, module, program, &resources, &id, strings);
+        descriptor::metadata(listing, module, program, &resources, &id, formats);
     }
     Output { listing: lines.listing, resources }
 }

@@ -34,7 +34,8 @@ pub fn compare(
     let judge = Judge { reference: &reference, launch, settings };
     let program = Program::build(input, options);
     let mut stage = Runner::for_program(&program, options, Engine::Interpreter);
-    let mut failure = judge.difference(&stage, "the optimised IR");
+    let mut report = judge.run(&stage);
+    let mut failure = judge.difference(&report, "the optimised IR");
     if failure.is_none() {
         stage = Runner::for_program(
             &program,
@@ -45,14 +46,15 @@ pub fn compare(
             stage.machine = None;
             stage.load_assembly(assembly.name, assembly.text, program.processor(options));
         }
-        failure = judge.difference(&stage, "the assembly");
+        report = judge.run(&stage);
+        failure = judge.difference(&report, "the assembly");
     }
     let is_ours = assembly.is_none() || matches!(stage.machine, Some(Machine::Interpreter(_)));
     let blame = |error: Diagnostic| match is_ours.then(|| judge.blame(input, options)).flatten() {
         Some(note) => error.with_note(Span::NONE, note),
         None => error,
     };
-    let disagrees = failure.is_some() && stage.is_ready() && judge.run(&stage).outcome.instructions > 0;
+    let disagrees = failure.is_some() && stage.is_ready() && report.outcome.instructions > 0;
     diagnostics.extend(failure.map(|error| if disagrees { blame(error) } else { error }));
     Comparison { runner: stage, reference, diagnostics, disagrees }
 }
@@ -69,11 +71,14 @@ impl Judge<'_> {
         Report { launch: None, outcome: runner.launch(self.launch, self.settings), parameters, shapes }
     }
 
-    fn difference(&self, runner: &Runner, stage: &str) -> Option<Diagnostic> {
-        let report = self.run(runner);
+    fn agrees(&self, runner: &Runner) -> bool {
+        self.difference(&self.run(runner), "").is_none()
+    }
+
+    fn difference(&self, report: &Report, stage: &str) -> Option<Diagnostic> {
         let fault = report.outcome.diagnostics.iter().find(|diagnostic| diagnostic.is_error()).cloned();
         fault.or_else(|| {
-            self.first_mismatch(&report).map(|mismatch| {
+            self.first_mismatch(report).map(|mismatch| {
                 Diagnostic::error(Span::NONE, format!("{stage} differs from the unoptimised IR: {mismatch}"))
             })
         })
@@ -116,7 +121,7 @@ impl Judge<'_> {
             &snapshots[..snapshots.iter().rposition(|(_, module)| is_portable(module)).map_or(0, |last| last + 1)];
         let first_wrong = snapshots.partition_point(|&(_, module)| {
             runner.machine = Some(Machine::Interpreter(module.clone()));
-            self.difference(&runner, "").is_none()
+            self.agrees(&runner)
         });
         if let Some((pass, _)) = snapshots.get(first_wrong) {
             return Some(format!(
@@ -129,7 +134,7 @@ impl Judge<'_> {
                 disabled_passes: [&options.disabled_passes[..], &[pass.to_string()]].concat(),
                 ..options.clone()
             };
-            self.difference(&Runner::for_program(&program, &without, Engine::Simulator), "").is_none()
+            self.agrees(&Runner::for_program(&program, &without, Engine::Simulator))
         };
         let cure =
             trace.steps[snapshots.len()..].iter().filter(|step| step.is_optional).map(|step| step.pass).find(cures);
