@@ -2,6 +2,11 @@
 
 use crate::{Function, Op, Operands, Type, Types, Value};
 
+/// The number that up to eight bytes hold.
+pub fn little_endian(bytes: &[u8]) -> u64 {
+    bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
+}
+
 impl Function {
     /// The constant that a load of `ty` finds at the start of `bytes`. Only null pointers can be read.
     pub fn constant_from_bytes(&mut self, ty: Type, bytes: &[u8], types: &Types) -> Option<Value> {

@@ -25,6 +25,16 @@ bitflags! {
     }
 }
 
+bitflags! {
+    /// The memory that a barrier orders, with OpenCL's numbers.
+    #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+    pub struct Fences: u64 {
+        const LOCAL = 1;
+        const GLOBAL = 2;
+        const IMAGE = 4;
+    }
+}
+
 macro_rules! intrinsics {
     ($($(#[$doc:meta])* $variant:ident $name:literal $signature:literal $($trait:ident)*;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -170,7 +180,7 @@ intrinsics! {
     SubGroupMaxSize "cl.get_max_sub_group_size"  "i:";
     SubGroupCount   "cl.get_num_sub_groups"      "i:";
 
-    /// `[scope, fences]`: a [`Scope`](crate::Scope), and the sum of 1 local, 2 global and 4 image memory.
+    /// `[scope, fences]`: a [`Scope`](crate::Scope), and [`Fences`].
     Barrier     "cl.barrier"       "v:cc"     READS WRITES CONVERGENT;
     /// `[scope, operation, mode, value]`: a [`Scope`](crate::Scope), a [`GroupOp`] and a [`GroupMode`].
     /// In a sub-group only the active items take part.

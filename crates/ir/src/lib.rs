@@ -24,6 +24,8 @@ mod listing;
 mod module;
 mod namer;
 mod op;
+mod partition;
+mod sampler;
 mod signature;
 mod source;
 mod ssa;
@@ -37,13 +39,16 @@ pub use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap};
 pub use diagnostic::{Diagnostic, Note, Result, Severity};
 pub use edit::Rewrite;
 pub use function::{Block, BlockData, Function, Operands, Unroll, Value};
-pub use intrinsic::{GroupMode, GroupOp, Intrinsic, Traits};
+pub use image::little_endian;
+pub use intrinsic::{Fences, GroupMode, GroupOp, Intrinsic, Traits};
 pub use listing::Listing;
 pub use module::{
     AddressFixup, Asm, Dialect, Func, Global, GlobalData, Initializer, InlineAsm, Linkage, Module, Symbol,
 };
 pub use namer::Namer;
 pub use op::{Access, Align, AtomicOp, BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Op, Ordering, Scope};
+pub use partition::Partition;
+pub use sampler::{Addressing, SamplerBits};
 pub use signature::{Attributes, Convention, Declared, Effects, Extension, Field, Inlining, Param, ShaderStage, Shape};
 pub use source::{Location, SourceFile, Sources, Span};
 pub use ssa::{SsaBuilder, Variable};

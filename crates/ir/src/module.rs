@@ -121,6 +121,12 @@ impl Module {
         self.definitions().filter(|(_, func)| func.convention == Convention::Kernel)
     }
 
+    /// Only such images give a fence something to order: a kernel cannot read what it writes to any other.
+    pub fn has_read_write_images(&self) -> bool {
+        let is_read_write = |ty| matches!(ty, Type::Image(image) if image.access == crate::ImageAccess::ReadWrite);
+        self.functions.values().any(|func| func.params.iter().any(|param| is_read_write(func.ty(param.value))))
+    }
+
     pub fn symbol_name(&self, symbol: Symbol) -> &Name {
         match symbol {
             Symbol::Global(global) => &self.globals[global].name,

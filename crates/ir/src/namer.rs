@@ -16,6 +16,12 @@ impl Namer {
         Namer { is_allowed, separator, taken: FxHashMap::default() }
     }
 
+    /// A unique name after a sigil, for a syntax in which a digit or a dot cannot come first.
+    pub fn identifier(&mut self, sigil: &str, wanted: &str) -> String {
+        let starts_well = wanted.starts_with(|c: char| c != '.' && !c.is_ascii_digit());
+        sigil.to_owned() + &if starts_well { self.unique(wanted) } else { self.unique(&format!("_{wanted}")) }
+    }
+
     /// Returns `wanted`, with `_` for each character that is not allowed, and a number if it is taken.
     pub fn unique(&mut self, wanted: &str) -> String {
         let base: String = wanted.chars().map(|c| if (self.is_allowed)(c) { c } else { '_' }).collect();

@@ -62,6 +62,7 @@ pub enum Op {
     AtomicRmw(AtomicOp, Access),
     /// `[pointer, expected, new]`; unlike LLVM's it gives only the old value.
     CmpXchg(Access),
+    /// Orders all kinds of memory, images included.
     Fence(Ordering, Scope),
 
     /// `[arguments...]`
@@ -90,6 +91,20 @@ impl Op {
     /// Constants belong to no block, and equal ones are the same [`Value`](crate::Value).
     pub fn is_constant(self) -> bool {
         matches!(self, Op::Const(_) | Op::Undef | Op::ConstAggregate | Op::Global(_) | Op::FunctionAddress(_))
+    }
+
+    /// How a load, store or atomic goes to memory.
+    pub fn access(self) -> Option<Access> {
+        match self {
+            Op::Load(access) | Op::Store(access) | Op::AtomicRmw(_, access) | Op::CmpXchg(access) => Some(access),
+            _ => None,
+        }
+    }
+
+    /// The ordering and the scope, if this is an atomic access.
+    pub fn atomicity(self) -> Option<(Ordering, Scope)> {
+        let is_update = matches!(self, Op::AtomicRmw(..) | Op::CmpXchg(_));
+        self.access()?.atomic.or(is_update.then_some((Ordering::Relaxed, Scope::System)))
     }
 
     pub fn is_instruction(self) -> bool {
