@@ -120,9 +120,9 @@ pub(crate) fn fence<'e>(call: &Call<'_, 'e>) -> Term<'e> {
     }
 }
 
-/// The fence that a barrier needs besides itself, when it orders memory beyond the work-group.
+/// The fence that a barrier needs besides itself, when it orders memory beyond the items that wait.
 pub(crate) fn widen_barrier(call: &Call<'_, '_>, ordering: Ordering) {
-    if let Some(wide) = call.args.get(1).map(|given| scope(Some(given))).filter(|&scope| scope > Scope::WorkGroup) {
+    if let Some(wide) = call.args.get(1).map(|given| scope(Some(given))).filter(|&scope| scope > call.scope()) {
         call.emitter.push(Op::Fence(ordering, wide), Type::Void, &[]);
     }
 }

@@ -1,11 +1,9 @@
 //! What the items of a work-group or a sub-group do together. A sub-group has at most 64 items.
 
-use ir::{GroupMode, GroupOp, Intrinsic, Ordering, Scope, Type};
+use ir::{Fences, GroupMode, GroupOp, Intrinsic, Ordering, Scope, Type};
 
 use super::{Call, atomic, integer, work_item};
 use crate::{Emitter, Term};
-
-const LOCAL_AND_GLOBAL_FENCES: u64 = 3;
 
 impl Call<'_, '_> {
     pub(crate) fn scope(&self) -> Scope {
@@ -14,7 +12,7 @@ impl Call<'_, '_> {
 }
 
 pub(crate) fn barrier_at<'e>(emitter: &'e Emitter<'e>, scope: Scope, fences: Option<u64>) -> Term<'e> {
-    let fences = fences.unwrap_or(LOCAL_AND_GLOBAL_FENCES) & 7;
+    let fences = fences.map_or(Fences::all(), Fences::from_bits_truncate).bits();
     emitter.intrinsic(Intrinsic::Barrier, Type::Void, &[emitter.i32(scope as i64), emitter.i32(fences as i64)])
 }
 

@@ -193,7 +193,7 @@ fn fence<'e>(scope_operand: Term<'e>, semantics: Term<'e>) -> Term<'e> {
 }
 
 fn control_barrier<'e>(call: &Call<'_, 'e>) -> Term<'e> {
-    let is_wide = scope(call.args[1]) > Scope::WorkGroup;
+    let is_wide = scope(call.args[1]) > scope(call.args[0]);
     let wide_fence = || is_wide.then(|| fence(call.args[1], call.args[2]));
     wide_fence();
     let fences = call.args[2].as_constant().map(|semantics| semantics >> 8 & 3 | semantics >> 9 & 4);
