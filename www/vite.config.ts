@@ -1,10 +1,11 @@
 import { defineConfig } from "vite";
 import { offline } from "./build/offline.ts";
+import { preload } from "./build/preload.ts";
 
 export default defineConfig({
   base: "./",
   appType: "mpa",
-  plugins: [offline()],
+  plugins: [preload(), offline()],
   worker: { format: "es" },
   build: {
     outDir: "../dist",

@@ -3,7 +3,9 @@
 import { gzipSync } from "node:zlib";
 import { median } from "./corpus.js";
 
-const ROUNDS = 5;
+const ROUNDS = 9;
+/** A new window spends a fifth of a second of processor time on its own interface, which is neither page's doing. */
+const SETTLE_MS = 1000;
 
 const clangPage = (source) => `<!doctype html><output></output><script type="module">
   import { commands } from "/clang/bundle.js";
@@ -29,6 +31,7 @@ function watch([selector, text]) {
 async function open({ browser, server }, path, sign) {
   const page = await browser.newPage({ viewport: { width: 1440, height: 900 } });
   await page.addInitScript(watch, sign);
+  await page.waitForTimeout(SETTLE_MS);
   server.requests.length = 0;
   await page.goto(server.url + path);
   const { milliseconds, time } = await page.evaluate(() => window.shown);

@@ -119,7 +119,10 @@ export function openDialog(title: string, className: string, ...children: Child[
   return dialog;
 }
 
+/** The first use of a locale takes milliseconds, which the first screen's small numbers need not wait for. */
+const grouped = (number: number) => (number < 1000 ? String(number) : number.toLocaleString("en"));
+
 export const count = (number: number, noun: string, plural = `${noun}s`) =>
-  `${number.toLocaleString("en")} ${number === 1 ? noun : plural}`;
+  `${grouped(number)} ${number === 1 ? noun : plural}`;
 
 export const sentence = (text: string) => text.replace(/^./, (first) => first.toUpperCase()).replace(/\.?$/, ".");

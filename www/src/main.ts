@@ -2,10 +2,5 @@
 
 import { compiler } from "./compiler/index.ts";
 
-// Browsers compile each function of a wasm module at its first call.
-const files = [{ name: "warm-up.cl", text: "kernel void k(global float *p) { if (*p) p[get_global_id(0)] += 1; }" }];
-for (const target of ["hsail", "amdgpu", "spirv", "dxil"] as const) {
-  compiler.call("compile", [{ files, target }]).catch(() => {});
-}
-
+compiler.start();
 import("./page.ts").catch(() => document.body.append("The page could not be downloaded. Reload it to try again."));

@@ -57,7 +57,9 @@ async function start(): Promise<void> {
   await prepareForOffline();
 }
 
-document.body.append(...page());
+// Until the first frame the page is off the document, where editors take their text without a layout for each step.
+requestAnimationFrame(() => document.body.append(...parts));
+const parts = page();
 keepDrafts();
 acceptDroppedFiles();
 start();

@@ -98,7 +98,7 @@ export class Client<Api> {
   #sendBatch(): void {
     this.#waiting = this.#waiting.filter((call) => !call.signal?.aborted);
     if (this.#sent.length > 0 || this.#waiting.length === 0 || this.#isStarting) return;
-    if (!this.#worker) return void this.#startWorker();
+    if (!this.#worker) return void this.start();
     this.#sent = this.#waiting.splice(0);
     for (const { name, args } of this.#sent) {
       const sendable = args.map((arg) => (typeof arg === "function" ? LISTENER : arg));
@@ -107,7 +107,8 @@ export class Client<Api> {
     this.#watchRunningCall();
   }
 
-  async #startWorker(): Promise<void> {
+  /** Starts the worker, which otherwise waits for the first call. */
+  async start(): Promise<void> {
     this.#isStarting = true;
     try {
       const worker = this.#build.spawn();

@@ -8,7 +8,7 @@ interface Bindings {
   default(options: { module_or_path: WebAssembly.Module }): Promise<unknown>;
 }
 
-export function serve(bindings: Bindings): void {
+export function serve(bindings: Bindings, prepare?: () => void): void {
   const functions = bindings as unknown as Record<string, (...args: unknown[]) => unknown>;
   const reply = (message: FromWorker) => postMessage(message);
   let ready: Promise<unknown> | undefined;
@@ -22,7 +22,7 @@ export function serve(bindings: Bindings): void {
 
   self.onmessage = async ({ data }: MessageEvent<ToWorker>) => {
     if ("module" in data) {
-      ready = bindings.default({ module_or_path: data.module });
+      ready = bindings.default({ module_or_path: data.module }).then(prepare);
       return;
     }
     try {
