@@ -1,5 +1,6 @@
 //! `kernelscope compile` and `kernelscope opt`.
 
+use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Instant;
@@ -56,7 +57,8 @@ impl Compile {
             if self.times || self.print_after.is_some() { Trace::timed(milliseconds) } else { Trace::default() };
         trace.keeps_text = self.print_after.is_some();
         trace.verifies |= self.verify;
-        let program = Program::build_traced(file.input(), options, &mut trace);
+        // The process ends next, which frees it faster.
+        let program = ManuallyDrop::new(Program::build_traced(file.input(), options, &mut trace));
         io::report(&program.diagnostics, &program.sources)?;
         let output = program.emit_traced(self.target, options, &mut trace);
         if let Some(pass) = &self.print_after {

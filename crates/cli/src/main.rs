@@ -93,8 +93,9 @@ impl From<OptionError> for Failure {
 }
 
 fn main() -> ExitCode {
-    let worker = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(dispatch).expect("a thread can be started");
-    let (status, message) = match worker.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)) {
+    // Once glibc has freed a block this large, it keeps smaller ones for reuse, and their pages fault only once.
+    drop(std::hint::black_box(Vec::<u8>::with_capacity(31 << 20)));
+    let (status, message) = match stacker::grow(STACK_BYTES, dispatch) {
         Ok(()) => (0, None),
         Err(Failure::Reported) => (1, None),
         Err(Failure::Input(message)) => (1, Some(message)),

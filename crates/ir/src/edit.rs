@@ -27,6 +27,7 @@ impl Function {
     pub fn replace(&mut self, old: Value, new: Value) {
         let new = self.resolve(new);
         debug_assert_ne!(old, new, "a value cannot replace itself");
+        self.aliases.resize(self.value_count());
         self.aliases[old] = new.into();
         self.has_new_aliases = true;
         if let Some(name) = self.name_of(old).cloned().filter(|_| self.op(new).is_instruction()) {
@@ -46,10 +47,14 @@ impl Function {
         value
     }
 
+    #[inline]
     pub fn resolve_args(&mut self, inst: Value) {
-        if !self.has_new_aliases {
-            return;
+        if self.has_new_aliases && self.args(inst).iter().any(|&arg| self.is_replaced(arg)) {
+            self.follow_aliases(inst);
         }
+    }
+
+    fn follow_aliases(&mut self, inst: Value) {
         for index in 0..self.args(inst).len() {
             let arg = self.arg(inst, index);
             if self.is_replaced(arg) {
@@ -218,11 +223,16 @@ impl Function {
     }
 
     pub fn remove_unreachable_blocks(&mut self) {
-        self.retain_blocks(&reverse_postorder(self));
+        if self.layout.len() > 1 {
+            self.retain_blocks(&reverse_postorder(self));
+        }
     }
 
     /// Lays the reachable blocks out in reverse postorder with each loop in one piece, and removes the rest.
     pub fn sort_blocks(&mut self) {
+        if self.layout.len() == 1 {
+            return;
+        }
         let cfg = Cfg::new(self);
         self.retain_blocks(cfg.order());
         self.layout = Loops::new(&cfg, &Dominators::new(&cfg)).nested_order().to_vec();

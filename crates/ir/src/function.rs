@@ -63,7 +63,7 @@ pub struct Function {
     values: PrimaryMap<Value, ValueData>,
     value_lists: ListPool<Value>,
     block_lists: ListPool<Block>,
-    spans: SecondaryMap<Value, Span>,
+    spans: PrimaryMap<Value, Span>,
     names: SecondaryMap<Value, Option<Name>>,
     pub(crate) aliases: SecondaryMap<Value, PackedOption<Value>>,
     pub(crate) has_new_aliases: bool,
@@ -87,7 +87,7 @@ impl Function {
             values: PrimaryMap::new(),
             value_lists: ListPool::new(),
             block_lists: ListPool::new(),
-            spans: SecondaryMap::new(),
+            spans: PrimaryMap::new(),
             names: SecondaryMap::new(),
             aliases: SecondaryMap::new(),
             has_new_aliases: false,
@@ -101,6 +101,9 @@ impl Function {
         let mut copy = Function::new(self.name.clone(), self.result);
         (copy.convention, copy.linkage, copy.span) = (self.convention, self.linkage, self.span);
         copy.attributes = self.attributes.clone();
+        copy.params.reserve_exact(self.params.len());
+        copy.values.reserve_exact(self.params.len());
+        copy.spans.reserve_exact(self.params.len());
         for param in &self.params {
             let added = copy.add_param(self.ty(param.value));
             *added = Param { value: added.value, ..param.clone() };
@@ -147,6 +150,7 @@ impl Function {
     /// Makes a value that stands in no block yet. Constants have constructors of their own.
     pub fn create(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
         let args = EntityList::from_slice(args, &mut self.value_lists);
+        self.spans.push(Span::NONE);
         self.values.push(ValueData { op, ty, flags: Flags::empty(), args, blocks: EntityList::new() })
     }
 

@@ -41,6 +41,14 @@ impl Listing {
         self.set_span(Span::NONE);
     }
 
+    /// Puts another listing's lines first, in the memory that this one has.
+    pub fn prepend(&mut self, mut other: Listing) {
+        other.set_span(Span::NONE);
+        self.marks.iter_mut().for_each(|(offset, _)| *offset += other.text.len() as u32);
+        self.marks.splice(..0, other.marks);
+        self.text.insert_str(0, &other.text);
+    }
+
     pub fn text(&self) -> &str {
         &self.text
     }

@@ -84,6 +84,17 @@ pub enum Op {
 }
 
 impl Op {
+    /// The operation that gives the same result when the first two operands change places.
+    pub fn swapped(self) -> Option<Op> {
+        match self {
+            Op::Binary(binary) if binary.commutes() => Some(self),
+            Op::Intrinsic(intrinsic) if intrinsic.traits().contains(crate::Traits::COMMUTES) => Some(self),
+            Op::ICmp(predicate) => Some(Op::ICmp(predicate.swapped())),
+            Op::FCmp(predicate) => Some(Op::FCmp(predicate.swapped())),
+            _ => None,
+        }
+    }
+
     pub fn is_terminator(self) -> bool {
         matches!(self, Op::Jump | Op::Branch | Op::Switch | Op::Return | Op::Unreachable)
     }

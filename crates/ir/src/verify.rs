@@ -49,6 +49,7 @@ fn verify_dominance(func: &Function) -> Result {
     let cfg = Cfg::new(func);
     let dominators = Dominators::new(&cfg);
     let mut places: SecondaryMap<Value, Option<(Block, usize)>> = SecondaryMap::new();
+    places.resize(func.value_count());
     for &block in &func.layout {
         for (index, &inst) in func.insts(block).iter().enumerate() {
             if places[inst].replace((block, index)).is_some() || !func.op(inst).is_instruction() {

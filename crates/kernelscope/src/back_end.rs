@@ -1,9 +1,9 @@
 //! From IR to a target's text.
 
-use ir::{Listing, Module, Result};
+use ir::{Listing, Result};
 use passes::Driver;
 
-use crate::{Options, Processor};
+use crate::{Options, Program};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -36,19 +36,14 @@ pub struct Output {
     pub resources: Vec<amdgpu::Resources>,
 }
 
-pub(crate) fn emit(
-    module: &Module,
-    target: Target,
-    options: &Options,
-    processor: Processor,
-    driver: &mut Driver<'_>,
-) -> Result<Output> {
+pub(crate) fn emit(program: &Program, target: Target, options: &Options, driver: &mut Driver<'_>) -> Result<Output> {
+    let module = program.module()?;
     let listing = match target {
         Target::Hsail => hsail::compile(module.clone(), driver)?,
 
         Target::Amdgpu => {
             let Options { wave_size, max_sgprs, max_vgprs, .. } = *options;
-            let options = amdgpu::Options { processor, wave_size, max_sgprs, max_vgprs };
+            let options = amdgpu::Options { processor: program.processor(options), wave_size, max_sgprs, max_vgprs };
             let amdgpu::Output { listing, resources } = amdgpu::compile(module.clone(), &options, driver)?;
             return Ok(Output { listing, resources });
         }

@@ -120,7 +120,7 @@ impl Program {
     pub fn emit_traced(&self, target: Target, options: &Options, trace: &mut Trace) -> Result<Output> {
         trace.start();
         let mut driver = Driver { settings: &settings(options), observer: trace };
-        let output = back_end::emit(self.module()?, target, options, self.processor(options), &mut driver)?;
+        let output = back_end::emit(self, target, options, &mut driver)?;
         trace.finish("print", &output.listing);
         Ok(output)
     }

@@ -1,5 +1,7 @@
 //! Ids, sections and the text of instructions. It also notes the capabilities and the version that they need.
 
+use std::ops::Range;
+
 use cranelift_entity::{PrimaryMap, entity_impl};
 use ir::{Listing, Namer, Result, Span, bail};
 
@@ -65,7 +67,9 @@ pub(crate) struct Writer {
     /// The span of the code that is being written.
     pub(crate) span: Span,
     sections: [Listing; Section::Code as usize + 1],
-    names: PrimaryMap<Id, String>,
+    /// Where each id's name stands in `name_text`.
+    names: PrimaryMap<Id, Range<u32>>,
+    name_text: String,
     namer: Namer,
     unnamed_count: u32,
     capabilities: Vec<&'static str>,
@@ -79,6 +83,7 @@ impl Writer {
             span: Span::NONE,
             sections: Default::default(),
             names: PrimaryMap::new(),
+            name_text: String::new(),
             namer: Namer::new(|c| c.is_ascii_alphanumeric() || c == '_', "_"),
             unnamed_count: 0,
             capabilities: Vec::new(),
@@ -87,18 +92,19 @@ impl Writer {
     }
 
     pub(crate) fn new_id(&mut self, name: Option<&str>) -> Id {
-        let name = match name.filter(|name| name.starts_with(|c: char| !c.is_ascii_digit())) {
-            Some(name) => self.namer.unique(name),
+        let start = self.name_text.len() as u32;
+        match name.filter(|name| name.starts_with(|c: char| !c.is_ascii_digit())) {
+            Some(name) => self.name_text.push_str(&self.namer.unique(name)),
             None => {
                 self.unnamed_count += 1;
-                self.unnamed_count.to_string()
+                self.name_text.push_str(itoa::Buffer::new().format(self.unnamed_count));
             }
-        };
-        self.names.push(name)
+        }
+        self.names.push(start..self.name_text.len() as u32)
     }
 
     pub(crate) fn name(&self, id: Id) -> &str {
-        &self.names[id]
+        part(&self.name_text, &self.names[id])
     }
 
     pub(crate) fn require(&mut self, capability: &'static str) {
@@ -122,10 +128,10 @@ impl Writer {
         } else {
             out.set_span(Span::NONE);
         }
-        if let Some(name) = result.map(|id| &self.names[id]) {
+        if let Some(name) = result.map(|id| part(&self.name_text, &self.names[id])) {
             [&PADDING[..ID_COLUMN.saturating_sub(name.len() + 1)], "%", name, " = "]
                 .iter()
-                .for_each(|part| out.push_str(part));
+                .for_each(|piece| out.push_str(piece));
         } else {
             out.push_str(PADDING);
         }
@@ -135,10 +141,10 @@ impl Writer {
             match operand {
                 Operand::Id(id) => {
                     out.push('%');
-                    out.push_str(&self.names[id]);
+                    out.push_str(part(&self.name_text, &self.names[id]));
                 }
                 Operand::Word(word) => out.push_str(word),
-                Operand::Number(number) => write!(out, "{number}"),
+                Operand::Number(number) => out.push_str(itoa::Buffer::new().format(number)),
                 Operand::Quoted(text) => {
                     write!(
                         out,
@@ -179,7 +185,13 @@ impl Writer {
             out,
             "; SPIR-V\n; Version: 1.{minor_version}\n; Generator: Kernelscope\n; Bound: {bound}\n; Schema: 0"
         );
-        self.sections.iter().for_each(|section| out.append(section));
-        out
+        let [declarations @ .., mut code] = self.sections;
+        declarations.iter().for_each(|section| out.append(section));
+        code.prepend(out);
+        code
     }
+}
+
+fn part<'t>(text: &'t str, range: &Range<u32>) -> &'t str {
+    &text[range.start as usize..range.end as usize]
 }

@@ -1,21 +1,24 @@
 //! The control flow graph of a function's reachable blocks.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use smallvec::SmallVec;
 
 use crate::{Block, Function};
 
-#[derive(Clone, Default)]
+#[derive(Clone, Copy, Default)]
 struct Node {
-    predecessors: SmallVec<[Block; 4]>,
-    successors: SmallVec<[Block; 4]>,
-    rank: Option<u32>,
+    /// One more than the rank, or 0 for an unreachable block.
+    place: u32,
+    /// Where each list starts and ends among the edges.
+    predecessors: (u32, u32),
+    successors: (u32, u32),
 }
 
 /// Several edges between two blocks count as one.
 pub struct Cfg {
     order: Vec<Block>,
     nodes: SecondaryMap<Block, Node>,
+    /// All lists of successors, then all lists of predecessors.
+    edges: Vec<Block>,
 }
 
 impl Cfg {
@@ -28,16 +31,32 @@ impl Cfg {
         let order = search(entry, count, successors);
         let mut nodes: SecondaryMap<Block, Node> = SecondaryMap::new();
         nodes.resize(count);
-        for (rank, &block) in order.iter().enumerate() {
-            nodes[block].rank = Some(rank as u32);
+        let mut edges = Vec::with_capacity(4 * order.len());
+        for (place, &block) in (1..).zip(&order) {
+            let start = edges.len() as u32;
             for &next in successors(block) {
-                if nodes[next].predecessors.last() != Some(&block) {
-                    nodes[next].predecessors.push(block);
-                    nodes[block].successors.push(next);
+                // Until the lists have their places, these hold the last predecessor's place and the count.
+                let (last, count) = &mut nodes[next].predecessors;
+                if std::mem::replace(last, place) != place {
+                    *count += 1;
+                    edges.push(next);
                 }
             }
+            (nodes[block].place, nodes[block].successors) = (place, (start, edges.len() as u32));
         }
-        Cfg { order, nodes }
+        let mut free = edges.len() as u32;
+        for &block in &order {
+            free += std::mem::replace(&mut nodes[block].predecessors, (free, free)).1;
+        }
+        edges.resize(free as usize, entry);
+        for &block in &order {
+            for edge in nodes[block].successors.0..nodes[block].successors.1 {
+                let end = &mut nodes[edges[edge as usize]].predecessors.1;
+                edges[*end as usize] = block;
+                *end += 1;
+            }
+        }
+        Cfg { order, nodes, edges }
     }
 
     /// Reverse postorder: a block comes before its successors, except along back edges.
@@ -45,22 +64,31 @@ impl Cfg {
         &self.order
     }
 
+    /// One more than the highest number of a block: the size of a dense side table.
+    pub fn block_count(&self) -> usize {
+        self.nodes.values().len()
+    }
+
     pub fn is_reachable(&self, block: Block) -> bool {
-        self.nodes[block].rank.is_some()
+        self.nodes[block].place > 0
     }
 
     /// A reachable block's index in [`Cfg::order`].
     pub fn rank(&self, block: Block) -> usize {
-        self.nodes[block].rank.expect("the block is reachable") as usize
+        self.nodes[block].place.checked_sub(1).expect("the block is reachable") as usize
     }
 
     /// In reverse postorder.
     pub fn predecessors(&self, block: Block) -> &[Block] {
-        &self.nodes[block].predecessors
+        self.list(self.nodes[block].predecessors)
     }
 
     pub fn successors(&self, block: Block) -> &[Block] {
-        &self.nodes[block].successors
+        self.list(self.nodes[block].successors)
+    }
+
+    fn list(&self, (start, end): (u32, u32)) -> &[Block] {
+        &self.edges[start as usize..end as usize]
     }
 }
 

@@ -34,6 +34,7 @@ impl Dominators {
             sizes[parents[rank]] += sizes[rank];
         }
         let mut nodes: SecondaryMap<Block, Node> = SecondaryMap::new();
+        nodes.resize(cfg.block_count());
         let mut preorder = order.to_vec();
         let mut next_free = vec![0; order.len()];
         for (rank, &block) in order.iter().enumerate() {

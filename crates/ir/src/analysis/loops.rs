@@ -41,7 +41,9 @@ impl std::ops::Index<Loop> for Loops {
 
 impl Loops {
     pub fn new(cfg: &Cfg, dominators: &Dominators) -> Loops {
-        let (innermost, positions) = (SecondaryMap::new(), SecondaryMap::new());
+        let (mut innermost, mut positions) = (SecondaryMap::new(), SecondaryMap::new());
+        innermost.resize(cfg.block_count());
+        positions.resize(cfg.block_count());
         let mut loops = Loops { loops: PrimaryMap::new(), innermost, order: cfg.order().to_vec(), positions };
         let mut outermost = SecondaryMap::new();
         for &header in cfg.order().iter().rev() {

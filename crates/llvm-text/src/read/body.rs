@@ -57,8 +57,8 @@ impl<'r, 'a> Body<'r, 'a> {
         }
         let undefined_values = self.values.values().filter_map(|entry| entry.undefined_use);
         let undefined_blocks = self.blocks.values().filter_map(|entry| entry.undefined_use);
-        if let Some(first) = undefined_values.chain(undefined_blocks).min_by_key(|token| token.span) {
-            bail!(first.span, "'%{}' is not defined", first.text);
+        if let Some(first) = undefined_values.chain(undefined_blocks).min_by_key(|token| token.span()) {
+            bail!(first.span(), "'%{}' is not defined", first.text);
         }
         self.builder.commit();
         self.remove_unused_pairs();
@@ -97,17 +97,17 @@ impl<'r, 'a> Body<'r, 'a> {
         }
         let name = at.eat_kind(Kind::Local);
         name.map(|_| at.expect("=")).transpose()?;
-        self.builder.span = first.span;
+        self.builder.span = first.span();
         let first_new = self.builder.insts(self.builder.block).len();
         let value = self.instruction()?;
-        let span = first.span.to(self.reader.at.last_span());
+        let span = first.span().to(self.reader.at.last_span());
         for index in first_new..self.builder.insts(self.builder.block).len() {
             let inst = self.builder.insts(self.builder.block)[index];
             self.builder.set_span(inst, span);
         }
         match (name, value.filter(|&value| self.builder.ty(value) != Type::Void)) {
             (_, Some(value)) => self.define(name, value),
-            (Some(name), None) => bail!(name.span, "this instruction has no result to name"),
+            (Some(name), None) => bail!(name.span(), "this instruction has no result to name"),
             (None, None) => Ok(()),
         }
     }
@@ -130,11 +130,11 @@ impl<'r, 'a> Body<'r, 'a> {
             (Some(Entry { item: placeholder, undefined_use: Some(earlier) }), _) => {
                 self.check_type(earlier, value, self.builder.ty(placeholder))?;
                 if self.builder.resolve(value) == placeholder {
-                    bail!(earlier.span, "'%{}' is defined in terms of itself", earlier.text);
+                    bail!(earlier.span(), "'%{}' is defined in terms of itself", earlier.text);
                 }
                 self.builder.replace(placeholder, value);
             }
-            (Some(_), Some(name)) => bail!(name.span, "'%{}' is defined twice", name.text),
+            (Some(_), Some(name)) => bail!(name.span(), "'%{}' is defined twice", name.text),
             _ => {}
         }
         Ok(())
@@ -160,7 +160,7 @@ impl<'r, 'a> Body<'r, 'a> {
             (actual, _) if actual == wanted => Ok(()),
             (actual, _) => {
                 let [actual, wanted] = [actual, wanted].map(|ty| crate::type_name(&self.reader.module, ty));
-                bail!(name.span, "'{}' has the type '{actual}', not '{wanted}'", name.text)
+                bail!(name.span(), "'{}' has the type '{actual}', not '{wanted}'", name.text)
             }
         }
     }

@@ -101,7 +101,7 @@ impl<'a> Body<'_, 'a> {
         }
         match start.until(&self.reader.at).iter().find(|token| token.kind == Kind::Global) {
             Some(name) => Ok(Callee::Named(name)),
-            None if token.kind == Kind::Local => bail!(token.span, "calls through a pointer are not supported"),
+            None if token.kind == Kind::Local => bail!(token.span(), "calls through a pointer are not supported"),
             None => Err(start.expected("a function")),
         }
     }
@@ -132,11 +132,11 @@ impl<'a> Body<'_, 'a> {
     fn function(&mut self, name: &Token<'a>, result: Type, args: &[Value]) -> Result<Func> {
         match self.reader.symbols.get(name.text) {
             Some(&Symbol::Function(id)) => return Ok(id),
-            Some(Symbol::Global(_)) => bail!(name.span, "'@{}' is not a function", name.text),
+            Some(Symbol::Global(_)) => bail!(name.span(), "'@{}' is not a function", name.text),
             None => {}
         }
         let mut func = Function::new(symbol_name(name), result);
-        func.span = name.span;
+        func.span = name.span();
         args.iter().for_each(|&arg| _ = func.add_param(self.builder.ty(arg)));
         let id = self.reader.module.functions.push(func);
         self.reader.define_symbol(name, Symbol::Function(id))?;

@@ -19,7 +19,7 @@ fn starts_expression(word: &str) -> bool {
 impl Body<'_, '_> {
     pub(super) fn constant(&mut self, ty: Type) -> Result<Value> {
         if self.reader.nesting == super::MAX_NESTING {
-            bail!(self.reader.at.peek().span, "this constant is nested over {} levels deep", super::MAX_NESTING);
+            bail!(self.reader.at.peek().span(), "this constant is nested over {} levels deep", super::MAX_NESTING);
         }
         self.reader.nesting += 1;
         let start = self.reader.at.peek();
@@ -42,7 +42,7 @@ impl Body<'_, '_> {
                 Symbol::Function(func) if matches!(ty, Type::Ptr(_)) => {
                     self.builder.intern(Op::FunctionAddress(func), ty)
                 }
-                Symbol::Function(_) => bail!(token.span, "a function's address is a pointer"),
+                Symbol::Function(_) => bail!(token.span(), "a function's address is a pointer"),
             }),
             (Kind::Word, "true" | "false") => Ok(self.builder.bool(token.text == "true")),
             (Kind::Word, "undef" | "poison") => Ok(self.builder.undef(ty)),
@@ -85,7 +85,7 @@ impl Body<'_, '_> {
         if !has_length
             || (0..).zip(members).any(|(index, &member)| types.member(ty, index).0 != self.builder.ty(member))
         {
-            bail!(start.span, "these members do not fit the type '{}'", crate::type_name(&self.reader.module, ty));
+            bail!(start.span(), "these members do not fit the type '{}'", crate::type_name(&self.reader.module, ty));
         }
         Ok(self.builder.compose(ty, members))
     }
@@ -99,7 +99,7 @@ impl Body<'_, '_> {
             _ => None,
         };
         let Some(value) = value else {
-            bail!(token.span, "this is not a constant of the type '{}'", crate::type_name(&self.reader.module, ty));
+            bail!(token.span(), "this is not a constant of the type '{}'", crate::type_name(&self.reader.module, ty));
         };
         Ok(value)
     }

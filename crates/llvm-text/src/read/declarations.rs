@@ -55,13 +55,13 @@ impl<'a> Reader<'a> {
     }
 
     pub(super) fn symbol(&self, name: &Token<'_>) -> Result<Symbol> {
-        let Some(&symbol) = self.symbols.get(name.text) else { bail!(name.span, "'@{}' is not defined", name.text) };
+        let Some(&symbol) = self.symbols.get(name.text) else { bail!(name.span(), "'@{}' is not defined", name.text) };
         Ok(symbol)
     }
 
     pub(super) fn define_symbol(&mut self, name: &Token<'a>, symbol: Symbol) -> Result {
         if self.symbols.insert(name.text, symbol).is_some() {
-            bail!(name.span, "'@{}' is defined twice", name.text);
+            bail!(name.span(), "'@{}' is defined twice", name.text);
         }
         Ok(())
     }
@@ -80,7 +80,7 @@ impl<'a> Reader<'a> {
         let result = self.ty()?;
         let name = self.at.expect_kind(Kind::Global, "the function's name")?;
         let mut func = Function::new(symbol_name(name), result);
-        (func.convention, func.span) = (prefix.convention, name.span);
+        (func.convention, func.span) = (prefix.convention, name.span());
         func.linkage = if is_definition { prefix.linkage } else { Linkage::External };
         func.attributes.return_extension = prefix.extension;
         let param_names = self.params(&mut func)?;
@@ -117,7 +117,7 @@ impl<'a> Reader<'a> {
             let is_copy = !is_shader && (!found.is_by_reference || func.convention == Convention::Kernel);
             let by_value = match found.by_value.filter(|_| is_copy) {
                 Some(_) if !matches!(ty, Type::Ptr(_)) => {
-                    bail!(type_start.peek().span, "only a pointer can be 'byval'")
+                    bail!(type_start.peek().span(), "only a pointer can be 'byval'")
                 }
                 Some(None) => Some(self.pointee_at(type_start)?),
                 stated => stated.flatten(),
@@ -166,7 +166,7 @@ impl<'a> Reader<'a> {
         if kind == "alias" {
             let target = rest.iter().find(|token| token.kind == Kind::Global);
             if rest.iter().any(|token| token.is("getelementptr")) {
-                bail!(name.span, "an alias for part of an object is not supported");
+                bail!(name.span(), "an alias for part of an object is not supported");
             }
             aliases.push((name, target.ok_or_else(|| start.expected("the alias's target"))?));
             return Ok(None);
@@ -182,14 +182,14 @@ impl<'a> Reader<'a> {
             linkage: prefix.linkage,
             is_constant: kind == "constant",
             initializer: Initializer::Imported,
-            span: name.span,
+            span: name.span(),
         });
         self.define_symbol(name, Symbol::Global(id))?;
         Ok((!prefix.is_imported).then_some((id, self.at)))
     }
 
     fn initializer(&mut self, ty: Type) -> Result<Initializer> {
-        let span = self.at.peek().span;
+        let span = self.at.peek().span();
         let mut scratch = Function::new("".into(), Type::Void);
         let block = scratch.add_block(None);
         let value = Body::within(self, Builder::new(&mut scratch, block, span)).constant(ty)?;

@@ -36,7 +36,7 @@ impl Body<'_, '_> {
             }
             "unreachable" => Some(self.builder.terminate(Op::Unreachable, &[], &[])),
             "invoke" | "landingpad" | "resume" | "indirectbr" | "callbr" | "va_arg" => {
-                bail!(opcode.span, "'{}' is not supported: GPUs have no such control flow", opcode.text)
+                bail!(opcode.span(), "'{}' is not supported: GPUs have no such control flow", opcode.text)
             }
             _ => {
                 self.reader.at = start;
@@ -68,7 +68,7 @@ impl Body<'_, '_> {
             "shufflevector" => Op::ShuffleVector,
             word => match BinaryOp::from_keyword(word).map(Op::Binary).or(CastOp::from_keyword(word).map(Op::Cast)) {
                 Some(op) => op,
-                None => bail!(opcode.span, "'{word:.40}' is not an instruction"),
+                None => bail!(opcode.span(), "'{word:.40}' is not an instruction"),
             },
         };
         is_expression.then(|| at.expect("(")).transpose()?;

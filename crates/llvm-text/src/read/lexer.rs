@@ -1,6 +1,7 @@
 //! Cuts the text into tokens, and walks over them.
 
 use std::borrow::Cow;
+use std::ops::Range;
 
 use ir::{Diagnostic, Result, SourceFile, Span, bail};
 
@@ -30,11 +31,19 @@ pub(super) struct Token<'a> {
     pub(super) kind: Kind,
     /// Without its sigil, quotes or colon.
     pub(super) text: &'a str,
-    pub(super) span: Span,
     pub(super) starts_line: bool,
+    start: u32,
+    /// How many bytes `text` leaves out.
+    trimmed: u8,
 }
 
+const _: () = assert!(size_of::<Token<'_>>() <= 24);
+
 impl<'a> Token<'a> {
+    pub(super) fn span(&self) -> Span {
+        Span::new(self.start, self.start + self.text.len() as u32 + u32::from(self.trimmed))
+    }
+
     /// Whether it is this word or punctuation.
     pub(super) fn is(&self, text: &str) -> bool {
         matches!(self.kind, Kind::Word | Kind::Punctuation) && self.text == text
@@ -77,56 +86,83 @@ impl<'a> Token<'a> {
 pub(super) fn tokenize(file: &SourceFile) -> Result<Vec<Token<'_>>> {
     let text: &str = &file.text;
     let bytes = text.as_bytes();
-    let run = |from: usize, test: fn(u8) -> bool| from + bytes[from..].iter().take_while(|&&byte| test(byte)).count();
-    let mut tokens = Vec::with_capacity(text.len() / 5);
+    let mut tokens = Vec::with_capacity(text.len() / 3);
     let (mut at, mut starts_line) = (0, true);
-    while let Some(first) = text[at..].chars().next() {
+    while let Some(&first) = bytes.get(at) {
         let start = at;
-        at += first.len_utf8();
-        let mut kind = match first {
-            '\n' => {
+        at += 1;
+        let (mut kind, inner) = match first {
+            b' ' => continue,
+            b'\n' => {
                 starts_line = true;
                 continue;
             }
-            ';' => {
-                at = run(at, |byte| !matches!(byte, b'\n' | b'\r'));
+            b';' => {
+                at = end_of_run(bytes, at, |byte| !matches!(byte, b'\n' | b'\r'));
                 continue;
             }
-            '%' => Kind::Local,
-            '@' => Kind::Global,
-            '#' => Kind::Hash,
-            '!' if bytes.get(at).is_some_and(|&next| is_name_character(next)) => Kind::Metadata,
-            '"' => Kind::String,
-            '0'..='9' | '-' | '+' => Kind::Number,
-            'a'..='z' | 'A'..='Z' | '_' | '.' | '$' => Kind::Word,
-            _ if first.is_ascii_punctuation() => Kind::Punctuation,
-            _ if first.is_whitespace() || first == '\u{feff}' => continue,
-            '“' | '”' => bail!(file.span(start..at), "this is a curly quote; LLVM IR needs the straight one, \""),
-            _ => bail!(file.span(start..at), "unexpected character {first:?}"),
+            b'%' => (Kind::Local, name(file, &mut at)?),
+            b'@' => (Kind::Global, name(file, &mut at)?),
+            b'#' => (Kind::Hash, name(file, &mut at)?),
+            b'!' if bytes.get(at).is_some_and(|&next| is_name_character(next)) => {
+                (Kind::Metadata, name(file, &mut at)?)
+            }
+            b'"' | b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'.' | b'$' => {
+                at = start;
+                (if first == b'"' { Kind::String } else { Kind::Word }, name(file, &mut at)?)
+            }
+            b'0'..=b'9' | b'-' | b'+' => {
+                at = end_of_run(bytes, at, is_name_character);
+                if bytes.get(at) != Some(&b':') {
+                    at = start + number_length(&bytes[start..]);
+                }
+                (Kind::Number, start..at)
+            }
+            _ if first.is_ascii_punctuation() => (Kind::Punctuation, start..at),
+            _ => {
+                at = end_of_space(file, start)?;
+                continue;
+            }
         };
-        let has_sigil = matches!(kind, Kind::Local | Kind::Global | Kind::Hash | Kind::Metadata);
-        let mut inner = if has_sigil { at } else { start }..at;
-        if kind != Kind::Punctuation && bytes.get(inner.start) == Some(&b'"') {
-            inner = inner.start + 1..run(inner.start + 1, |byte| byte != b'"');
-            if inner.end == text.len() {
-                bail!(file.span(start..at), "this string has no closing quote");
-            }
-            at = inner.end + 1;
-        } else if kind != Kind::Punctuation {
-            at = run(at, is_name_character);
-            if kind == Kind::Number && bytes.get(at) != Some(&b':') {
-                at = start + number_length(&bytes[start..]);
-            }
-            inner.end = at;
-        }
-        if matches!(kind, Kind::Word | Kind::Number | Kind::String) && bytes.get(at) == Some(&b':') {
+        if bytes.get(at) == Some(&b':') && matches!(kind, Kind::Word | Kind::Number | Kind::String) {
             (kind, at) = (Kind::Label, at + 1);
         }
-        let starts_line = std::mem::take(&mut starts_line);
-        tokens.push(Token { kind, text: &text[inner], span: file.span(start..at), starts_line });
+        let (trimmed, starts_line) = ((at - start - inner.len()) as u8, std::mem::take(&mut starts_line));
+        tokens.push(Token { kind, text: &text[inner], starts_line, start: file.base + start as u32, trimmed });
     }
-    tokens.push(Token { kind: Kind::End, text: "", span: file.span(at..at), starts_line: true });
+    tokens.push(Token { kind: Kind::End, text: "", starts_line: true, start: file.base + at as u32, trimmed: 0 });
     Ok(tokens)
+}
+
+fn end_of_run(bytes: &[u8], from: usize, test: impl Fn(u8) -> bool) -> usize {
+    bytes[from..].iter().position(|&byte| !test(byte)).map_or(bytes.len(), |length| from + length)
+}
+
+/// Passes a bare or quoted name, and gives what is inside any quotes.
+#[inline]
+fn name(file: &SourceFile, at: &mut usize) -> Result<Range<usize>> {
+    let (bytes, start) = (file.text.as_bytes(), *at);
+    if bytes.get(start) != Some(&b'"') {
+        *at = end_of_run(bytes, start, is_name_character);
+        return Ok(start..*at);
+    }
+    let end = end_of_run(bytes, start + 1, |byte| byte != b'"');
+    if end == bytes.len() {
+        bail!(file.span(start..start + 1), "this string has no closing quote");
+    }
+    *at = end + 1;
+    Ok(start + 1..end)
+}
+
+/// Passes a character that starts no token, which only some kind of space may be.
+fn end_of_space(file: &SourceFile, start: usize) -> Result<usize> {
+    let character = file.text[start..].chars().next().unwrap_or_default();
+    let end = start + character.len_utf8();
+    match character {
+        _ if character.is_whitespace() || character == '\u{feff}' => Ok(end),
+        '“' | '”' => bail!(file.span(start..end), "this is a curly quote; LLVM IR needs the straight one, \""),
+        _ => bail!(file.span(start..end), "unexpected character {character:?}"),
+    }
 }
 
 /// Stops before the `x` of `[2x[...`.
@@ -144,12 +180,12 @@ fn number_length(bytes: &[u8]) -> usize {
 #[derive(Clone, Copy)]
 pub(super) struct Cursor<'a> {
     rest: &'a [Token<'a>],
-    last_span: Span,
+    last: Option<&'a Token<'a>>,
 }
 
 impl<'a> Cursor<'a> {
     pub(super) fn new(tokens: &'a [Token<'a>]) -> Cursor<'a> {
-        Cursor { rest: tokens, last_span: Span::NONE }
+        Cursor { rest: tokens, last: None }
     }
 
     pub(super) fn peek(&self) -> &'a Token<'a> {
@@ -163,13 +199,13 @@ impl<'a> Cursor<'a> {
     pub(super) fn next(&mut self) -> &'a Token<'a> {
         let token = self.peek();
         if token.kind != Kind::End {
-            (self.rest, self.last_span) = (&self.rest[1..], token.span);
+            (self.rest, self.last) = (&self.rest[1..], Some(token));
         }
         token
     }
 
     pub(super) fn last_span(&self) -> Span {
-        self.last_span
+        self.last.map_or(Span::NONE, Token::span)
     }
 
     pub(super) fn eat(&mut self, text: &str) -> bool {
@@ -203,10 +239,11 @@ impl<'a> Cursor<'a> {
     pub(super) fn expected(&self, what: &str) -> Diagnostic {
         let found = self.peek();
         match found.kind {
-            Kind::End => {
-                Diagnostic::error(self.last_span.or(found.span), format!("expected {what} before the end of the file"))
-            }
-            _ => Diagnostic::error(found.span, format!("expected {what}, not '{:.40}'", found.text)),
+            Kind::End => Diagnostic::error(
+                self.last_span().or(found.span()),
+                format!("expected {what} before the end of the file"),
+            ),
+            _ => Diagnostic::error(found.span(), format!("expected {what}, not '{:.40}'", found.text)),
         }
     }
 

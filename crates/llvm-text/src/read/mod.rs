@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
                 (Kind::Word, "target" | "source_filename" | "uselistorder" | "uselistorder_bb") => {}
                 (Kind::Word, comdat) if comdat.starts_with('$') => {}
                 (Kind::Punctuation, "^") => {}
-                (Kind::Word, "module") => bail!(first.span, "assembly at module level is not supported"),
+                (Kind::Word, "module") => bail!(first.span(), "assembly at module level is not supported"),
                 _ => return Err(start.expected("a definition or declaration")),
             }
             self.skip_to_entity();
@@ -127,7 +127,7 @@ impl<'a> Reader<'a> {
 
     fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.nesting == MAX_NESTING {
-            bail!(self.at.peek().span, "this is nested over {MAX_NESTING} levels deep, or contains itself");
+            bail!(self.at.peek().span(), "this is nested over {MAX_NESTING} levels deep, or contains itself");
         }
         self.nesting += 1;
         let result = read(self);

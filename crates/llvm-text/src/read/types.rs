@@ -77,7 +77,7 @@ impl<'a> Reader<'a> {
             .filter(|token| token.is("*"))
             .count()
         {
-            0 => bail!(place.peek().span, "this needs to say what the pointer points to"),
+            0 => bail!(place.peek().span(), "this needs to say what the pointer points to"),
             1 => self.detour(place, |reader| reader.nested(Self::base_type)),
             _ => self.detour(place, |reader| {
                 skip_base_type(&mut reader.at);
@@ -88,7 +88,7 @@ impl<'a> Reader<'a> {
 
     /// A type that values can have.
     pub(super) fn sized_type(&mut self) -> Result<Type> {
-        let span = self.at.peek().span;
+        let span = self.at.peek().span();
         match self.ty()? {
             Type::Void => bail!(span, "'void' has no values"),
             ty => Ok(ty),
@@ -116,13 +116,13 @@ impl<'a> Reader<'a> {
             (_, "float") => Ok(Type::Float),
             (_, "double") => Ok(Type::Double),
             (_, "target") => self.target_type(),
-            (_, "{") => self.fields(None, false, token.span),
-            (_, "<") if self.at.eat("{") => self.fields(None, true, token.span),
+            (_, "{") => self.fields(None, false, token.span()),
+            (_, "<") if self.at.eat("{") => self.fields(None, true, token.span()),
             (_, "[" | "<") => self.sequence(token),
             (_, word) => match word.strip_prefix('i').map(str::parse) {
                 Some(Ok(bits @ 1..=MAX_INT_BITS)) => Ok(Type::Int(bits)),
-                Some(_) => bail!(token.span, "an integer must have from 1 to {MAX_INT_BITS} bits"),
-                None => bail!(token.span, "the type '{word}' is not supported"),
+                Some(_) => bail!(token.span(), "an integer must have from 1 to {MAX_INT_BITS} bits"),
+                None => bail!(token.span(), "the type '{word}' is not supported"),
             },
         }
     }
@@ -134,12 +134,12 @@ impl<'a> Reader<'a> {
         if open.is("[") {
             self.at.expect("]")?;
             let array = self.module.types.array(element, length);
-            return self.checked(array, &[element], open.span);
+            return self.checked(array, &[element], open.span());
         }
         self.at.expect(">")?;
         match element.as_lane() {
             Some(lane) if (1..=MAX_LANES).contains(&length) => Ok(Type::Vector(lane, length as u16)),
-            _ => bail!(open.span, "a vector must have from 1 to {MAX_LANES} numbers or pointers"),
+            _ => bail!(open.span(), "a vector must have from 1 to {MAX_LANES} numbers or pointers"),
         }
     }
 
@@ -166,14 +166,14 @@ impl<'a> Reader<'a> {
             return Ok(known);
         }
         let Some(&definition) = self.index.types.get(name.text) else {
-            bail!(name.span, "the type '%{}' is not defined", name.text);
+            bail!(name.span(), "the type '%{}' is not defined", name.text);
         };
         let spelled =
             Some(if name.slot().is_some() { format!("anon.{}", name.text).into() } else { name.unescaped().into() });
         let ty = self.detour(definition, |reader| {
             let packed = reader.at.second().is("{") && reader.at.eat("<");
             if reader.at.eat("{") {
-                reader.fields(spelled, packed, name.span)
+                reader.fields(spelled, packed, name.span())
             } else if reader.at.eat("opaque") {
                 Ok(reader.module.types.structure(spelled, Vec::new(), false))
             } else {

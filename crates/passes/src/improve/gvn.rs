@@ -1,9 +1,13 @@
 //! Value numbering over the dominator tree: an instruction that repeats one above it goes. So does a load of
 //! what was loaded or stored before, and a condition that a branch above has decided.
 
+use std::hash::BuildHasher;
+
+use hashbrown::HashTable;
+use hashbrown::hash_table::Entry;
 use ir::analysis::{Cfg, Dominators};
-use ir::{Block, Effects, EntitySet, Function, Module, Op, Operands, SecondaryMap, Traits, Type, Value};
-use rustc_hash::FxHashMap;
+use ir::{Block, Effects, EntitySet, Flags, Function, Module, Op, Operands, SecondaryMap, Type, Value};
+use rustc_hash::{FxBuildHasher, FxHashMap};
 use smallvec::SmallVec;
 
 use crate::util::{Location, is_pure};
@@ -11,22 +15,34 @@ use crate::util::{Location, is_pure};
 /// How many blocks and writes are searched between two accesses.
 const SEARCH_BUDGET: usize = 200;
 
-type Key = (Op, Type, Operands);
+/// What two instructions must have in common for one to stand for the other.
+#[derive(PartialEq, Hash)]
+struct Key<'f> {
+    op: Op,
+    ty: Type,
+    /// Sharing a result between an approximation and the exact operation would drop a flag that selects it.
+    is_approximate: bool,
+    /// The first two operands, in a canonical order where they commute.
+    leading: [Option<Value>; 2],
+    rest: &'f [Value],
+}
 
 /// An instruction with its block, and how many of that block's writes come before its result.
 #[derive(Clone, Copy)]
 struct Site {
-    value: Value,
+    inst: Value,
     block: Block,
-    writes_before: usize,
+    writes_before: u32,
 }
 
 struct Numbering<'a> {
     module: &'a Module,
     cfg: Cfg,
     dominators: Dominators,
-    /// Only the latest of each: in preorder, an earlier one that it hides is out of scope for good.
-    available: FxHashMap<Key, Site>,
+    sites: Vec<Site>,
+    /// The latest site with each key: in preorder, an earlier one that it hides is out of scope for good.
+    /// Keys are read from the function, so that the table of a large one still fits in a cache.
+    available: HashTable<u32>,
     /// Conditions, with the block from which on each is known.
     decided: FxHashMap<Value, SmallVec<[(Block, bool); 2]>>,
     writes: SecondaryMap<Block, SmallVec<[Value; 4]>>,
@@ -36,9 +52,10 @@ pub(crate) fn gvn(func: &mut Function, module: &Module) {
     func.remove_unreachable_blocks();
     let cfg = Cfg::new(func);
     let dominators = Dominators::new(&cfg);
-    let (available, decided, writes) = Default::default();
-    let mut numbering = Numbering { module, cfg, dominators, available, decided, writes };
-    numbering.available.reserve(func.all_insts().count());
+    let count = func.layout.iter().map(|&block| func.insts(block).len()).sum();
+    let (sites, available) = (Vec::with_capacity(count), HashTable::with_capacity(count));
+    let (decided, writes) = Default::default();
+    let mut numbering = Numbering { module, cfg, dominators, sites, available, decided, writes };
     for &block in &func.layout {
         let is_write = |&inst: &Value| func.effects(inst, module) == Effects::Writes && !func.op(inst).is_terminator();
         numbering.writes[block] = func.insts(block).iter().copied().filter(is_write).collect();
@@ -62,30 +79,42 @@ impl Numbering<'_> {
             let inst = func.insts(block)[index];
             func.resolve_args(inst);
             self.apply_conditions(func, inst, block);
-            let here = Site { value: inst, block, writes_before };
-            writes_before += usize::from(self.writes[block].get(writes_before) == Some(&inst));
-            let load_key = |pointer: Value| (Op::Undef, func.accessed_type(inst), Operands::from_elem(pointer, 1));
-            let (key, value) = match func.op(inst) {
-                Op::Load(access) if access.is_plain() => (load_key(func.arg(inst, 0)), inst),
-                Op::Store(access) if access.is_plain() => (load_key(func.arg(inst, 1)), func.arg(inst, 0)),
-                _ if is_pure(func, inst) => (key_of(func, inst), inst),
-                _ => continue,
-            };
-            let earlier = self.available.get(&key).copied().filter(|site| self.dominators.dominates(site.block, block));
-            let is_access = key.0 == Op::Undef;
-            match earlier.filter(|&site| {
-                (value == inst || site.value == value) && (!is_access || self.is_unchanged(func, site, here))
-            }) {
-                Some(_) if value != inst => _ = redundant_stores.insert(inst),
-                Some(site) => {
-                    if !is_access {
-                        func.set_flags(site.value, func.flags(site.value) & func.flags(inst));
-                    }
-                    func.replace(inst, site.value);
+            let is_write = self.writes[block].get(writes_before as usize) == Some(&inst);
+            let here = Site { inst, block, writes_before };
+            writes_before += u32::from(is_write);
+            let is_access = matches!(func.op(inst), Op::Load(access) | Op::Store(access) if access.is_plain());
+            if !is_access && !is_pure(func, inst) {
+                continue;
+            }
+            let Some(latest) = self.enter(func, Site { writes_before, ..here }) else { continue };
+            let earlier = self.sites[latest];
+            let value = result_of(func, earlier.inst);
+            if !self.dominators.dominates(earlier.block, block)
+                || (is_write && value != result_of(func, inst))
+                || (is_access && !self.is_unchanged(func, earlier, here))
+            {
+                self.sites[latest] = Site { writes_before, ..here };
+            } else if is_write {
+                redundant_stores.insert(inst);
+            } else {
+                if !is_access {
+                    func.set_flags(value, func.flags(value) & func.flags(inst));
                 }
-                None => _ = self.available.insert(key, Site { value, block, writes_before }),
+                func.replace(inst, value);
             }
         }
+    }
+
+    /// Adds a site, unless one has its key already: then it gives that one's index.
+    fn enter(&mut self, func: &Function, site: Site) -> Option<usize> {
+        let (key, key_at) = (Key::of(func, site.inst), |&index: &u32| Key::of(func, self.sites[index as usize].inst));
+        let rehash = |index: &u32| FxBuildHasher.hash_one(key_at(index));
+        match self.available.entry(FxBuildHasher.hash_one(&key), |index| key_at(index) == key, rehash) {
+            Entry::Occupied(known) => return Some(*known.get() as usize),
+            Entry::Vacant(free) => free.insert(self.sites.len() as u32),
+        };
+        self.sites.push(site);
+        None
     }
 
     fn learn_condition(&mut self, func: &Function, block: Block) {
@@ -123,12 +152,12 @@ impl Numbering<'_> {
     }
 
     fn merge_phis(&self, func: &mut Function, block: Block) {
-        let mut seen: FxHashMap<Key, Value> = FxHashMap::default();
+        let mut seen: FxHashMap<(Type, Operands), Value> = FxHashMap::default();
         for index in (0..func.phis(block).len()).filter(|_| self.cfg.predecessors(block).len() <= 8) {
             let phi = func.insts(block)[index];
             func.resolve_args(phi);
             let args = self.cfg.predecessors(block).iter().map(|&from| func.incoming_from(phi, from)).collect();
-            let first = *seen.entry((Op::Phi, func.ty(phi), args)).or_insert(phi);
+            let first = *seen.entry((func.ty(phi), args)).or_insert(phi);
             if first != phi {
                 func.replace(phi, first);
             }
@@ -137,7 +166,7 @@ impl Numbering<'_> {
 
     /// Whether no write on any path from `earlier` to the access `later` can change what that one touches.
     fn is_unchanged(&self, func: &Function, earlier: Site, later: Site) -> bool {
-        let Some(location) = Location::of(func, self.module, later.value) else { return false };
+        let Some(location) = Location::of(func, self.module, later.inst) else { return false };
         if location.is_read_only(func, self.module) {
             return true;
         }
@@ -146,12 +175,11 @@ impl Numbering<'_> {
             budget = budget.saturating_sub(writes.len() + 1);
             budget > 0 && !writes.iter().any(|&write| location.is_changed_by(write, func, self.module))
         };
+        let (start, end) = (earlier.writes_before as usize, later.writes_before as usize);
         if earlier.block == later.block {
-            return is_clear(&self.writes[later.block][earlier.writes_before..later.writes_before]);
+            return is_clear(&self.writes[later.block][start..end]);
         }
-        if !is_clear(&self.writes[earlier.block][earlier.writes_before..])
-            || !is_clear(&self.writes[later.block][..later.writes_before])
-        {
+        if !is_clear(&self.writes[earlier.block][start..]) || !is_clear(&self.writes[later.block][..end]) {
             return false;
         }
         let mut between: SmallVec<[Block; 16]> = smallvec::smallvec![earlier.block];
@@ -169,24 +197,24 @@ impl Numbering<'_> {
     }
 }
 
-fn key_of(func: &Function, inst: Value) -> Key {
-    let (mut op, mut args) = (func.op(inst), func.copy_args(inst));
-    if args.len() >= 2 && args[0] > args[1] {
-        let swapped = match op {
-            Op::Binary(binary) if binary.commutes() => Some(op),
-            Op::Intrinsic(intrinsic) if intrinsic.traits().contains(Traits::COMMUTES) => Some(op),
-            Op::ICmp(predicate) => Some(Op::ICmp(predicate.swapped())),
-            Op::FCmp(predicate) => Some(Op::FCmp(predicate.swapped())),
-            _ => None,
-        };
-        if let Some(swapped) = swapped {
-            op = swapped;
-            args.swap(0, 1);
+/// After a store, what a load would give.
+fn result_of(func: &Function, inst: Value) -> Value {
+    if let Op::Store(_) = func.op(inst) { func.arg(inst, 0) } else { inst }
+}
+
+impl Key<'_> {
+    fn of(func: &Function, inst: Value) -> Key<'_> {
+        if let Some(pointer) = func.accessed_pointer(inst) {
+            let (ty, leading) = (func.accessed_type(inst), [Some(pointer), None]);
+            return Key { op: Op::Undef, ty, is_approximate: false, leading, rest: &[] };
         }
+        let (op, args) = (func.op(inst), func.args(inst));
+        let (first, second) = (args.first().copied(), args.get(1).copied());
+        let (op, leading) = match op.swapped().filter(|_| second.is_some() && first > second) {
+            Some(swapped) => (swapped, [second, first]),
+            None => (op, [first, second]),
+        };
+        let is_approximate = func.flags(inst).contains(Flags::APPROXIMATE);
+        Key { op, ty: func.ty(inst), is_approximate, leading, rest: args.get(2..).unwrap_or_default() }
     }
-    // An approximation is another operation: sharing a result with the exact one would drop a flag that selects it.
-    if func.flags(inst).contains(ir::Flags::APPROXIMATE) {
-        args.push(args.first().copied().unwrap_or(inst));
-    }
-    (op, func.ty(inst), args)
 }

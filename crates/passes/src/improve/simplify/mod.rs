@@ -14,7 +14,7 @@ mod select;
 mod vector;
 
 use ir::analysis::{Bits, KnownBits};
-use ir::{BinaryOp, Builder, CastOp, Flags, Function, IntPredicate, Module, Op, SecondaryMap, Traits, Type, Value};
+use ir::{BinaryOp, Builder, CastOp, Flags, Function, IntPredicate, Module, Op, SecondaryMap, Type, Value};
 
 /// How deep rules may build on each other.
 const MAX_DEPTH: u32 = 8;
@@ -84,13 +84,7 @@ impl Rules<'_, '_> {
     }
 
     fn move_constant_right(&mut self, inst: Value) {
-        let swapped = match self.b.op(inst) {
-            op @ Op::Binary(binary) if binary.commutes() => op,
-            op @ Op::Intrinsic(intrinsic) if intrinsic.traits().contains(Traits::COMMUTES) => op,
-            Op::ICmp(predicate) => Op::ICmp(predicate.swapped()),
-            Op::FCmp(predicate) => Op::FCmp(predicate.swapped()),
-            _ => return,
-        };
+        let Some(swapped) = self.b.op(inst).swapped() else { return };
         if self.b.operands(inst).map(|arg| self.b.op(arg).is_constant()) == [true, false] {
             self.b.set_op(inst, swapped);
             self.b.args_mut(inst).swap(0, 1);
