@@ -6,10 +6,10 @@
 use ir::{Convention, Span};
 use smallvec::SmallVec;
 
-use crate::Generation;
 use crate::mir::Opcode::{self, *};
 use crate::mir::{Action, Bank, Detail, Function, Input, Inst, Memory, Mode, Operand, Reg, Segment, Word, imm, reg};
 use crate::target::{MaskOp, Target};
+use crate::{Features, Generation};
 
 /// A kernel's scalar inputs, in the order in which the hardware provides them.
 const USER_INPUTS: [Input; 4] = [Input::Dispatch, Input::Queue, Input::Arguments, Input::DispatchId];
@@ -116,6 +116,10 @@ pub(crate) fn place_inputs(func: &mut Function) {
     };
     USER_INPUTS.into_iter().for_each(|input| place(func, input, &mut next));
     next += if sets_flat_scratch(func) { 2 } else { 0 };
+    if func.target.has(Features::SIXTEEN_SGPRS_BUG) && func.target.wave_size == 32 {
+        let is_group_id = |inst: &&Inst| matches!(inst.detail, Detail::Input(Input::GroupId(_)));
+        next = next.max(16 - func.blocks[0].insts.iter().filter(is_group_id).count() as Reg);
+    }
     func.usage.user_sgprs = next.into();
     (0..3)
         .flat_map(|dimension| [Input::GroupId(dimension), Input::ItemId(dimension)])

@@ -1,15 +1,12 @@
-//! What all of a module's functions must agree on: symbols, places in LDS, and kernels' arguments.
+//! What all of a module's functions must agree on: symbols, places in LDS, and what calls pass.
 
-use ir::{AddressSpace, Align, Func, Function, Global, Initializer, Intrinsic, Linkage, Module, Name, Namer, Op};
+use ir::{AddressSpace, Func, Global, Initializer, Intrinsic, Linkage, Module, Name, Namer, Op};
 use ir::{Result, SecondaryMap, Symbol, Type, bail};
 use rustc_hash::FxHashMap;
 
 use crate::Generation;
 use crate::mir::Input;
 use crate::target::Target;
-
-/// The size of the hidden arguments of code object version 5.
-pub(crate) const HIDDEN_BYTES: u32 = 256;
 
 pub(crate) struct Layout {
     symbols: FxHashMap<Symbol, Name>,
@@ -175,7 +172,10 @@ fn call_inputs(module: &Module, target: Target) -> Vec<Input> {
                 _ if func.is_entry_point() => 0..0,
                 Op::Call(callee) if module.functions[callee].name.ends_with(".ptr") => 0..3,
                 Op::Call(callee) if module.functions[callee].name.ends_with(".id") => 3..4,
-                Op::Call(_) | Op::Cast(ir::CastOp::AddrSpaceCast) | Op::Intrinsic(Intrinsic::NarrowPointer)
+                Op::Call(callee) if module.functions[callee].name.ends_with(".printf.buffer") => 2..3,
+                Op::Call(_)
+                | Op::Cast(ir::CastOp::AddrSpaceCast)
+                | Op::Intrinsic(Intrinsic::NarrowPointer | Intrinsic::Trap)
                     if !target.since(Generation::Gfx9) =>
                 {
                     2..3
@@ -190,49 +190,5 @@ fn call_inputs(module: &Module, target: Target) -> Vec<Input> {
             needed[wanted].fill(true);
         }
     }
-    let is_passed = |input: &Input| !(matches!(input, GroupId(_)) && target.since(Generation::Gfx12));
-    all.into_iter()
-        .zip(needed)
-        .filter(|(input, is_needed)| *is_needed && is_passed(input))
-        .map(|(input, _)| input)
-        .collect()
-}
-
-/// Where a kernel's arguments lie in the segment that the runtime fills.
-pub(crate) struct Arguments {
-    /// The offset and size of each.
-    pub places: Vec<(u32, u32)>,
-    pub end: u32,
-    pub align: u32,
-}
-
-impl Arguments {
-    pub(crate) fn of(func: &Function, module: &Module) -> Arguments {
-        let mut arguments = Arguments { places: Vec::new(), end: 0, align: 4 };
-        for param in &func.params {
-            let ty = param.by_value.unwrap_or(func.ty(param.value));
-            let size = match ty.scalar() {
-                Type::Ptr(space) => {
-                    u64::from(ir::PointerWidths::SEGMENTED.of(space) / 8) * u64::from(ty.lanes().next_power_of_two())
-                }
-                Type::Image(_) | Type::Sampler | Type::Event | Type::Foreign(_) => 8,
-                _ => module.types.size(ty),
-            };
-            let stated = param.align.filter(|_| param.by_value.is_some());
-            let align = stated.unwrap_or(if ty.is_aggregate() {
-                module.types.align(ty)
-            } else {
-                Align::of(size.next_power_of_two())
-            });
-            let offset = align.round_up(arguments.end.into()).min(1 << 30) as u32;
-            arguments.places.push((offset, size.min(1 << 30) as u32));
-            arguments.end = offset + size.min(1 << 30) as u32;
-            arguments.align = arguments.align.max(align.bytes().min(1 << 30) as u32);
-        }
-        arguments
-    }
-
-    pub(crate) fn hidden_offset(&self) -> u32 {
-        self.end.next_multiple_of(8)
-    }
+    all.into_iter().zip(needed).filter_map(|(input, is_needed)| is_needed.then_some(input)).collect()
 }

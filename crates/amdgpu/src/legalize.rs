@@ -7,10 +7,10 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use crate::Generation;
 use crate::mir::Opcode::{self, *};
 use crate::mir::{Bank, BlockId, Detail, Encoded, Format, Function, Inst, Kind, Marks, Operand, Options, Traits, Word};
 use crate::mir::{constant_of, encode, groups, groups_mut};
+use crate::{Features, Generation};
 
 /// A copy in a VGPR serves again within this many instructions.
 const REACH: usize = 48;
@@ -98,6 +98,11 @@ impl Legalizer<'_> {
                     }
                 }
             }
+        }
+        if inst.op.is_long_shift() && inst.args()[0].is_vgpr() && self.func.target.has(Features::LAST_VGPR_SHIFT_BUG) {
+            // As the low half of a pair, the amount is never in the last VGPR. `lower_copies` drops the other half.
+            let padding = self.emit(Bank::Vector, Word::UNDEF);
+            inst.words.insert(usize::from(inst.def_count) + 1, padding.with(Marks::JOINED));
         }
         if inst.args().iter().any(|word| word.has(Marks::JOINED | Marks::FIXED)) || inst.options.contains(Options::TIED)
         {
@@ -213,7 +218,7 @@ impl Legalizer<'_> {
         let is_new = self.func.target.since(Generation::Gfx10);
         let is_short =
             (inst.op.format() == Format::Vop1 || has_short_form && is_vector(inst, 1)) && !inst.has_modifiers();
-        let mut room: u32 = if is_new && !matches!(inst.op, VLshlB64 | VLshrB64 | VAshrI64) { 2 } else { 1 };
+        let mut room: u32 = if is_new && !inst.op.is_long_shift() { 2 } else { 1 };
         let (op, mut read, mut literal) = (inst.op, SmallVec::<[Operand; 3]>::new(), None);
         let mut operands: SmallVec<[(&mut [Word], u8, usize); 4]> = SmallVec::new();
         operands.extend(

@@ -5,6 +5,7 @@
 //! exec masks are inserted, and SGPRs after.
 
 mod allocate;
+mod arguments;
 mod divergence;
 mod exec_masks;
 mod finish;

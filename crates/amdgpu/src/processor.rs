@@ -36,6 +36,12 @@ bitflags! {
         const LARGE_VGPR_FILE = 1 << 7;
         /// The scalar unit does `float` arithmetic.
         const SCALAR_FLOAT = 1 << 8;
+        /// Has accumulation registers, for matrix instructions.
+        const AGPRS = 1 << 9;
+        /// A kernel in wave32 must start with at least 16 SGPRs set.
+        const SIXTEEN_SGPRS_BUG = 1 << 10;
+        /// A 64-bit shift goes wrong if its amount is in the last VGPR that the wave has.
+        const LAST_VGPR_SHIFT_BUG = 1 << 11;
     }
 }
 
@@ -77,11 +83,11 @@ const PROCESSORS: &[Processor] = processors! {
     "gfx902"  Gfx9  ""                         FAST_FMA XNACK;
     "gfx904"  Gfx9  ""                         FAST_FMA XNACK;
     "gfx906"  Gfx9  ""                         FAST_FMA XNACK FMAC;
-    "gfx908"  Gfx9  ""                         FAST_FMA XNACK FMAC;
+    "gfx908"  Gfx9  ""                         FAST_FMA XNACK FMAC AGPRS;
     "gfx909"  Gfx9  ""                         FAST_FMA XNACK;
-    "gfx90a"  Gfx9  ""                         FAST_FMA XNACK FMAC CDNA2;
+    "gfx90a"  Gfx9  ""                         FAST_FMA XNACK FMAC CDNA2 AGPRS LAST_VGPR_SHIFT_BUG;
     "gfx90c"  Gfx9  ""                         FAST_FMA XNACK;
-    "gfx942"  Gfx9  ""                         FAST_FMA XNACK FMAC CDNA2 CDNA3;
+    "gfx942"  Gfx9  ""                         FAST_FMA XNACK FMAC CDNA2 CDNA3 AGPRS;
     "gfx1010" Gfx10 ""                         FAST_FMA XNACK FMAC;
     "gfx1011" Gfx10 ""                         FAST_FMA XNACK FMAC;
     "gfx1012" Gfx10 ""                         FAST_FMA XNACK FMAC;
@@ -93,9 +99,9 @@ const PROCESSORS: &[Processor] = processors! {
     "gfx1034" Gfx10 ""                         FAST_FMA FMAC RDNA2;
     "gfx1035" Gfx10 ""                         FAST_FMA FMAC RDNA2;
     "gfx1036" Gfx10 ""                         FAST_FMA FMAC RDNA2;
-    "gfx1100" Gfx11 ""                         FAST_FMA FMAC RDNA2 LARGE_VGPR_FILE;
+    "gfx1100" Gfx11 ""                         FAST_FMA FMAC RDNA2 LARGE_VGPR_FILE SIXTEEN_SGPRS_BUG;
     "gfx1101" Gfx11 ""                         FAST_FMA FMAC RDNA2 LARGE_VGPR_FILE;
-    "gfx1102" Gfx11 ""                         FAST_FMA FMAC RDNA2;
+    "gfx1102" Gfx11 ""                         FAST_FMA FMAC RDNA2 SIXTEEN_SGPRS_BUG;
     "gfx1103" Gfx11 ""                         FAST_FMA FMAC RDNA2;
     "gfx1200" Gfx12 ""                         FAST_FMA FMAC RDNA2 LARGE_VGPR_FILE SCALAR_FLOAT;
     "gfx1201" Gfx12 ""                         FAST_FMA FMAC RDNA2 LARGE_VGPR_FILE SCALAR_FLOAT;

@@ -21,6 +21,7 @@ pub(crate) fn lower_copies(func: &mut Function) {
                 _ if !target.since(Generation::Gfx10) && inst.op.results().last() == Some(&b'm') => {
                     out.extend(unpack_literal(&mut inst, target).unwrap_or_default())
                 }
+                op if op.is_long_shift() && inst.group(0).len() > 1 => _ = inst.words.remove(3),
                 VFmaF32 if target.has(Features::FMAC) => accumulate(&mut inst),
                 _ => {}
             }

@@ -15,7 +15,7 @@
 //! | gfx101x | LDS or vector memory, then a branch | the other of the two | `vscnt(0)` |
 //! | gfx11 | a transcendental result | the VALU reads it within 5 instructions | `va_vdst(0)` |
 //! | gfx11, wave64 | VGPRs written before and after `exec` | the VALU reads both | `va_vdst(0)` |
-//! | gfx11, wave64 | the VALU reads a mask, then the SALU writes it | it is read | `sa_sdst(0)` |
+//! | gfx11, wave64 | the VALU reads a mask, then an ALU writes it | it is read | `sa_sdst(0)`, `va_sdst(0)` or `va_vcc(0)` |
 //! | gfx12 | the VALU reads an SGPR, then an ALU writes it | it is read | `sa_sdst(0)`, `va_sdst(0)` or `va_vcc(0)` |
 
 use smallvec::SmallVec;
@@ -248,7 +248,9 @@ impl Hazards {
             (fields, self.written[0]) = (SA_SDST, 0);
         }
         for (field, set) in [(VA_VCC, VCC), (VA_SDST, !VCC)] {
-            if (is_valu(inst) || leaves) && read & self.written[1] & set != 0 {
+            if (is_valu(inst) || leaves || !is_gfx12 && (is_salu(inst) || tests_vcc))
+                && read & self.written[1] & set != 0
+            {
                 fields |= field;
                 self.written[1] &= !set;
             }
@@ -265,7 +267,7 @@ impl Hazards {
         let written = sgpr_set(inst.defs()) & self.read[0];
         if is_salu(inst) {
             self.written[0] |= written;
-        } else if is_valu(inst) && is_gfx12 {
+        } else if is_valu(inst) {
             self.written[1] |= written;
         }
         if inst.op == SSwapPc {

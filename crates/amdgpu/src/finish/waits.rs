@@ -28,13 +28,16 @@ struct Scoreboard {
     /// A bit for each counter that may not be zero, and for each whose instructions may finish out of order.
     busy: u8,
     unordered: u8,
+    /// A scalar load of memory that may change is unfinished. It takes a way of its own, so a store could overtake it.
+    has_exposed_load: bool,
 }
 
 pub(crate) fn insert_waits(func: &mut Function) {
-    let mut start = Scoreboard { target: func.target, pending: Vec::new(), busy: 0, unordered: 0 };
+    let mut start =
+        Scoreboard { target: func.target, pending: Vec::new(), busy: 0, unordered: 0, has_exposed_load: false };
     if func.convention == Convention::Function {
         // The caller may have left anything unfinished.
-        start.busy = bit(start.counter(Counter::Store));
+        start.busy = start.counter(Counter::Store).bit();
         let mut wait = Wait::NONE;
         [Counter::Load, Counter::Lds, Counter::Scalar, Counter::Export, Counter::Sample]
             .into_iter()
@@ -45,8 +48,9 @@ pub(crate) fn insert_waits(func: &mut Function) {
     func.blocks.iter_mut().for_each(|block| block.insts.retain(|inst| inst.op != Fence));
 }
 
-fn bit(counter: Counter) -> u8 {
-    1 << counter as u8
+fn writes_shared_memory(inst: &Inst) -> bool {
+    inst.is_vector_memory()
+        && inst.memory().map_or(inst.has_effect(), |memory| !memory.is_load() && !memory.mode.contains(Mode::PRIVATE))
 }
 
 impl Scoreboard {
@@ -73,9 +77,15 @@ impl Scoreboard {
             .iter_mut()
             .filter(|pending| pending.counter == counter)
             .for_each(|pending| pending.later = most.min(pending.later + 1));
-        self.pending.extend(affected.map(|register| Pending { register, counter, later: 0 }));
-        self.busy |= bit(counter);
-        self.unordered |= if is_ordered { 0 } else { bit(counter) };
+        for register in affected {
+            // Any other register was waited for before it was written again.
+            if counter == Counter::Export {
+                self.pending.retain(|pending| (pending.register, pending.counter) != (register, counter));
+            }
+            self.pending.push(Pending { register, counter, later: 0 });
+        }
+        self.busy |= counter.bit();
+        self.unordered |= if is_ordered { 0 } else { counter.bit() };
     }
 
     fn needed(&self, inst: &Inst) -> Wait {
@@ -84,22 +94,27 @@ impl Scoreboard {
             let words = if pending.counter == Counter::Export { inst.defs() } else { &inst.words };
             if words.iter().any(|word| word.reg == pending.register) {
                 let count = &mut wait.0[pending.counter as usize];
-                *count = (*count).min(if self.unordered & bit(pending.counter) != 0 { 0 } else { pending.later });
+                *count = (*count).min(if self.unordered & pending.counter.bit() != 0 { 0 } else { pending.later });
             }
         }
-        use Counter::{Export, Lds, Load, Sample, Scalar, Store};
-        let drained: &[Counter] = match (inst.op, inst.detail) {
-            (_, Detail::Fence { global: true, .. }) => &[Load, Store, Sample, Lds],
-            (_, Detail::Fence { lds: true, .. }) => &[Lds],
+        use Counter::{Export, Lds, Load, Scalar, Store};
+        let mut drained = match (inst.op, inst.detail) {
+            (_, Detail::Fence(kinds)) => kinds,
             // Older processors must not have memory instructions in flight at a barrier.
             (SBarrier, _) if !self.target.since(Generation::Gfx10) && !self.target.has(Features::CDNA2) => {
-                &[Load, Lds, Export]
+                Load.bit() | Lds.bit() | Export.bit()
             }
-            (SSetPc | Return, _) => &[Load, Sample, Lds, Scalar, Export],
-            _ => &[],
+            (SSetPc | Return, _) => !Store.bit(),
+            _ => 0,
         };
-        for counter in drained.iter().map(|&kind| self.counter(kind)).filter(|&counter| self.busy & bit(counter) != 0) {
-            wait.0[counter as usize] = 0;
+        if self.has_exposed_load && (drained & Store.bit() != 0 || writes_shared_memory(inst)) {
+            drained |= Scalar.bit();
+        }
+        for counter in Counter::ALL.into_iter().filter(|kind| drained & kind.bit() != 0).map(|kind| self.counter(kind))
+        {
+            if self.busy & counter.bit() != 0 {
+                wait.0[counter as usize] = 0;
+            }
         }
         wait
     }
@@ -108,6 +123,8 @@ impl Scoreboard {
 impl Tracker for Scoreboard {
     fn merge(&mut self, other: &Scoreboard) -> bool {
         let mut has_changed = other.busy & !self.busy != 0 || other.unordered & !self.unordered != 0;
+        has_changed |= other.has_exposed_load && !self.has_exposed_load;
+        self.has_exposed_load |= other.has_exposed_load;
         (self.busy, self.unordered) = (self.busy | other.busy, self.unordered | other.unordered);
         for theirs in &other.pending {
             match self
@@ -129,8 +146,9 @@ impl Tracker for Scoreboard {
         if wait != Wait::NONE {
             self.pending.retain(|pending| pending.later < wait.0[pending.counter as usize]);
             for counter in Counter::ALL.into_iter().filter(|&counter| wait.0[counter as usize] == 0) {
-                (self.busy, self.unordered) = (self.busy & !bit(counter), self.unordered & !bit(counter));
+                (self.busy, self.unordered) = (self.busy & !counter.bit(), self.unordered & !counter.bit());
             }
+            self.has_exposed_load &= self.busy & self.counter(Counter::Scalar).bit() != 0;
             cures.push(Inst::new(SWait, inst.span).with(Detail::Wait(wait)));
         }
         let results = registers(inst.defs());
@@ -158,16 +176,23 @@ impl Tracker for Scoreboard {
                 }
             }
             Memory | Permute if inst.is_lds() => self.issue(Counter::Lds, true, results),
-            Memory | Clock => self.issue(Counter::Scalar, false, results),
+            Memory | Clock => {
+                self.has_exposed_load |= inst.memory().is_some_and(|memory| !memory.mode.contains(Mode::INVARIANT));
+                self.issue(Counter::Scalar, false, results);
+            }
+            // These count too, but in no known order with other instructions, so only a fence waits for them.
+            WriteBack => self.busy |= self.counter(Counter::Store).bit(),
+            Invalidate if self.target.since(Generation::Gfx12) => self.busy |= Counter::Load.bit(),
             Export => self.issue(Counter::Export, false, registers(inst.args())),
             SSwapPc => {
                 self.pending.clear();
-                (self.busy, self.unordered) = (bit(self.counter(Counter::Store)), 0);
+                self.has_exposed_load = false;
+                (self.busy, self.unordered) = (self.counter(Counter::Store).bit(), 0);
             }
             Assembly => {
                 self.busy |= [Counter::Load, Counter::Store, Counter::Lds]
                     .into_iter()
-                    .fold(0, |bits, kind| bits | bit(self.counter(kind)))
+                    .fold(0, |bits, kind| bits | self.counter(kind).bit())
             }
             _ => {}
         }

@@ -33,6 +33,10 @@ pub(crate) enum Counter {
 impl Counter {
     pub(crate) const ALL: [Counter; 6] =
         [Counter::Load, Counter::Store, Counter::Lds, Counter::Scalar, Counter::Export, Counter::Sample];
+
+    pub(crate) const fn bit(self) -> u8 {
+        1 << self as u8
+    }
 }
 
 /// For each counter, how many instructions may still be unfinished.
@@ -56,11 +60,8 @@ pub(crate) enum Detail {
     Number(u32),
     Target(BlockId),
     Wait(Wait),
-    /// Which memory must be up to date.
-    Fence {
-        lds: bool,
-        global: bool,
-    },
+    /// The [bits](Counter::bit) of the kinds of instruction that must all have finished.
+    Fence(u8),
 }
 
 bitflags! {

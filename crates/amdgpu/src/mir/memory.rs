@@ -50,6 +50,7 @@ bitflags! {
         const SPILL = 1 << 8;
         /// A flat access that may lead to any kind of memory.
         const GENERIC = 1 << 9;
+        const VOLATILE = 1 << 10;
     }
 }
 

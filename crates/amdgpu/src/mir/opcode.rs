@@ -108,6 +108,11 @@ impl Opcode {
         ROWS[self as usize].help
     }
 
+    /// The vector shifts of 64 bits that take their amount first.
+    pub(crate) fn is_long_shift(self) -> bool {
+        matches!(self, Opcode::VLshlB64 | Opcode::VLshrB64 | Opcode::VAshrI64)
+    }
+
     pub(crate) fn is_valu(self) -> bool {
         matches!(self.format(), Format::Vop1 | Format::Vop2 | Format::Vop3 | Format::Vopc)
     }
@@ -138,6 +143,8 @@ opcodes! {
     Permute    "permute"    Text "" "" CROSS_LANE : "";
     Clock      "clock"      Text "" "" PINNED : "";
     Assembly   "assembly"   Text "" "" PINNED SETS_SCC : "";
+    WriteBack  "write_back" Text "" "" PINNED : "";
+    Invalidate "invalidate" Text "" "" PINNED : "";
     Verbatim   "verbatim"   Text "" "" PINNED : "";
 
     SBranch    "s_branch"         Control "" "" PINNED ENDS : "Jumps to the label";

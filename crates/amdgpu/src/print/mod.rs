@@ -3,6 +3,8 @@
 mod data;
 mod descriptor;
 mod inst;
+mod memory;
+mod metadata;
 
 use inst::Printer;
 use ir::{Convention, Linkage, Listing, Module, Span, Symbol};
@@ -144,14 +146,18 @@ pub(crate) fn assembly(
         listing.push('\n');
     }
     let listing = &mut lines.listing;
-    if target.since(Generation::Gfx10) && !is_graphics {
-        // Instructions are fetched ahead, so the code ends in `s_code_end`.
-        let (align, words) = if target.since(Generation::Gfx11) { (7, 96) } else { (6, 48) };
-        writeln!(listing, "\t.text\n\t.p2alignl {align}, 0xbf9f0000\n\t.fill {words}, 4, 0xbf9f0000");
+    // Instructions are fetched ahead, so the code ends in `s_code_end`, or on CDNA in `s_nop`.
+    let padding = match target.generation {
+        Generation::Gfx11 | Generation::Gfx12 => Some((7, 96, "0xbf9f0000")),
+        Generation::Gfx10 => Some((6, 48, "0xbf9f0000")),
+        _ => target.has(Features::CDNA2).then_some((6, 256, "0xbf800000")),
+    };
+    if let Some((align, words, filler)) = padding.filter(|_| !is_graphics) {
+        writeln!(listing, "\t.text\n\t.p2alignl {align}, {filler}\n\t.fill {words}, 4, {filler}");
     }
     data::globals(listing, module, layout);
     if !is_graphics {
-        descriptor::metadata(listing, module, program, &resources, &id, formats);
+        metadata::metadata(listing, module, program, &resources, &id, formats);
     }
     Output { listing: lines.listing, resources }
 }

@@ -216,6 +216,7 @@ impl Selector<'_> {
                 bail!(self.span, "{} has no generic pointers", self.target.processor.name())
             }
             AddressSpace::Generic => {
+                self.open_lds();
                 // The hardware picks the aperture before it adds the offset, so the base must be in the object.
                 let base = self.get(pointer);
                 let is_inside =
@@ -246,12 +247,17 @@ impl Selector<'_> {
         }
     }
 
-    fn lds_address(&mut self, pointer: Value, offset: i64) -> Address {
-        let (variable, offset) = self.segment_parts(pointer, offset, self.target.generation == Generation::Gfx6);
-        let (held, rest) = if offset < 0 { (0, offset) } else { self.cut(Segment::Lds, offset) };
+    /// Before gfx9, `m0` bounds every access that reaches LDS.
+    fn open_lds(&mut self) {
         if !self.target.since(Generation::Gfx9) {
             self.need_m0(imm(u32::MAX));
         }
+    }
+
+    fn lds_address(&mut self, pointer: Value, offset: i64) -> Address {
+        let (variable, offset) = self.segment_parts(pointer, offset, self.target.generation == Generation::Gfx6);
+        let (held, rest) = if offset < 0 { (0, offset) } else { self.cut(Segment::Lds, offset) };
+        self.open_lds();
         Address::new(Segment::Lds, self.add(variable, imm(rest as u32)), &OFF, held)
     }
 

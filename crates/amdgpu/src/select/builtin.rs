@@ -5,9 +5,10 @@ use ir::{AddressSpace, Function, IntPredicate, Intrinsic, Module, Op, Result, Sc
 use super::Selector;
 use super::arithmetic::Shift;
 use crate::Generation::{self, *};
+use crate::arguments::hidden;
 use crate::divergence::Class;
 use crate::mir::Opcode::{self, *};
-use crate::mir::{Bank, Detail, Input, Operand, Options, Word, Words, imm};
+use crate::mir::{Bank, Counter, Detail, Input, Operand, Options, Word, Words, imm};
 
 /// The builtins that are one instruction: a name, the generation that brought it, and its opcodes.
 /// The one whose first operand has the call's width is taken.
@@ -156,7 +157,7 @@ impl Selector<'_> {
                 return Ok(self.mask_as_integer(mask, func.ty(inst)));
             }
             Trap => {
-                self.control(STrap, Detail::Number(2));
+                self.trap();
                 return Ok(Words::new());
             }
             Sampler | ImageSample | ImageRead | ImageWrite | ImageSize | ImageFormat | ImageOrder => {
@@ -165,6 +166,15 @@ impl Selector<'_> {
             _ => bail!(self.span, "AMDGPU has no equal of '{}'", intrinsic.name()),
         };
         Ok(Words::from_slice(&result))
+    }
+
+    fn trap(&mut self) {
+        // Before gfx9 the handler cannot find the queue by itself. The wave ends, so the registers are free.
+        if !self.target.since(Gfx9) && !matches!(self.func.convention, ir::Convention::Shader(_)) {
+            let queue = self.hidden_pair(hidden::QUEUE);
+            self.push(self.inst(SMovB64).def(&Operand::physical(0, 2)).arg(&queue));
+        }
+        self.control(STrap, Detail::Number(2));
     }
 
     fn mask_as_integer(&self, mask: Operand, ty: Type) -> Words {
@@ -249,7 +259,7 @@ impl Selector<'_> {
             "kernarg.segment.ptr" if func.convention == ir::Convention::Kernel => self.input(Input::Arguments),
             "kernarg.segment.ptr" => crate::mir::imm64(0),
             "implicitarg.ptr" if has_launch => self.hidden_pointer(),
-            "printf.buffer" if has_launch => self.hidden_pair(super::inputs::PRINTF_BUFFER),
+            "printf.buffer" if has_launch => self.hidden_pair(hidden::PRINTF_BUFFER),
             "groupstaticsize" if func.is_entry_point() => imm(self.out.usage.lds_bytes),
             "wavefrontsize" => imm(target.wave_size),
             "s.getpc" => self.op(SGetPc, &[]),
@@ -319,8 +329,7 @@ impl Selector<'_> {
                 return Ok(Some(Words::new()));
             }
             "wave.barrier" | "sched.barrier" | "s.waitcnt" => {
-                let waits = stem == "s.waitcnt";
-                self.control(Fence, Detail::Fence { lds: waits, global: waits });
+                self.wait_for(if stem == "s.waitcnt" { &Counter::ALL } else { &[] });
                 return Ok(Some(Words::new()));
             }
             _ => {

@@ -7,6 +7,7 @@ use ir::{Convention, Extension, Func, Op, Result, Symbol, Type, Value, bail};
 
 use super::Selector;
 use super::address::Address;
+use crate::Generation;
 use crate::mir::{Action, Bank, Input, Inst, Marks, Memory, Opcode, Operand, Reg, Segment, Word, Words, reg};
 
 impl Selector<'_> {
@@ -93,6 +94,11 @@ impl Selector<'_> {
         call.push_arg(&fixed(&target, 16), Marks::SCALAR);
         for &input in self.layout.call_inputs.iter().filter(|_| !is_shader) {
             let (value, mark) = match input {
+                // gfx12 keeps these in registers of their own, but fills them only if the kernel asks.
+                Input::GroupId(_) if self.target.since(Generation::Gfx12) => {
+                    self.out.usage.inputs.push(input);
+                    continue;
+                }
                 Input::ItemId(_) => (self.packed_ids(2), Marks::VECTOR),
                 Input::Arguments => (self.hidden_pointer(), Marks::SCALAR),
                 _ => (self.input(input), Marks::SCALAR),

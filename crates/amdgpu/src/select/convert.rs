@@ -6,6 +6,7 @@ use super::Selector;
 use super::arithmetic::{Shift, zero_extended};
 use super::float::{double, float};
 use crate::Generation;
+use crate::arguments::hidden;
 use crate::mir::Opcode::*;
 use crate::mir::{Operand, Words, imm, imm64, reg};
 
@@ -234,7 +235,7 @@ impl Selector<'_> {
         match self.target.generation {
             Generation::Gfx6 => bail!(self.span, "{} has no generic pointers", self.target.processor.name()),
             Generation::Gfx7 | Generation::Gfx8 => {
-                Ok(self.hidden_word(if is_local { super::inputs::SHARED_BASE } else { super::inputs::PRIVATE_BASE }))
+                Ok(self.hidden_word(if is_local { hidden::SHARED_BASE } else { hidden::PRIVATE_BASE }))
             }
             _ => Ok(self
                 .op(SMovB64, &[Operand::physical(if is_local { reg::SHARED_BASE } else { reg::PRIVATE_BASE }, 2)])

@@ -1,6 +1,6 @@
 //! What graphics shaders use: whole quad mode, kill, interpolation, exports and buffers.
 
-use ir::{AddressSpace, AtomicOp, Convention, Op, Result, Scope, ShaderStage, Type, Value, bail};
+use ir::{AddressSpace, AtomicOp, Convention, Op, Result, Scope, ShaderStage, Value, bail};
 
 use super::Selector;
 use super::address::{Address, OFF};
@@ -38,8 +38,8 @@ impl Selector<'_> {
         let (mut m0, mut is_shared) = (None, false);
         for inst in func.all_insts() {
             let stem = called(func, self.module, inst);
-            let is_local =
-                func.accessed_pointer(inst).is_some_and(|pointer| func.ty(pointer) == Type::Ptr(AddressSpace::Local));
+            let space = func.accessed_pointer(inst).and_then(|pointer| func.ty(pointer).address_space());
+            let is_local = matches!(space, Some(AddressSpace::Local | AddressSpace::Generic));
             let wanted = match stem {
                 Some(stem) if stem.starts_with("interp.") => {
                     func.args(inst).last().map(|&arg| self.values[arg].first().copied())

@@ -1,16 +1,16 @@
-//! Loads, stores, atomics, and the fences of the memory model.
+//! Loads, stores and atomics.
 
 use ir::{Access, AddressSpace, Align, Op, Ordering, Result, Scope, Type, Value, bail};
 
 use super::Selector;
 use super::address::{Address, OFF};
 use super::arithmetic::Shift;
+use crate::Generation;
 use crate::divergence::is_scalar_load;
 use crate::mir::{
     Action, Bank, Detail, Inst, Marks, Memory, Mode, Opcode, Operand, Options, Segment, Word, Words, imm,
 };
 use crate::target::Target;
-use crate::{Features, Generation};
 
 /// The most bytes that one vector instruction moves.
 pub(crate) fn widest_access(target: Target, space: AddressSpace, align: Align) -> u64 {
@@ -52,13 +52,7 @@ impl Selector<'_> {
         if ty.is_aggregate() || ty == Type::Sampler && func.ty(pointer) != Type::Ptr(AddressSpace::Private) {
             bail!(self.span, "AMDGPU cannot keep this type in memory");
         }
-        let is_local = func.ty(pointer) == Type::Ptr(AddressSpace::Local);
-        let ordering = access
-            .atomic
-            .map(|(ordering, scope)| (ordering, if is_local { scope.min(Scope::WorkGroup) } else { scope }));
-        if let Some((ordering, scope)) = ordering.filter(|(ordering, _)| ordering.releases()) {
-            self.fence(Ordering::Release.min(ordering), scope, true);
-        }
+        self.order_before(inst, access);
         let words = match func.op(inst) {
             Op::Load(_) => {
                 let words = self.load(inst, access)?;
@@ -67,17 +61,14 @@ impl Selector<'_> {
             Op::Store(_) => self.store(inst, access).map(|()| Words::new())?,
             _ => self.atomic(inst, access)?,
         };
-        if let Some((_, scope)) =
-            ordering.filter(|(ordering, _)| ordering.acquires() && !matches!(func.op(inst), Op::Store(_)))
-        {
-            self.fence(Ordering::Acquire, scope, true);
-        }
+        self.order_after(inst, access);
         Ok(words)
     }
 
     fn describe(&self, access: Access, action: Action, bytes: u32) -> Memory {
         let mut memory = Memory::new(Segment::Global, action, bytes);
         memory.mode.set(Mode::ORDERED, !access.is_plain());
+        memory.mode.set(Mode::VOLATILE, access.volatile && access.atomic.is_none());
         memory.scope =
             access.atomic.map_or(if access.volatile { Scope::System } else { Scope::Item }, |(_, scope)| scope);
         memory
@@ -206,58 +197,5 @@ impl Selector<'_> {
         self.push(inst);
         result.resize(data[0].len(), Word::UNDEF);
         result
-    }
-
-    /// `covers_global` is false if only local memory must be ordered.
-    pub(super) fn fence(&mut self, ordering: Ordering, scope: Scope, covers_global: bool) {
-        let target = self.target;
-        // Before RDNA a group runs on one compute unit, whose waves share a cache and keep their order in it.
-        let global =
-            covers_global && scope >= if target.since(Generation::Gfx10) { Scope::WorkGroup } else { Scope::Device };
-        let level = (scope as usize).saturating_sub(Scope::WorkGroup as usize);
-        let is_system = scope == Scope::System;
-        if global && ordering.releases() {
-            match target.generation {
-                Generation::Gfx12 if is_system => self.verbatim("global_wb scope:SCOPE_SYS"),
-                _ if target.has(Features::CDNA3) => {
-                    self.verbatim(["", "buffer_wbl2 sc1", "buffer_wbl2 sc0 sc1"][level])
-                }
-                _ if target.has(Features::CDNA2) && is_system => self.verbatim("buffer_wbl2"),
-                _ => {}
-            }
-        }
-        self.control(Opcode::Fence, Detail::Fence { lds: scope >= Scope::WorkGroup, global });
-        if global && ordering.acquires() {
-            let invalidations: &[&str] = match target.generation {
-                Generation::Gfx6 => &["buffer_wbinvl1"],
-                Generation::Gfx10 | Generation::Gfx11 => {
-                    &["buffer_gl1_inv", "buffer_gl0_inv"][usize::from(level == 0)..]
-                }
-                Generation::Gfx12 => {
-                    &["global_inv scope:SCOPE_SE", "global_inv scope:SCOPE_DEV", "global_inv scope:SCOPE_SYS"]
-                        [level..=level]
-                }
-                _ if target.has(Features::CDNA3) => &["", "buffer_inv sc1", "buffer_inv sc0 sc1"][level..=level],
-                _ if target.has(Features::CDNA2) && is_system => &["buffer_invl2", "buffer_wbinvl1_vol"],
-                _ => &["buffer_wbinvl1_vol"],
-            };
-            invalidations.iter().for_each(|&text| self.verbatim(text));
-        }
-    }
-
-    pub(super) fn barrier(&mut self, scope: Scope, covers_global: bool) {
-        let is_one_wave = self.func.convention == ir::Convention::Kernel
-            && crate::target::group_size(self.func) <= self.target.wave_size;
-        if scope < Scope::WorkGroup || is_one_wave && scope == Scope::WorkGroup {
-            return self.fence(Ordering::AcqRel, Scope::SubGroup, false);
-        }
-        self.fence(Ordering::Release, scope, covers_global);
-        if self.target.since(Generation::Gfx12) {
-            self.verbatim("s_barrier_signal -1");
-            self.verbatim("s_barrier_wait -1");
-        } else {
-            self.control(Opcode::SBarrier, Detail::None);
-        }
-        self.fence(Ordering::Acquire, scope, covers_global);
     }
 }

@@ -20,7 +20,9 @@ mod image;
 mod inputs;
 mod integer;
 mod memory;
+mod ordering;
 mod packed;
+mod position;
 mod vector;
 
 pub(crate) use builtin::{builtin_class, shared_operands};
