@@ -37,15 +37,12 @@ impl Layout {
         let functions = module.definitions().filter(|(_, func)| !func.is_entry_point());
         let shared_end = layout.place_in_lds(module, None, functions.map(|(id, _)| id), first_byte);
         for (id, func) in module.definitions().filter(|(_, func)| func.is_entry_point()) {
-            let calls = func
-                .all_insts()
-                .any(|inst| matches!(func.op(inst), Op::Call(callee) if module.functions[callee].has_body()));
-            let shares = calls
-                || module
-                    .reachable_from([Symbol::Function(id)])
-                    .1
-                    .keys()
-                    .any(|global| layout.lds_offsets.contains_key(&(None, global)));
+            let mut symbols = Vec::new();
+            func.collect_symbols(&mut symbols);
+            let shares = symbols.into_iter().any(|symbol| match symbol {
+                Symbol::Function(callee) => module.functions[callee].has_body(),
+                Symbol::Global(global) => layout.lds_offset(None, global).is_some(),
+            });
             let end = layout.place_in_lds(module, Some(id), [id], if shares { shared_end } else { first_byte });
             let most = target.processor.lds_bytes();
             if end > most.into() {

@@ -1,11 +1,19 @@
 //! Which temporaries of one bank are alive where. Each is followed up from its uses to its definition,
-//! so the cost is the total length of all lives.
+//! so the cost is the total length of all lives. That stays linear, since no block takes many more than
+//! there are registers: the others are crowded out, and the spiller keeps them in memory between blocks.
 
 use crate::mir::{Bank, BlockId, Function, Marks, Word};
+
+/// For each bank, a few more than it has registers.
+const MOST_LIVE_IN: [usize; 2] = [128, 288];
+/// Lives of fewer blocks than this are followed first, so that it is the long ones that are crowded out.
+const SHORT_LIFE: u32 = 64;
 
 pub(crate) struct Liveness {
     /// For each block, without the results of its phis.
     pub live_in: Vec<Vec<u32>>,
+    /// The temporaries whose lives are not recorded in full. If there are any, `demand` is beyond every limit.
+    pub crowded_out: Vec<u32>,
     /// The most registers in use at once.
     pub peak: u32,
     /// The same, if no result could take the register of an operand, and phis needed copies of theirs.
@@ -23,7 +31,8 @@ pub(super) fn phi_operands(func: &Function, block: BlockId, bank: Bank) -> impl 
 impl Liveness {
     /// Also marks the last use of each temporary, and the results that are not used, and notes each pressure.
     pub(crate) fn new(func: &mut Function, bank: Bank) -> Liveness {
-        let mut liveness = Liveness { live_in: live_in(func, bank), peak: 0, demand: 0 };
+        let (live_in, crowded_out) = follow_lives(func, bank);
+        let mut liveness = Liveness { live_in, crowded_out, peak: 0, demand: 0 };
         // The block, counted from 1, in whose scan a temporary is alive.
         let mut alive_in = func.table(0u32);
         for at in 0..func.blocks.len() {
@@ -58,11 +67,11 @@ impl Liveness {
     }
 }
 
-fn live_in(func: &Function, bank: Bank) -> Vec<Vec<u32>> {
+fn follow_lives(func: &Function, bank: Bank) -> (Vec<Vec<u32>>, Vec<u32>) {
     const NONE: u32 = u32::MAX;
-    let mut live_in = vec![Vec::new(); func.blocks.len()];
+    let (mut live_in, mut crowded_out) = (vec![Vec::new(); func.blocks.len()], Vec::new());
     if func.blocks.len() == 1 {
-        return live_in;
+        return (live_in, crowded_out);
     }
     // Each temporary's uses outside its own block, as a linked list of blocks.
     let (mut homes, mut heads, mut uses) = (func.table(NONE), func.table(NONE), Vec::<(u32, u32)>::new());
@@ -80,19 +89,27 @@ fn live_in(func: &Function, bank: Bank) -> Vec<Vec<u32>> {
         }
         phi_operands(func, at as usize, bank).for_each(|word| note(word, &homes));
     }
+    let (mut temps, long): (Vec<u32>, Vec<u32>) = (0..func.temp_count)
+        .filter(|&temp| heads[temp as usize] != NONE)
+        .partition(|&temp| uses[heads[temp as usize] as usize].0.abs_diff(homes[temp as usize]) < SHORT_LIFE);
+    temps.extend(long);
     let mut pending = Vec::new();
-    for (temp, &head) in (0..).zip(&heads).filter(|(_, head)| **head != NONE) {
-        pending.extend(
-            std::iter::successors(uses.get(head as usize), |link| uses.get(link.1 as usize))
-                .map(|link| link.0 as usize),
-        );
+    for temp in temps {
+        let links = std::iter::successors(uses.get(heads[temp as usize] as usize), |link| uses.get(link.1 as usize));
+        pending.extend(links.map(|link| link.0 as usize));
         while let Some(block) = pending.pop() {
-            if homes[temp as usize] != block as u32 && live_in[block].last() != Some(&temp) {
-                assert!(block > 0, "a definition dominates the uses of %{temp} in {}", func.name);
+            if homes[temp as usize] == block as u32 || live_in[block].last() == Some(&temp) {
+                continue;
+            }
+            assert!(block > 0, "a definition dominates the uses of %{temp} in {}", func.name);
+            if live_in[block].len() == MOST_LIVE_IN[bank as usize] {
+                crowded_out.push(temp);
+                pending.clear();
+            } else {
                 live_in[block].push(temp);
                 pending.extend_from_slice(&func.blocks[block].preds);
             }
         }
     }
-    live_in
+    (live_in, crowded_out)
 }

@@ -23,11 +23,6 @@ const LANE_MARGIN: u32 = 32;
 pub(crate) fn allocate_vgprs(func: &mut Function) -> Result {
     let mut liveness = Liveness::new(func, Bank::Vector);
     let mut limit = func.limits.vgprs;
-    // Spilling can make code several times as long.
-    if func.insts().count() > if liveness.demand > limit { 1000 } else { 4000 } {
-        let first = (func.limits.sgprs as Reg & !1) - 2;
-        func.far_jump = Some(if func.target.stack_pointer() & !1 == first { first - 6 } else { first });
-    }
     if liveness.demand + LANE_MARGIN > limit || func.usage.calls {
         limit = frame::limit_below_lanes(func, lanes_needed(func)?);
     }
@@ -58,9 +53,9 @@ fn lanes_needed(func: &Function) -> Result<u32> {
     let mut trial = func.clone();
     crate::exec_masks::insert_exec_masks(&mut trial);
     trial.usage.scratch = true;
+    let (file, mut liveness) = survey_sgprs(&mut trial);
     // A spare for the address of a far spill.
-    let (file, mut liveness) = (scalar_file(&trial), Liveness::new(&mut trial, Bank::Scalar));
-    let slots = relieve(&mut trial, &file, &mut liveness, 2)?;
+    let slots = relieve(&mut trial, &file, &mut liveness, 2)?.max(trial.usage.lanes);
     let saves = if func.convention == ir::Convention::Function && (func.usage.calls || liveness.peak > 16) {
         40.min(file.end.saturating_sub(34))
     } else {
@@ -69,30 +64,38 @@ fn lanes_needed(func: &Function) -> Result<u32> {
     Ok(slots + slots / 8 + u32::from(saves))
 }
 
-fn scalar_file(func: &Function) -> File {
+/// Also keeps two registers for far jumps, if the code may get that long.
+fn survey_sgprs(func: &mut Function) -> (File, Liveness) {
+    let liveness = Liveness::new(func, Bank::Scalar);
+    // Spilling can make code several times as long.
+    if func.insts().count() > if liveness.demand + 8 > func.limits.sgprs || func.usage.calls { 1000 } else { 4000 } {
+        let first = (func.limits.sgprs as Reg & !1) - 2;
+        func.far_jump = Some(if func.target.stack_pointer() & !1 == first { first - 6 } else { first });
+    }
     let processor = func.target.processor;
     let comfortable =
         processor.sgprs_for_waves(processor.max_waves()).map_or(u32::MAX, |most| most - 6).min(func.limits.sgprs);
-    File {
+    let file = File {
         bank: Bank::Scalar,
         first: 0,
         end: func.limits.sgprs as Reg,
         comfortable_end: comfortable as Reg,
         reserved: frame::reserved_sgprs(func),
-    }
+    };
+    (file, liveness)
 }
 
 pub(crate) fn allocate_sgprs(func: &mut Function) -> Result {
     frame::place_inputs(func);
-    let (file, mut liveness) = (scalar_file(func), Liveness::new(func, Bank::Scalar));
+    let (file, mut liveness) = survey_sgprs(func);
     // One register stays free, to break cycles of copies without touching SCC.
-    func.usage.lanes = relieve(func, &file, &mut liveness, 1)?;
+    func.usage.lanes = relieve(func, &file, &mut liveness, 1)?.max(func.usage.lanes);
     assign::assign(func, &file, liveness)?;
     func.checkable = Some(Bank::Scalar);
     Ok(())
 }
 
-/// Spills if the registers, less `spare`, do not suffice. Returns the number of slots.
+/// Spills if the registers, less `spare`, do not suffice. Returns the end of the slots, or 0 if nothing is spilled.
 fn relieve(func: &mut Function, file: &File, liveness: &mut Liveness, spare: u32) -> Result<u32> {
     let usable = || (file.first..file.end).filter(|register| !file.reserved.contains(register));
     let limit = (usable().count() as u32).saturating_sub(spare).max(3);

@@ -47,9 +47,10 @@ struct Spiller<'f> {
 
 /// Leaves `Spill` and `Reload` instructions, and returns how many slots they use.
 pub(super) fn spill(func: &mut Function, bank: Bank, limit: u32, kept_by_calls: u32, is_crowded: bool) -> Result<u32> {
-    let transfers = if is_crowded { demote_phis(func, bank, limit as usize / 2 - 1) } else { 0 };
-    let live_in = Liveness::new(func, bank).live_in;
-    let temps = survey(func, bank, &live_in);
+    let taken = if bank == Bank::Scalar { func.usage.lanes } else { 0 };
+    let taken = if is_crowded { demote_phis(func, bank, limit as usize / 2 - 1, taken) } else { taken };
+    let Liveness { live_in, crowded_out, .. } = Liveness::new(func, bank);
+    let temps = survey(func, bank, &live_in, &crowded_out);
     let (limit, kept_by_calls) = (limit as usize, kept_by_calls as usize);
     let mut spiller =
         Spiller { func, bank, limit, kept_by_calls, live_in, temps, held: Vec::new(), is_final: false, stamp: 0 };
@@ -63,12 +64,11 @@ pub(super) fn spill(func: &mut Function, bank: Bank, limit: u32, kept_by_calls: 
     }
     spiller.is_final = true;
     (0..spiller.func.blocks.len()).try_for_each(|block| spiller.scan(block))?;
-    Ok(spiller.store(transfers))
+    Ok(spiller.store(taken))
 }
 
-/// Passes through memory the phis of a block beyond the first `most`. Returns how many slots that takes.
-fn demote_phis(func: &mut Function, bank: Bank, most: usize) -> u32 {
-    let mut slots = 0;
+/// Passes through memory the phis of a block beyond the first `most`, in slots from `slots` on. Returns their end.
+fn demote_phis(func: &mut Function, bank: Bank, most: usize, mut slots: u32) -> u32 {
     for at in 0..func.blocks.len() {
         let (count, mut seen) = (func.blocks[at].phi_count(), 0);
         let is_excess = |phi: &mut Inst| {
@@ -99,13 +99,14 @@ fn insertion_point(func: &Function, block: BlockId, bank: Bank) -> usize {
     if bank == Bank::Vector { func.blocks[block].end_of_body() } else { func.blocks[block].insts.len() - 1 }
 }
 
-fn survey(func: &Function, bank: Bank, live_in: &[Vec<u32>]) -> Vec<Temp> {
+fn survey(func: &Function, bank: Bank, live_in: &[Vec<u32>], crowded_out: &[u32]) -> Vec<Temp> {
     let mut temps = func.table(Temp::default());
     for (at, block) in func.blocks.iter().enumerate() {
         let weight = 1 << (3 * block.flow.depth.min(6));
         let args = block.insts.iter().filter(|inst| !inst.is_phi()).flat_map(|inst| inst.args()).copied();
         for arg in args.chain(phi_operands(func, at, bank)).filter(|arg| arg.is_in(bank)) {
-            temps[arg.index()].weight = temps[arg.index()].weight.saturating_add(weight);
+            let temp = &mut temps[arg.index()];
+            (temp.weight, temp.last_block) = (temp.weight.saturating_add(weight), at as u32);
         }
         for inst in &block.insts {
             for def in inst.defs().iter().filter(|def| def.is_in(bank)) {
@@ -115,6 +116,18 @@ fn survey(func: &Function, bank: Bank, live_in: &[Vec<u32>]) -> Vec<Temp> {
             }
         }
         live_in[at].iter().for_each(|&temp| temps[temp as usize].last_block = at as u32);
+    }
+    // What is crowded out counts as alive to the end of the loops around its last use.
+    let latches = func.blocks.iter().enumerate().map(|(at, block)| block.preds.last().map_or(at, |&last| last.max(at)));
+    let loop_ends: Vec<usize> = latches
+        .scan(0, |end, latch| {
+            *end = latch.max(*end);
+            Some(*end)
+        })
+        .collect();
+    for &temp in crowded_out {
+        let temp = &mut temps[temp as usize];
+        (temp.in_memory, temp.last_block) = (true, loop_ends[temp.last_block as usize] as u32);
     }
     temps
 }
@@ -157,12 +170,11 @@ impl Spiller<'_> {
     /// Frees the registers of values that the rest of the block does not need.
     fn release_finished(&mut self) {
         let mut held = std::mem::take(&mut self.held);
-        for temp in held
-            .extract_if(.., |&mut temp| self.temps[temp as usize].next_use == NEVER && !self.must_stay(temp))
-            .collect::<Vec<_>>()
-        {
-            self.temps[temp as usize].holder = None;
-        }
+        held.retain(|&temp| {
+            let is_needed = self.temps[temp as usize].next_use != NEVER || self.must_stay(temp);
+            self.temps[temp as usize].holder.take_if(|_| !is_needed);
+            is_needed
+        });
         self.held = held;
     }
 
@@ -208,8 +220,9 @@ impl Spiller<'_> {
         };
         let (phi_count, last) = (insts.iter().take_while(|inst| inst.is_phi()).count(), insts.len() as u32 + 1);
         // Instructions are numbered from 1. For each operand, from the last to the first: when it is next used.
-        let defs = insts.iter().flat_map(|inst| inst.defs()).filter(|def| def.is_in(bank)).map(|def| def.value);
-        defs.chain(self.live_in[at].iter().copied()).for_each(|temp| self.temps[temp as usize].next_use = NEVER);
+        let words = insts.iter().flat_map(|inst| if inst.is_phi() { inst.defs() } else { &inst.words });
+        let named = words.filter(|word| word.is_in(bank)).map(|word| word.value);
+        named.chain(self.live_in[at].iter().copied()).for_each(|temp| self.temps[temp as usize].next_use = NEVER);
         given.iter().filter(|word| word.is_temp()).for_each(|word| self.temps[word.index()].next_use = last);
         let mut later_uses = Vec::new();
         for (index, inst) in insts.iter().enumerate().skip(phi_count).rev() {

@@ -1,7 +1,7 @@
 //! The shape of flow that masks and register allocation rely on.
 
 use ir::analysis::{Cfg, Dominators, Loops};
-use ir::{Block, Builder, Function, Module, Op, Result, Type};
+use ir::{Block, Builder, EntitySet, Function, Module, Op, Result, SecondaryMap, Type};
 
 pub(super) fn unify_all_exits(module: &mut Module, settings: &passes::Settings) -> Result {
     let mut has_changed = false;
@@ -48,6 +48,7 @@ fn unify_exits(func: &mut Function) -> bool {
 pub(super) fn separate_joins(func: &mut Function) -> Result {
     let cfg = Cfg::new(func);
     let loops = Loops::new(&cfg, &Dominators::new(&cfg));
+    let (mut splits, mut joins) = (SecondaryMap::new(), EntitySet::new());
     for &block in cfg.order() {
         let is_join = |next: Block| cfg.predecessors(next).len() > 1;
         let goes_back = |next: Block| cfg.rank(next) <= cfg.rank(block);
@@ -64,27 +65,41 @@ pub(super) fn separate_joins(func: &mut Function) -> Result {
                             .then_some(if goes_back(early) || !func.phis(late).is_empty() { late } else { early })
                     });
                 if let Some(next) = split {
-                    let middle = func.split_predecessors(next, &[block]);
-                    if loops.innermost(block).is_some_and(|id| !loops.contains(id, next)) {
-                        pass_through_phis(func, middle, block, next);
-                    }
+                    let (middle, span) = (func.add_block(None), func.span_of(func.terminator(block)));
+                    Builder::new(func, middle, span).jump(next);
+                    func.retarget(block, next, middle);
+                    let leaves_loop = loops.innermost(block).is_some_and(|id| !loops.contains(id, next));
+                    splits[block] = Some(Split { join: next, middle, leaves_loop });
+                    joins.insert(next);
                 }
             }
             _ => {}
         }
     }
+    cfg.order().iter().filter(|&&join| joins.contains(join)).for_each(|&join| update_phis(func, join, &splits));
     Ok(())
 }
 
-/// `exit` now stands between a loop's block and `join`. Values must still leave the loop through phis.
-fn pass_through_phis(func: &mut Function, exit: Block, inside: Block, join: Block) {
+/// A block that was put on an edge.
+#[derive(Clone, Copy)]
+struct Split {
+    join: Block,
+    middle: Block,
+    leaves_loop: bool,
+}
+
+/// Tells a join's phis of all its new predecessors at once. Values must still leave a loop through phis.
+fn update_phis(func: &mut Function, join: Block, splits: &SecondaryMap<Block, Option<Split>>) {
     for phi in func.phis(join).to_vec() {
-        let value = func.incoming_from(phi, exit);
-        if func.op(value).is_instruction() {
-            let closed = func.add_phi(exit, func.ty(value));
-            func.add_incoming(closed, inside, value);
-            func.retain_incoming(phi, |from| from != exit);
-            func.add_incoming(phi, exit, closed);
+        for index in 0..func.args(phi).len() {
+            let (from, value) = (func.targets(phi)[index], func.arg(phi, index));
+            let Some(split) = splits[from].filter(|split| split.join == join) else { continue };
+            func.targets_mut(phi)[index] = split.middle;
+            if split.leaves_loop && func.op(value).is_instruction() {
+                let closed = func.add_phi(split.middle, func.ty(value));
+                func.add_incoming(closed, from, value);
+                func.args_mut(phi)[index] = closed;
+            }
         }
     }
 }

@@ -22,6 +22,7 @@ mod integer;
 mod memory;
 mod ordering;
 mod packed;
+mod phis;
 mod position;
 mod vector;
 
@@ -31,10 +32,11 @@ use ir::{Op, Result, SecondaryMap, Span, Type, Value, bail};
 pub(crate) use memory::widest_access;
 pub(crate) use packed::packable;
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::divergence::{Class, Divergence};
 use crate::layout::Layout;
-use crate::mir::{self, Bank, Block, BlockId, Detail, Entry, Inst, Marks, Opcode, Operand, Options, Word, Words};
+use crate::mir::{self, Block, BlockId, Detail, Inst, Opcode, Operand, Options, Word, Words};
 use crate::target::{Limits, Target};
 
 struct Selector<'a> {
@@ -48,6 +50,8 @@ struct Selector<'a> {
     /// How many of a value's uses extend its sign.
     signed_uses: SecondaryMap<Value, u32>,
     values: SecondaryMap<Value, Words>,
+    /// For each block, what it gives to the phis of the join that follows it.
+    outgoing: Vec<SmallVec<[Value; 2]>>,
     splits: FxHashMap<Value, address::Split>,
     /// Where each alloca lies in the frame, and each struct among a kernel's arguments.
     frame_offsets: FxHashMap<Value, u32>,
@@ -107,6 +111,7 @@ pub(crate) fn select(
         uses: func.use_counts(),
         signed_uses: SecondaryMap::new(),
         values: SecondaryMap::with_capacity(func.value_count()),
+        outgoing: phis::outgoing(func, &plan),
         splits: FxHashMap::default(),
         frame_offsets: FxHashMap::default(),
         addresses: Vec::new(),
@@ -183,56 +188,6 @@ impl Selector<'_> {
             _ => bail!(self.span, "AMDGPU cannot compile this operation"),
         };
         Ok(Words::from_slice(&result))
-    }
-
-    /// Makes the phis of a block, unless that is done. Their operands start undefined.
-    fn create_phis(&mut self, at: BlockId) {
-        let (func, node) = (self.func, &self.plan.nodes[at]);
-        for &phi in func.phis(self.plan.order[at]) {
-            let gathers_masks = func.ty(phi) == Type::BOOL && node.flow.entry != Entry::Direct;
-            if !self.values[phi].is_empty() || node.preds.len() == 1 && !gathers_masks {
-                continue;
-            }
-            let is_scalar = func.ty(phi) == Type::BOOL || self.plan.classes[phi] == Class::Scalar;
-            let (first_new, count) = (self.out.temp_count, self.word_count(func.ty(phi)));
-            let words = self.temps(if is_scalar { Bank::Scalar } else { Bank::Vector }, count);
-            for result in words.chunks(if gathers_masks { count } else { 1 }) {
-                let op = if gathers_masks { Opcode::MaskPhi } else { Opcode::Phi };
-                let mut inst = Inst::new(op, func.span_of(phi)).def(result);
-                node.preds.iter().for_each(|_| inst.push_arg(&[Word::UNDEF; 2][..result.len()], Marks::empty()));
-                self.out.blocks[at].insts.push(inst);
-            }
-            self.define(phi, words, first_new);
-        }
-    }
-
-    /// Gives the phis of a successor their operands from the current block.
-    fn feed_phis(&mut self, next: BlockId) {
-        let (func, from) = (self.func, self.plan.order[self.block]);
-        self.create_phis(next);
-        let edge = self.out.blocks[next].edge_from(self.block);
-        let mut position = 0;
-        for &phi in func.phis(self.plan.order[next]) {
-            let mut words = self.words(func.incoming_from(phi, from));
-            if self.values[phi].is_empty() {
-                // Lanes leave a loop at different times, so each keeps its own copy of a scalar.
-                if self.plan.nodes[next].flow.entry != Entry::Direct {
-                    for word in words.iter_mut().filter(|word| word.is_in(Bank::Scalar)) {
-                        *word = self.op(Opcode::VMovB32, &[Operand::one(*word)])[0];
-                    }
-                }
-                self.values[phi] = words;
-                continue;
-            }
-            let mut rest = &words[..];
-            while !rest.is_empty() {
-                let inst = &mut self.out.blocks[next].insts[position];
-                let (given, later) = rest.split_at(inst.defs().len());
-                let slots = &mut inst.args_mut()[edge * given.len()..];
-                slots.iter_mut().zip(given).for_each(|(slot, &word)| slot.set(word));
-                (rest, position) = (later, position + 1);
-            }
-        }
     }
 
     fn terminate(&mut self, inst: Value) -> Result {

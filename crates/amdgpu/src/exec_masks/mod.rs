@@ -1,27 +1,18 @@
 //! Turns the flow of one lane into that of the wave, with the instructions that switch lanes on and off.
 //!
 //! Follows the plan of [`divergence`](crate::divergence). A block at which lanes wait gets a guard that
-//! sets `exec`, and skips the block if that is empty. Masks that edges gather are variables, which start
-//! empty and get their phis as the new graph grows. Runs after VGPR allocation, so it knows which blocks
+//! sets `exec`, and skips the block if that is empty. Runs after VGPR allocation, so it knows which blocks
 //! are really empty.
 
+mod variables;
+
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
+use variables::{State, Variable};
 
 use crate::mir::Opcode::{self, *};
 use crate::mir::{Bank, Block, BlockId, Entry, Format, Function, Inst, Operand, Options, Traits};
 use crate::target::MaskOp;
-
-/// A mask that edges add lanes to.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum Variable {
-    /// The lanes that wait at a block.
-    Waiting(BlockId),
-    /// The lanes in which a boolean phi, known by its result, is true.
-    Phi(u32),
-}
-
-/// The variables that are not empty.
-type State = SmallVec<[(Variable, Operand); 2]>;
 
 /// Code that costs less than this is run with no lanes rather than skipped.
 const SKIP_COST: u32 = 8;
@@ -37,7 +28,7 @@ struct Node {
     saved: Option<Operand>,
     /// The mask of the lanes that its branch sends to the first successor.
     condition: Option<Operand>,
-    /// For a header: its new block, and the variables that the loop adds to.
+    /// For a header: its new block, and the variables in registers that the loop adds to.
     start: BlockId,
     carried: SmallVec<[Variable; 2]>,
 }
@@ -46,6 +37,8 @@ struct Lowering<'f> {
     func: &'f mut Function,
     old: Vec<Block>,
     nodes: Vec<Node>,
+    /// The variables that are not in registers, each with its first spill slot.
+    slots: FxHashMap<Variable, u32>,
     state: State,
     span: ir::Span,
     pressure: [u16; 2],
@@ -54,8 +47,9 @@ struct Lowering<'f> {
 pub(crate) fn insert_exec_masks(func: &mut Function) {
     func.checkable = None;
     let mut old = std::mem::take(&mut func.blocks);
-    let nodes = survey(&mut old, func.convention != ir::Convention::Function);
-    let mut lowering = Lowering { span: func.span, func, old, nodes, state: State::new(), pressure: [0; 2] };
+    let mut nodes = survey(&mut old, func.convention != ir::Convention::Function);
+    let slots = variables::plan(func, &old, &mut nodes);
+    let mut lowering = Lowering { span: func.span, func, old, nodes, slots, state: State::new(), pressure: [0; 2] };
     (0..lowering.old.len()).for_each(|block| lowering.block(block));
 }
 
@@ -87,17 +81,6 @@ fn survey(blocks: &mut [Block], is_entry_point: bool) -> Vec<Node> {
                 _ => {}
             }
         }
-        let phis = nodes[at].mask_phis.iter().map(|phi| Variable::Phi(phi.defs()[0].value));
-        let variables: SmallVec<[Variable; 4]> =
-            phis.chain((block.flow.entry == Entry::Gather).then_some(Variable::Waiting(at))).collect();
-        for &pred in block.preds.iter().filter(|_| !variables.is_empty()) {
-            let around = std::iter::successors(blocks[pred].flow.header, |&header| blocks[header - 1].flow.header);
-            for header in around.take_while(|&header| blocks[header].flow.latch < at) {
-                if !nodes[header].carried.contains(&variables[0]) {
-                    nodes[header].carried.extend_from_slice(&variables);
-                }
-            }
-        }
     }
     nodes
 }
@@ -123,6 +106,10 @@ impl Lowering<'_> {
         self.func.blocks.last_mut().expect("a block is open")
     }
 
+    fn push(&mut self, inst: Inst) {
+        self.current().insts.push(inst);
+    }
+
     fn inst(&self, op: Opcode) -> Inst {
         let mut inst = Inst::new(op, self.span);
         inst.pressure = self.pressure;
@@ -133,7 +120,7 @@ impl Lowering<'_> {
         let inst = operands
             .iter()
             .fold(self.inst(self.func.target.mask_op(op)).def(&result), |inst, operand| inst.arg(operand));
-        self.current().insts.push(inst);
+        self.push(inst);
         result
     }
 
@@ -151,7 +138,7 @@ impl Lowering<'_> {
     /// Ends the current block. Each target is a block of the old graph, or `None` for the next new block.
     fn close(&mut self, op: Opcode, targets: &[Option<BlockId>], at: BlockId) {
         let (from, inst) = (self.func.blocks.len() - 1, self.inst(op));
-        self.current().insts.push(inst);
+        self.push(inst);
         self.current().succs = targets.iter().map(|_| from + 1).collect();
         for (slot, &target) in targets.iter().enumerate() {
             match target {
@@ -165,29 +152,6 @@ impl Lowering<'_> {
                 }
             }
         }
-    }
-
-    fn go_back(&mut self, from: BlockId, slot: usize, header: BlockId) {
-        let (start, width) = (self.nodes[header].start, self.func.target.mask_words());
-        self.func.blocks[from].succs[slot] = start;
-        self.func.blocks[start].preds.push(from);
-        for (index, variable) in self.nodes[header].carried.clone().into_iter().enumerate() {
-            let value = self.value_at_end(from, lookup(&self.state, variable));
-            for (phi, word) in self.func.blocks[start].insts[index * width..].iter_mut().zip(value.iter()) {
-                phi.push_arg(&[*word], crate::mir::Marks::empty());
-            }
-        }
-    }
-
-    /// A variable's value as the operand of a phi.
-    fn value_at_end(&mut self, block: BlockId, value: Option<Operand>) -> Operand {
-        value.unwrap_or_else(|| {
-            let (empty, target) = (self.func.mask(), self.func.target);
-            let inst = self.inst(target.mask_op(MaskOp::Move)).def(&empty).arg(&target.mask(false));
-            let insts = &mut self.func.blocks[block].insts;
-            insts.insert(insts.len() - 1, inst);
-            empty
-        })
     }
 
     /// Starts the new block that the edges to an old one lead to.
@@ -204,36 +168,11 @@ impl Lowering<'_> {
         }
         let start = self.open(at);
         self.nodes[at].start = start;
-        let mut variables = self.nodes[at].carried.clone();
-        for (from, slot, state) in &arrivals {
+        for (from, slot, _) in &arrivals {
             self.func.blocks[*from].succs[*slot] = start;
             self.func.blocks[start].preds.push(*from);
-            for (variable, _) in state {
-                variables.extend((!variables.contains(variable)).then_some(*variable));
-            }
         }
-        self.state.clear();
-        for (index, variable) in variables.into_iter().enumerate() {
-            let first = lookup(&arrivals[0].2, variable);
-            let is_same = index >= self.nodes[at].carried.len()
-                && arrivals.iter().all(|arrival| lookup(&arrival.2, variable) == first);
-            let value = first.filter(|_| is_same).unwrap_or_else(|| {
-                let values: Vec<Operand> =
-                    arrivals.iter().map(|arrival| self.value_at_end(arrival.0, lookup(&arrival.2, variable))).collect();
-                let result = self.func.mask();
-                for (index, &word) in result.iter().enumerate() {
-                    let phi = values.iter().fold(self.inst(Phi).def(&[word]), |phi, value| phi.arg(&[value[index]]));
-                    self.current().insts.push(phi);
-                }
-                result
-            });
-            self.state.push((variable, value));
-        }
-    }
-
-    fn take(&mut self, variable: Variable) -> Option<Operand> {
-        let index = self.state.iter().position(|entry| entry.0 == variable)?;
-        Some(self.state.remove(index).1)
+        self.join_variables(at, &arrivals);
     }
 
     /// The operation that gives the lanes that wait at a block.
@@ -263,7 +202,7 @@ impl Lowering<'_> {
             match self.take(Variable::Phi(result[0].value)) {
                 Some(value) => result.iter().zip(value.iter()).for_each(|(&to, &from)| {
                     let copy = self.inst(Move).def(&[to]).arg(&[from]);
-                    self.current().insts.push(copy);
+                    self.push(copy);
                 }),
                 None => _ = self.write(MaskOp::Move, result, &[target.mask(false)]),
             }
@@ -291,6 +230,9 @@ impl Lowering<'_> {
 
         let keeps_lanes = !insts.iter().any(Inst::writes_exec);
         self.body(insts);
+        if at == 0 {
+            self.clear_slots(0..self.func.usage.lanes);
+        }
         (self.span, self.pressure) = (terminator.span, terminator.pressure);
         let condition = (terminator.op == Branch).then(|| terminator.operand(0));
         self.nodes[at].condition = condition;
@@ -313,7 +255,7 @@ impl Lowering<'_> {
             self.nodes[at].saved = Some(known.unwrap_or_else(|| self.compute(MaskOp::Move, &[exec])));
         }
         match (terminator.op, condition) {
-            (Return, _) => self.current().insts.push(terminator),
+            (Return, _) => self.push(terminator),
             (BranchScc, _) => self.close(
                 if terminator.number() == 0 { SBranchScc1 } else { SBranchScc0 },
                 &[Some(succs[0]), Some(succs[1])],
@@ -351,41 +293,4 @@ impl Lowering<'_> {
             quads.into_iter().for_each(|quads| _ = self.write(MaskOp::Move, self.func.target.exec(), &[quads]));
         }
     }
-
-    fn gathers(&self, block: BlockId) -> bool {
-        self.old[block].flow.entry == Entry::Gather || !self.nodes[block].mask_phis.is_empty()
-    }
-
-    /// Notes that these lanes go along an edge.
-    fn gather(&mut self, from: BlockId, to: BlockId, lanes: Operand) {
-        if self.old[to].flow.entry == Entry::Gather {
-            self.add_lanes(Variable::Waiting(to), lanes);
-        }
-        let edge = self.old[to].edge_from(from);
-        for index in 0..self.nodes[to].mask_phis.len() {
-            let phi = &self.nodes[to].mask_phis[index];
-            let (variable, value) = (Variable::Phi(phi.defs()[0].value), phi.operand(edge));
-            match value.as_constant() {
-                Some(0) => {}
-                Some(_) => self.add_lanes(variable, lanes),
-                None => {
-                    let lanes = self.compute(MaskOp::And, &[lanes, value]);
-                    self.add_lanes(variable, lanes);
-                }
-            }
-        }
-    }
-
-    fn add_lanes(&mut self, variable: Variable, lanes: Operand) {
-        let value = match self.take(variable) {
-            Some(earlier) => self.compute(MaskOp::Or, &[earlier, lanes]),
-            None if lanes[0].is_temp() => lanes,
-            None => self.compute(MaskOp::Move, &[lanes]),
-        };
-        self.state.push((variable, value));
-    }
-}
-
-fn lookup(state: &State, variable: Variable) -> Option<Operand> {
-    state.iter().find(|entry| entry.0 == variable).map(|entry| entry.1)
 }
