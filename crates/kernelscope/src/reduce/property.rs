@@ -1,9 +1,8 @@
 //! What can be kept true with no outside program.
 
-use ir::{BinaryOp, CastOp, Function, Op};
 use regex_lite::{Regex, RegexBuilder};
 
-use crate::running::{LaunchSpec, Settings, compare};
+use crate::running::{LaunchSpec, Settings, disagrees};
 use crate::{Input, Options, Program, Target};
 
 /// A cut can make a loop endless, so runs get less than their usual budget.
@@ -23,16 +22,6 @@ fn regex(pattern: &str) -> Result<Regex, String> {
         .size_limit(1 << 20)
         .build()
         .map_err(|error| format!("the pattern is not valid: {error}"))
-}
-
-/// Whether a pointer becomes a number, other than to measure a distance. Each machine has its own addresses.
-fn sees_addresses(input: Input<'_>, options: &Options) -> bool {
-    let sees = |func: &Function| {
-        let mut users = func.all_insts().filter(|&inst| func.op(inst) != Op::Binary(BinaryOp::Sub));
-        users.any(|inst| func.args(inst).iter().any(|&arg| func.op(arg) == Op::Cast(CastOp::PtrToInt)))
-    };
-    let program = Program::build(input, &Options { optimize: false, ..options.clone() });
-    program.module().is_ok_and(|module| module.functions.values().any(sees))
 }
 
 impl Property {
@@ -56,12 +45,7 @@ impl Property {
                     || program.emit(*target, options).is_err_and(|error| is_meant(&error))
             }
             Property::RunsDisagree(spec) => {
-                let comparison =
-                    compare(input, options, spec, None, &Settings { budget: RUN_BUDGET, ..Settings::default() });
-                // A warning means that the kernel is no longer well defined.
-                comparison.disagrees
-                    && comparison.reference.outcome.diagnostics.is_empty()
-                    && !sees_addresses(input, options)
+                disagrees(input, options, spec, &Settings { budget: RUN_BUDGET, ..Settings::default() })
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Runs the unoptimised IR, the optimised IR and the assembly on one launch, and finds the pass at fault if
 //! they differ.
 
-use ir::{Diagnostic, Span};
+use ir::{BinaryOp, CastOp, Diagnostic, Function, Op, Span};
 
 use super::{Engine, LaunchSpec, Machine, Report, Runner, Settings};
 use crate::{Input, Options, Program, Target, Trace};
@@ -25,47 +25,88 @@ pub fn compare(
     assembly: Option<Input<'_>>,
     settings: &Settings<'_>,
 ) -> Comparison {
-    let runner = Runner::new(input, &Options { optimize: false, ..options.clone() }, Engine::Interpreter);
-    let reference = if runner.is_ready() { runner.run(spec, settings) } else { Report::default() };
+    let (runner, reference) = run_unoptimized(input, options, spec, settings);
     let mut diagnostics = [&runner.diagnostics[..], &reference.outcome.diagnostics].concat();
-    let Some(launch) = reference.launch.as_ref().filter(|_| !reference.outcome.has_failed()) else {
+    let Some(judge) = Judge::new(&reference, settings) else {
         return Comparison { runner, reference, diagnostics, disagrees: false };
     };
-    let judge = Judge { reference: &reference, launch, settings };
-    let program = Program::build(input, options);
-    let mut stage = Runner::for_program(&program, options, Engine::Interpreter);
-    let mut report = judge.run(&stage);
-    let mut failure = judge.difference(&report, "the optimised IR");
-    if failure.is_none() {
-        stage = Runner::for_program(
-            &program,
-            options,
-            if assembly.is_some() { Engine::Interpreter } else { Engine::Simulator },
-        );
-        if let Some(assembly) = assembly {
-            stage.machine = None;
-            stage.load_assembly(assembly.name, assembly.text, program.processor(options));
-        }
-        report = judge.run(&stage);
-        failure = judge.difference(&report, "the assembly");
-    }
+    let Verdict { stage, failure, disagrees } = judge.later_stages(input, options, assembly);
     let is_ours = assembly.is_none() || matches!(stage.machine, Some(Machine::Interpreter(_)));
-    let blame = |error: Diagnostic| match is_ours.then(|| judge.blame(input, options)).flatten() {
-        Some(note) => error.with_note(Span::NONE, note),
-        None => error,
-    };
-    let disagrees = failure.is_some() && stage.is_ready() && report.outcome.instructions > 0;
-    diagnostics.extend(failure.map(|error| if disagrees { blame(error) } else { error }));
+    let blame = (disagrees && is_ours).then(|| judge.blame(input, options));
+    diagnostics
+        .extend(failure.map(|error| blame.into_iter().fold(error, |error, note| error.with_note(Span::NONE, note))));
     Comparison { runner: stage, reference, diagnostics, disagrees }
 }
 
+/// Whether the stages disagree on a kernel that is well defined. It spends no time on finding the pass at fault.
+pub(crate) fn disagrees(input: Input<'_>, options: &Options, spec: &LaunchSpec, settings: &Settings<'_>) -> bool {
+    let (runner, reference) = run_unoptimized(input, options, spec, settings);
+    let is_defined = reference.outcome.diagnostics.is_empty()
+        && matches!(&runner.machine, Some(Machine::Interpreter(module)) if !module.functions.values().any(sees_addresses));
+    is_defined
+        && Judge::new(&reference, settings).is_some_and(|judge| judge.later_stages(input, options, None).disagrees)
+}
+
+/// Whether a pointer becomes a number, other than to measure a distance. Each machine has its own addresses.
+fn sees_addresses(func: &Function) -> bool {
+    let mut users = func.all_insts().filter(|&inst| func.op(inst) != Op::Binary(BinaryOp::Sub));
+    users.any(|inst| func.args(inst).iter().any(|&arg| func.op(arg) == Op::Cast(CastOp::PtrToInt)))
+}
+
+fn run_unoptimized(
+    input: Input<'_>,
+    options: &Options,
+    spec: &LaunchSpec,
+    settings: &Settings<'_>,
+) -> (Runner, Report) {
+    let runner = Runner::new(input, &Options { optimize: false, ..options.clone() }, Engine::Interpreter);
+    let report = if runner.is_ready() { runner.run(spec, settings) } else { Report::default() };
+    (runner, report)
+}
+
+struct Verdict {
+    /// The stage that failed, or else the last one.
+    stage: Runner,
+    failure: Option<Diagnostic>,
+    disagrees: bool,
+}
+
+/// Holds later stages to the unoptimised run.
 struct Judge<'a> {
     reference: &'a Report,
     launch: &'a run::Launch,
     settings: &'a Settings<'a>,
 }
 
-impl Judge<'_> {
+impl<'a> Judge<'a> {
+    /// There is none if the reference failed.
+    fn new(reference: &'a Report, settings: &'a Settings<'a>) -> Option<Judge<'a>> {
+        let launch = reference.launch.as_ref().filter(|_| !reference.outcome.has_failed())?;
+        Some(Judge { reference, launch, settings })
+    }
+
+    /// Runs the optimised IR, and then the assembly.
+    fn later_stages(&self, input: Input<'_>, options: &Options, assembly: Option<Input<'_>>) -> Verdict {
+        let program = Program::build(input, options);
+        let mut verdict = self.verdict(Runner::for_program(&program, options, Engine::Interpreter), "the optimised IR");
+        if verdict.failure.is_some() {
+            return verdict;
+        }
+        let Some(assembly) = assembly else {
+            return self.verdict(Runner::for_program(&program, options, Engine::Simulator), "the assembly");
+        };
+        verdict.stage.machine = None;
+        verdict.stage.load_assembly(assembly.name, assembly.text, program.processor(options));
+        self.verdict(verdict.stage, "the assembly")
+    }
+
+    fn verdict(&self, stage: Runner, name: &str) -> Verdict {
+        let report = self.run(&stage);
+        let failure = self.difference(&report, name);
+        let disagrees = failure.is_some() && stage.is_ready() && report.outcome.instructions > 0;
+        Verdict { stage, failure, disagrees }
+    }
+
     fn run(&self, runner: &Runner) -> Report {
         let (parameters, shapes) = (self.reference.parameters.clone(), self.reference.shapes.clone());
         Report { launch: None, outcome: runner.launch(self.launch, self.settings), parameters, shapes }
@@ -107,7 +148,7 @@ impl Judge<'_> {
     }
 
     /// Bisects the IR's passes on the interpreter. Past those, it tries leaving each optional pass out.
-    fn blame(&self, input: Input<'_>, options: &Options) -> Option<String> {
+    fn blame(&self, input: Input<'_>, options: &Options) -> String {
         let mut trace = Trace::timed(|| 0.0);
         trace.keeps_modules = true;
         let program = Program::build_traced(input, options, &mut trace);
@@ -124,10 +165,10 @@ impl Judge<'_> {
             self.agrees(&runner)
         });
         if let Some((pass, _)) = snapshots.get(first_wrong) {
-            return Some(format!(
+            return format!(
                 "the results first go wrong after the pass '{pass}', step {} of the pipeline",
                 first_wrong + 1
-            ));
+            );
         }
         let cures = |pass: &&str| {
             let without = Options {
@@ -138,8 +179,8 @@ impl Judge<'_> {
         };
         let cure =
             trace.steps[snapshots.len()..].iter().filter(|step| step.is_optional).map(|step| step.pass).find(cures);
-        Some(cure.map_or("the IR is right throughout, so the fault is in the machine passes".into(), |pass| {
+        cure.map_or("the IR is right throughout, so the fault is in the machine passes".into(), |pass| {
             format!("the results are right without the pass '{pass}'")
-        }))
+        })
     }
 }

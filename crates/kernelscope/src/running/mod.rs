@@ -15,6 +15,7 @@ mod compare;
 mod launch;
 mod report;
 
+pub(crate) use compare::disagrees;
 pub use compare::{Comparison, compare};
 use ir::{Diagnostic, Listing, Module, Result, Sources, Span};
 pub use launch::LaunchSpec;
