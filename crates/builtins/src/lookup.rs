@@ -101,7 +101,7 @@ fn stem<'a>(name: &'a str, modifiers: &mut Modifiers) -> Option<&'a str> {
         };
     }
     if let Some(rest) = name.strip_prefix("__builtin_") {
-        return c_function(rest, modifiers);
+        return typed_overflow(rest, modifiers).or_else(|| c_function(rest, modifiers));
     }
     if let Some(rest) = name.strip_prefix("work_group_") {
         return group_fold(rest, modifiers).then_some("work_group_#");
@@ -120,6 +120,18 @@ fn strip_rounding<'a>(name: &'a str, modifiers: &mut Modifiers) -> &'a str {
     };
     modifiers.rounding = Some(rounding);
     rest
+}
+
+/// Such as `uaddl_overflow`, which adds `ulong`s.
+fn typed_overflow(name: &str, modifiers: &mut Modifiers) -> Option<&'static str> {
+    let (operation, length) = name.strip_suffix("_overflow")?.strip_prefix(['s', 'u'])?.split_at_checked(3)?;
+    let bits = match length {
+        "" => 32,
+        "l" | "ll" => 64,
+        _ => return None,
+    };
+    modifiers.scalar = Some(Scalar::integer(bits, name.starts_with('s')));
+    table::find(&format!("__builtin_{operation}_overflow")).map(|row| row.name)
 }
 
 /// Clang's names for C's functions: `sin` takes a `double`, and `sinf` a `float`.

@@ -1,6 +1,8 @@
 //! Chooses among a builtin's overloads, by the rules that clang takes from C++.
 
-use ir::{AddressSpace, ImageAccess};
+use std::cmp::Ordering;
+
+use ir::{AddressSpace, ImageAccess, ImageDimension};
 use smallvec::SmallVec;
 
 use crate::signature::{Bindings, Signature, Slot};
@@ -36,9 +38,14 @@ pub enum Mismatch {
     Ambiguous,
 }
 
-/// The index of the candidate that beats each other one on some argument, and loses on none.
+/// The index of the candidate that beats each other one on some argument, and loses on none. Before all that, the one
+/// with fewer incompatible pointers wins.
 pub fn best_candidate(candidates: &[&[Rank]]) -> Result<usize, Mismatch> {
-    let beats = |first: &[Rank], second: &[Rank]| first != second && first.iter().zip(second).all(|(a, b)| a <= b);
+    let misfits = |ranks: &[Rank]| ranks.iter().filter(|&&rank| rank == Rank::IncompatiblePointer).count();
+    let beats = |first: &[Rank], second: &[Rank]| match misfits(first).cmp(&misfits(second)) {
+        Ordering::Equal => first != second && first.iter().zip(second).all(|(a, b)| a <= b),
+        order => order == Ordering::Less,
+    };
     let best = (0..candidates.len())
         .reduce(|best, next| if beats(candidates[next], candidates[best]) { next } else { best })
         .ok_or(Mismatch::NoMatch)?;
@@ -115,8 +122,29 @@ impl Builtin {
         self.row.types.has_lanes(shape.varying.lanes).then_some(shape)
     }
 
+    /// The limits on overloads that the notation of signatures cannot state.
+    pub(crate) fn is_declared(self, bindings: Bindings, args: &[ValueType]) -> bool {
+        use {AddressSpace::*, ImageDimension::*};
+        match (self.row.name, args) {
+            ("as_#", _) => bindings.named.is_none_or(|named| named.size() == bindings.varying.size()),
+            ("shuffle" | "shuffle2", _) => self.row.types.has_lanes(bindings.mask_lanes),
+            (
+                "async_work_group_copy" | "async_work_group_strided_copy",
+                &[ValueType::Pointer { space: to, .. }, ValueType::Pointer { space: from, .. }, ..],
+            ) => matches!((to, from), (Local, Global | Constant) | (Global, Local)),
+            ("get_image_height" | "get_image_dim", [ValueType::Image(image)]) => matches!(image.dimension, Two | Three),
+            ("get_image_depth", [ValueType::Image(image)]) => image.dimension == Three,
+            ("get_image_array_size", [ValueType::Image(image)]) => image.arrayed,
+            (_, [ValueType::Image(image), _, _]) if self.row.name.starts_with("read") && image.dimension == Buffer => {
+                false
+            }
+            (_, [ValueType::Image(image), _, ..]) => !image.depth || bindings.varying.scalar == Scalar::Float,
+            _ => true,
+        }
+    }
+
     fn overload(self, signature: Signature, bindings: Bindings, args: &[ValueType]) -> Result<Overload, Mismatch> {
-        if self.reinterprets() && bindings.named.is_some_and(|named| named.size() != bindings.varying.size()) {
+        if !self.is_declared(bindings, args) {
             return Err(Mismatch::NoMatch);
         }
         let param = |(slot, &arg)| match (slot, arg) {
@@ -140,9 +168,14 @@ fn rank(slot: Slot, arg: ValueType, bindings: Bindings) -> Option<Rank> {
     match (slot, arg) {
         (Slot::Pointer { is_written: true, .. }, ValueType::Pointer { space: AddressSpace::Constant, .. }) => None,
         (Slot::Pointer { pointee: letter, .. }, ValueType::Pointer { pointee, .. }) => {
-            let fits = bindings.number(letter).is_none_or(|wanted| pointee == Some(wanted));
-            // A pointer settles the varying type, so it must fit that exactly.
-            if fits { Some(Rank::Exact) } else { letter.is_ascii_lowercase().then_some(Rank::IncompatiblePointer) }
+            let Some(wanted) = bindings.number(letter).filter(|&wanted| pointee != Some(wanted)) else {
+                return Some(Rank::Exact);
+            };
+            // A pointer to the varying type may differ in sign, and one to its scalar in lanes, but not in the element.
+            let is_near = |given: Number| {
+                given.scalar.ir() == wanted.scalar.ir() && (letter == b'S' || given.lanes == wanted.lanes)
+            };
+            (letter.is_ascii_lowercase() || pointee.is_none_or(is_near)).then_some(Rank::IncompatiblePointer)
         }
         // A null pointer, as for the events that `wait_group_events` ignores.
         (Slot::Pointer { pointee: b'e', .. }, ValueType::Number(_)) => Some(Rank::Conversion),

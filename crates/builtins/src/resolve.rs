@@ -6,6 +6,7 @@
 mod demangle;
 mod formula;
 mod handles;
+mod image;
 mod llvm;
 mod spirv;
 mod variables;
@@ -15,6 +16,7 @@ use smallvec::SmallVec;
 
 use crate::{Builtin, Environment, Number, Scalar, ValueType, convert};
 use formula::Formula;
+use image::ImageInstruction;
 
 /// Lowers each call that has a meaning on every target, and removes the declarations that this leaves unused.
 pub fn resolve_calls(module: &mut Module) -> ir::Result {
@@ -29,15 +31,19 @@ pub fn resolve_calls(module: &mut Module) -> ir::Result {
     handles::retype(module, &meanings);
     module.try_edit_all(|func, module| {
         let meaning_of = |op| if let Op::Call(callee) = op { meanings[callee].as_ref() } else { None };
+        let is_pairing = |callee| matches!(meanings[callee], Some(Meaning::Image(ImageInstruction::Pair)));
         if func.all_insts().any(|inst| meaning_of(func.op(inst)).is_some()) {
             func.rewrite(|builder, inst| {
-                let lowered = meaning_of(builder.op(inst)).and_then(|meaning| meaning.lower(builder, inst, module));
+                let lowered =
+                    meaning_of(builder.op(inst)).and_then(|meaning| meaning.lower(builder, inst, module, &is_pairing));
                 lowered.unwrap_or(Rewrite::Keep)
             });
+            image::remove_unused_pairs(func, &is_pairing);
         }
         // Handles have got their own types, so a call that takes or gives one cannot stay as it was declared.
         let is_handle = |&value: &Value| matches!(func.ty(value), Type::Image(_) | Type::Sampler | Type::Event);
-        for inst in func.all_insts().filter(|&inst| meaning_of(func.op(inst)).is_some()) {
+        let retypes = |meaning: &Meaning| !matches!(meaning, Meaning::Image(_));
+        for inst in func.all_insts().filter(|&inst| meaning_of(func.op(inst)).is_some_and(retypes)) {
             if is_handle(&inst) || func.args(inst).iter().any(is_handle) {
                 ir::bail!(func.blame(inst), "no builtin of this name takes these types");
             }
@@ -58,6 +64,7 @@ enum Meaning {
     Formula(&'static Formula, String),
     /// One axis of a built-in variable.
     Component(&'static Formula, i32),
+    Image(ImageInstruction),
 }
 
 /// A call of a builtin of the table.
@@ -94,8 +101,15 @@ fn meaning(name: &str) -> Option<Meaning> {
 }
 
 impl Meaning {
-    fn lower(&self, builder: &mut Builder<'_>, inst: Value, module: &mut Module) -> Option<Rewrite> {
+    fn lower(
+        &self,
+        builder: &mut Builder<'_>,
+        inst: Value,
+        module: &mut Module,
+        is_pairing: &dyn Fn(Func) -> bool,
+    ) -> Option<Rewrite> {
         let result = match self {
+            Meaning::Image(instruction) => instruction.lower(builder, inst, is_pairing)?,
             Meaning::OpenCl(call) => call.lower(builder, inst, module)?,
             Meaning::Formula(formula, suffix) => {
                 let (args, ty, flags) = (builder.copy_args(inst), builder.ty(inst), builder.flags(inst));

@@ -7,7 +7,7 @@
 //! | --- | --- |
 //! | `T`, `S` | the varying type, and its scalar |
 //! | `I`, `U`, `W` | integers of `T`'s shape: signed, unsigned, and twice as wide |
-//! | `N`, `R` | `int` with `T`'s lanes; the type of a comparison of `T` |
+//! | `N`, `V`, `R` | `int` and `uint` with `T`'s lanes; the type of a comparison of `T` |
 //! | `C` | the type in the builtin's name |
 //! | `M`, `O` | a shuffle's mask, and its result |
 //! | `b`, `i`, `u`, `l`, `q`, `z` | `bool`, `int`, `uint`, `long`, `ulong`, `size_t` |
@@ -138,6 +138,7 @@ fn describe_letter(letter: u8, types: TypeSet) -> String {
                 (b'U' | b'M', _) => "ugentype",
                 (b'W', _) => "wgentype",
                 (b'N', _) => "intn",
+                (b'V', _) => "uintn",
                 _ => "gentype",
             }
         }
@@ -178,6 +179,7 @@ impl Bindings {
             b'U' => self.varying.as_integer(false),
             b'W' => Scalar::integer(2 * scalar.bits(), scalar.is_signed()).by(lanes),
             b'N' => Scalar::Int.by(lanes),
+            b'V' => Scalar::UInt.by(lanes),
             b'R' => self.varying.truth(),
             b'C' => self.named?,
             b'M' => Scalar::integer(scalar.bits(), false).by(self.mask_lanes),
@@ -200,7 +202,7 @@ impl Bindings {
     }
 }
 
-fn coordinate_lanes(image: ImageType) -> u8 {
+pub(crate) fn coordinate_lanes(image: ImageType) -> u8 {
     match (image.dimension, image.arrayed) {
         (ImageDimension::One | ImageDimension::Buffer, false) => 1,
         (ImageDimension::One, true) | (ImageDimension::Two, false) => 2,

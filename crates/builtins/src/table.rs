@@ -350,8 +350,8 @@ static ROWS: &[Row] = rows! {
     "amd_sadw"      UINTS   "T:TTT" Ternary(|x, y, sum| integer::differences(x, y, 16) + sum);
     "amd_sadd"      UINTS   "T:TTT" Ternary(|x, y, sum| x.max(y) - x.min(y) + sum);
     "amd_msad"      UINTS   "T:TTT" Ternary(|x, y, sum| integer::masked_differences(x, y) + sum);
-    "amd_qsad"      ULONGS  "T:TNT" Ternary(|x, y, sums| integer::sliding(x, y, sums, false));
-    "amd_mqsad"     ULONGS  "T:TNT" Ternary(|x, y, sums| integer::sliding(x, y, sums, true));
+    "amd_qsad"      ULONGS  "T:TVT" Ternary(|x, y, sums| integer::sliding(x, y, sums, false));
+    "amd_mqsad"     ULONGS  "T:TVT" Ternary(|x, y, sums| integer::sliding(x, y, sums, true));
     "amd_bfe"       WORDS   "T:TUU" Ternary(integer::hardware_bitfield);
     "amd_bfm"       UINTS   "T:TT"  Binary(|count, at| ((count.constant(1) << (count & 31)) - 1) << (at & 31));
     "amd_min3"      NUMBERS "T:TTT" Ternary(|x, y, z| x.min(y).min(z));
@@ -368,8 +368,9 @@ static ROWS: &[Row] = rows! {
     "__builtin_ffs"                                 INT    "i:T"  Unary(integer::first_set);
     "__builtin_ffsl" | "__builtin_ffsll"            ULONG  "i:T"  Unary(integer::first_set);
     "__builtin_parity"                              UINT   "i:T"  Unary(|x| x.apply(Ctpop) & 1);
+    "__builtin_parityl" | "__builtin_parityll"      ULONG  "i:T"  Unary(|x| x.apply(Ctpop) & 1);
     "__builtin_abs"                                 INT    "T:T"  Direct(Abs);
-    "__builtin_labs"                                FIXED  "l:l"  Direct(Abs);
+    "__builtin_labs" | "__builtin_llabs"            FIXED  "l:l"  Direct(Abs);
     "__builtin_bswap16"                             USHORT "T:T"  Direct(ByteSwap);
     "__builtin_bswap32"                             UINT   "T:T"  Direct(ByteSwap);
     "__builtin_bswap64"                             ULONG  "T:T"  Direct(ByteSwap);

@@ -94,6 +94,16 @@ impl<'e> Emitter<'e> {
         builder.jump(head);
         builder.block = after;
     }
+
+    /// Builds `body` on a branch that is taken only if the condition holds.
+    pub fn when(&'e self, condition: Term<'e>, body: &dyn Fn()) {
+        let [inside, after] = ["if.then", "if.end"].map(|name| self.builder().add_block(Some(name.into())));
+        self.builder().branch(condition.value, inside, after);
+        self.builder().block = inside;
+        body();
+        self.builder().jump(after);
+        self.builder().block = after;
+    }
 }
 
 /// A value that knows its sign. Operators pick the instruction by the left operand's type and sign.

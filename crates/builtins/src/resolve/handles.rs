@@ -136,7 +136,7 @@ fn connect(
         (Op::Load(_), &[variable]) if is_variable(variable) => join(inst, (id, variable)),
         (Op::Store(_), &[value, variable]) if is_variable(variable) => join(value, (id, variable)),
         (Op::Phi, values) | (Op::Select, [_, values @ ..]) => values.iter().for_each(|&value| join(value, (id, inst))),
-        (Op::Call(callee), _) if meanings[callee].is_some() => {}
+        (Op::Call(callee), _) if !matches!(meanings[callee], None | Some(Meaning::Image(_))) => {}
         (Op::Call(callee), args) => {
             args.iter()
                 .zip(&module.functions[callee].params)

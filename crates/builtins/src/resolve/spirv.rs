@@ -4,6 +4,7 @@ use ir::Intrinsic::*;
 use ir::{Access, AtomicOp, FloatPredicate as Is, GroupMode, GroupOp, Op, Ordering, Scope, Type};
 
 use super::formula::{Formula, constant, formulas};
+use super::image::ImageInstruction;
 use super::{Meaning, OpenClCall, variables};
 use crate::lower::Lowering::*;
 use crate::lower::{Call, atomic, conversion, geometric, group};
@@ -26,18 +27,16 @@ pub(super) fn meaning(name: &str, params: Vec<ValueType>) -> Option<Meaning> {
     {
         return variables::function_named(variable).map(|formula| Meaning::Component(formula, axis));
     }
-    let texel = || match suffix.trim_end_matches(|c: char| c.is_ascii_digit()) {
-        "int" => "i",
-        "uint" => "ui",
-        "half" => "h",
-        _ => "f",
+    if let Some(instruction) = ImageInstruction::named(stem, suffix, &params) {
+        return Some(Meaning::Image(instruction));
+    }
+    let call = match stem {
+        "GroupAsyncCopy" => {
+            OpenClCall { skipped: [1, 0], ..OpenClCall::named("async_work_group_strided_copy", params)? }
+        }
+        _ => extended(stem.strip_prefix("ocl_")?, suffix, params)?,
     };
-    let (name, skipped) = match stem {
-        "GroupAsyncCopy" => ("async_work_group_strided_copy".to_owned(), [1, 0]),
-        "ImageRead" => (format!("read_image{}", texel()), [0, 0]),
-        _ => return extended(stem.strip_prefix("ocl_")?, suffix, params).map(Meaning::OpenCl),
-    };
-    Some(Meaning::OpenCl(OpenClCall { skipped, ..OpenClCall::named(&name, params)? }))
+    Some(Meaning::OpenCl(call))
 }
 
 /// An instruction of OpenCL.std. `result` is the type in its name, if any.
@@ -216,7 +215,9 @@ fn modify<'e>(call: &Call<'_, 'e>, op: AtomicOp, operand: Term<'e>) -> Term<'e> 
 
 /// The new value comes before the expected one.
 fn compare_exchange<'e>(call: &Call<'_, 'e>) -> Term<'e> {
-    call.emitter.push(Op::CmpXchg(access(call, call.result)), call.result, &[call.args[0], call.args[5], call.args[4]])
+    let ordering = atomic::covering(ordering(call.args[2]), ordering(call.args[3]));
+    let access = atomic::access(call.args[0], call.result, ordering, scope(call.args[1]));
+    call.emitter.push(Op::CmpXchg(access), call.result, &[call.args[0], call.args[5], call.args[4]])
 }
 
 fn fold<'e>(call: &Call<'_, 'e>, op: GroupOp) -> Term<'e> {

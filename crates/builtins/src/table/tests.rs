@@ -35,14 +35,21 @@ fn names(row_name: &str) -> Vec<String> {
     }
 }
 
-fn check(name: &str, builtin: Builtin, signature: Signature, bindings: Bindings) {
+/// Gives false for an overload that OpenCL leaves out.
+fn check(name: &str, builtin: Builtin, signature: Signature, bindings: Bindings) -> bool {
     let argument = |slot| match slot {
         Slot::Value(letter) => bindings.value_type(letter),
         Slot::Pointer { pointee, .. } => {
             ValueType::Pointer { pointee: bindings.number(pointee), space: AddressSpace::Global }
         }
     };
-    let types: Vec<ValueType> = signature.params().map(argument).collect();
+    let mut types: Vec<ValueType> = signature.params().map(argument).collect();
+    if let [ValueType::Pointer { space, .. }, _, _, .., ValueType::Event] = &mut types[..] {
+        *space = AddressSpace::Local;
+    }
+    if !builtin.is_declared(bindings, &types) {
+        return false;
+    }
     let overload = builtin.resolve(&types).unwrap_or_else(|mismatch| panic!("{name}{types:?}: {mismatch:?}"));
     assert_eq!(overload.params[..], types[..], "{name}");
 
@@ -56,13 +63,14 @@ fn check(name: &str, builtin: Builtin, signature: Signature, bindings: Bindings)
     builder.ret(value);
     module.functions.push(func);
     ir::verify(&module).unwrap_or_else(|error| panic!("{name}{types:?}: {error:?}"));
+    true
 }
 
 #[test]
 fn every_overload_lowers() {
     let image = ImageType {
         dimension: ImageDimension::Three,
-        arrayed: false,
+        arrayed: true,
         depth: false,
         multisampled: false,
         access: ImageAccess::ReadWrite,
@@ -71,11 +79,11 @@ fn every_overload_lowers() {
         let builtin = Builtin::find(&name).unwrap();
         let lanes = (1..=16)
             .filter(|&lanes| row.types.has_lanes(lanes) && builtin.modifiers.lanes.is_none_or(|named| named == lanes));
+        let mut checked = 0;
         for varying in lanes.flat_map(|lanes| row.types.scalars().map(move |scalar| scalar.by(lanes))) {
             let bindings = Bindings { named: builtin.modifiers.named, image: Some(image), ..Bindings::new(varying) };
-            if !builtin.reinterprets() || bindings.named.unwrap().size() == varying.size() {
-                builtin.signatures().for_each(|signature| check(&name, builtin, signature, bindings));
-            }
+            checked += builtin.signatures().filter(|&signature| check(&name, builtin, signature, bindings)).count();
         }
+        assert!(checked > 0, "{name}");
     }
 }
