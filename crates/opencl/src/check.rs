@@ -51,6 +51,15 @@ impl Parser<'_, '_> {
         self.place(ExprKind::Decay(expr), pointer.into(), false, at)
     }
 
+    /// An expression that evaluates `value` into a variable, and one that reads it again.
+    pub(crate) fn evaluated_once(&mut self, value: ExprId) -> [ExprId; 2] {
+        let (ty, at) =
+            (Qualified { space: Some(ir::AddressSpace::Private), ..self.type_of(value).into() }, self.at(value));
+        let variable = self.new_variable(None, ty, at, None);
+        self.program.variables[variable].initializer = Some(vec![(0, value)]);
+        [ExprKind::Literal(variable), ExprKind::Variable(variable)].map(|kind| self.place(kind, ty, false, at))
+    }
+
     /// The alignment that the parts of an object must keep to, if it is less than their own.
     fn reduced_align(&self, ty: Qualified) -> Option<ir::Align> {
         ty.align.filter(|&align| align < self.program.types.layout(ty.ty).align)

@@ -176,6 +176,7 @@ impl Lexer {
         }
         self.position += 1;
         match first {
+            b'L' if self.eat(b'\'') => self.scan_quoted(b'\'', Kind::Character),
             b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'$' => self.scan_identifier(),
             b'0'..=b'9' => self.scan_number(),
             b'.' if self.peek().is_ascii_digit() => self.scan_number(),
@@ -290,7 +291,7 @@ fn is_letter(character: char) -> bool {
 
 /// Why a stray token cannot be part of a program.
 pub(crate) fn describe_stray(text: &str) -> String {
-    match text.chars().next().unwrap_or_default() {
+    match text.trim_start_matches('L').chars().next().unwrap_or_default() {
         quote @ ('"' | '\'') => format!("missing terminating {quote} character"),
         quote @ ('“' | '”' | '„') => format!("curly quote {quote} in the program; use a straight quote (\")"),
         quote @ ('‘' | '’' | '‚') => format!("curly quote {quote} in the program; use a straight quote (')"),

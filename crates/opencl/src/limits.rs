@@ -1,4 +1,4 @@
-//! Bounds on the input, which keep time, memory and the stack small. `docs/opencl.md` lists them.
+//! Bounds on the input, which keep time, memory and the stack small. `docs/limits.md` lists them.
 
 /// Brackets, statements, declarators and macro arguments inside one another.
 pub(crate) const NESTING: u32 = 512;

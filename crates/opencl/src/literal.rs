@@ -84,39 +84,60 @@ fn hexadecimal_float(text: &str, scalar: Scalar) -> Option<f64> {
     Some(rounded as u64 as f64 * power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2))
 }
 
+/// What a literal holds at one place.
+enum Piece<'a> {
+    Text(&'a str),
+    Character(char),
+    /// An octal or hexadecimal escape.
+    Number(u32),
+}
+
+/// Takes the first piece of what stands between a literal's quotes.
+fn next_piece<'a>(rest: &mut &'a str) -> Result<Piece<'a>, String> {
+    let Some(escape) = rest.strip_prefix('\\') else {
+        let text;
+        (text, *rest) = rest.split_at(rest.find('\\').unwrap_or(rest.len()));
+        return Ok(Piece::Text(text));
+    };
+    let letter = escape.chars().next().unwrap_or('\\');
+    let (digits, radix, most) = match letter {
+        '0'..='7' => (escape, 8, 3),
+        'x' => (&escape[1..], 16, usize::MAX),
+        'u' => (&escape[1..], 16, 4),
+        'U' => (&escape[1..], 16, 8),
+        _ => {
+            let control = "abefnrtv".find(letter).map(|index| char::from([7, 8, 27, 12, 10, 13, 9, 11][index]));
+            *rest = escape.get(letter.len_utf8()..).unwrap_or("");
+            return Ok(Piece::Character(control.unwrap_or(letter)));
+        }
+    };
+    let count = digits.chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
+    let value = u32::from_str_radix(&digits[..count], radix).ok();
+    *rest = &digits[count..];
+    let piece = match letter {
+        'u' | 'U' => value.and_then(char::from_u32).map(Piece::Character),
+        _ => value.map(Piece::Number),
+    };
+    piece.ok_or_else(|| format!("escape sequence '\\{letter}' is incomplete or out of range"))
+}
+
 /// Appends the bytes that stand between a literal's quotes.
 pub(crate) fn unescape(literal: &str, bytes: &mut Vec<u8>) -> Result<(), String> {
     let mut rest = &literal[1..literal.len() - 1];
-    while let Some((plain, escape)) = rest.split_once('\\') {
-        bytes.extend(plain.bytes());
-        let letter = escape.chars().next().unwrap_or('\\');
-        let (digits, radix, most) = match letter {
-            '0'..='7' => (escape, 8, 3),
-            'x' => (&escape[1..], 16, usize::MAX),
-            'u' => (&escape[1..], 16, 4),
-            'U' => (&escape[1..], 16, 8),
-            _ => {
-                let control = "abefnrtv".find(letter).map(|index| char::from([7, 8, 27, 12, 10, 13, 9, 11][index]));
-                bytes.extend(control.unwrap_or(letter).encode_utf8(&mut [0; 4]).bytes());
-                rest = escape.get(letter.len_utf8()..).unwrap_or("");
-                continue;
-            }
-        };
-        let count = digits.chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
-        let value = u32::from_str_radix(&digits[..count], radix).ok();
-        let invalid = || format!("escape sequence '\\{letter}' is incomplete or out of range");
-        if matches!(letter, 'u' | 'U') {
-            bytes.extend(value.and_then(char::from_u32).ok_or_else(invalid)?.encode_utf8(&mut [0; 4]).bytes());
-        } else {
-            bytes.push(value.and_then(|value| u8::try_from(value).ok()).ok_or_else(invalid)?);
+    while !rest.is_empty() {
+        match next_piece(&mut rest)? {
+            Piece::Text(text) => bytes.extend(text.bytes()),
+            Piece::Character(character) => bytes.extend(character.encode_utf8(&mut [0; 4]).bytes()),
+            Piece::Number(number) => bytes.push(number.try_into().map_err(|_| "escape sequence is out of range")?),
         }
-        rest = &digits[count..];
     }
-    bytes.extend(rest.bytes());
     Ok(())
 }
 
 pub(crate) fn character(literal: &str) -> Result<i32, String> {
+    if let Some(quoted) = literal.strip_prefix('L') {
+        return wide_character(&quoted[1..quoted.len() - 1]);
+    }
     let mut bytes = Vec::new();
     unescape(literal, &mut bytes)?;
     match bytes[..] {
@@ -125,4 +146,14 @@ pub(crate) fn character(literal: &str) -> Result<i32, String> {
         _ if !literal.is_ascii() => Err("character too large for a character constant".to_owned()),
         _ => Ok(bytes.iter().fold(0, |value, &byte| value << 8 | i32::from(byte))),
     }
+}
+
+fn wide_character(mut text: &str) -> Result<i32, String> {
+    let code = match next_piece(&mut text)? {
+        Piece::Text(text) => text.parse::<char>().ok().map(u32::from),
+        Piece::Character(character) => Some(character.into()),
+        Piece::Number(number) => Some(number),
+    };
+    let code = code.filter(|_| text.is_empty()).ok_or("a wide character constant holds exactly one character")?;
+    Ok(code as i32)
 }

@@ -1,11 +1,17 @@
 //! A recursive-descent parser. After an error it goes on at the next statement or declaration.
 
+mod advice;
 mod asm;
 mod attribute;
+mod builtin;
 mod declaration;
 mod declarator;
+mod designator;
+mod enumeration;
 mod expression;
+mod function;
 mod initializer;
+mod predeclared;
 mod record;
 mod scope;
 mod specifier;
@@ -14,9 +20,10 @@ mod statement;
 use cranelift_entity::PrimaryMap;
 use ir::{Diagnostic, PointerWidths, Span};
 
+pub(crate) use advice::suggestion;
 pub(crate) use attribute::is_known_attribute;
+pub(crate) use builtin::is_builtin;
 use scope::Binding;
-pub(crate) use scope::suggestion;
 
 use crate::ast::{FunctionId, Program};
 use crate::report::{Checked, Report, Reported};
@@ -41,6 +48,7 @@ pub(crate) fn parse(tokens: &Tokens, options: &Options, report: &mut Report<'_>)
         scopes: scope::Scopes::default(),
         function: None,
         flow: statement::Flow::default(),
+        is_in_typedef: false,
         contracts: true,
         initialized_bytes: 0,
     };
@@ -59,8 +67,10 @@ pub(crate) struct Parser<'a, 'r> {
     nesting: u32,
     scopes: scope::Scopes,
     /// The function whose body is being read.
-    function: Option<FunctionId>,
+    pub function: Option<FunctionId>,
     flow: statement::Flow,
+    /// The specifiers that are being read are a typedef's.
+    is_in_typedef: bool,
     /// `FP_CONTRACT` is on.
     pub contracts: bool,
     pub initialized_bytes: u64,

@@ -4,8 +4,10 @@
 //! far a macro is switched off, which does the work of hide sets without a set for each token.
 
 mod condition;
+mod define;
 mod directive;
 mod expand;
+mod include;
 mod pragma;
 mod predefined;
 
@@ -16,7 +18,7 @@ use ir::{Diagnostic, Sources, Span};
 
 use crate::lexer::{Lexer, describe_stray};
 use crate::report::{Checked, Report, Reported};
-use crate::token::{Kind, Symbol, Symbols, Token, Tokens};
+use crate::token::{At, Kind, Symbol, Symbols, Token, Tokens};
 use crate::{Options, limits};
 
 /// Fails only where going on makes no sense. Other errors are just reported.
@@ -40,6 +42,7 @@ pub(crate) fn preprocess(
         included_once: Vec::new(),
         macros: PrimaryMap::new(),
         meanings: SecondaryMap::new(),
+        pragmas: pragma::State::default(),
         pending: Vec::new(),
         nesting: 0,
         work: 0,
@@ -99,6 +102,7 @@ struct Preprocessor<'a, 'r> {
     included_once: Vec<usize>,
     macros: PrimaryMap<MacroId, Macro>,
     meanings: SecondaryMap<Symbol, Meaning>,
+    pragmas: pragma::State,
     /// The next tokens, with the first on top.
     pending: Vec<Token>,
     nesting: u32,
@@ -139,12 +143,17 @@ impl Preprocessor<'_, '_> {
 
     fn run(mut self, expected_tokens: usize) -> Checked<Tokens> {
         let mut list: Vec<Token> = Vec::with_capacity(expected_tokens.min(1 << 16));
+        let mut packings = Vec::new();
         loop {
             let mut token = self.next_expanded();
             match token.kind {
                 Kind::End => break,
                 Kind::Identifier => token.kind = self.symbols.word_kind(token.symbol),
                 Kind::Stray => self.error(token.span, describe_stray(self.symbols.name(token.symbol))),
+                Kind::PragmaPack => {
+                    packings.push((At(list.len() as u32), self.text(&token).parse().unwrap_or(0)));
+                    continue;
+                }
                 _ => {}
             }
             list.push(token);
@@ -155,7 +164,7 @@ impl Preprocessor<'_, '_> {
         let end = list.last().map_or(Span::NONE, |last| last.span);
         list.push(Token::new(Kind::End, Symbol::default(), end));
         let macros = self.macros.values().map(|definition| (definition.name, definition.place)).collect();
-        if self.has_failed { Err(Reported) } else { Ok(Tokens { list, symbols: self.symbols, macros }) }
+        if self.has_failed { Err(Reported) } else { Ok(Tokens { list, symbols: self.symbols, macros, packings }) }
     }
 
     /// The next token of the open files, once the directives before it are carried out.

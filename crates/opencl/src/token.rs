@@ -1,7 +1,7 @@
 //! Tokens, and the interned text that they refer to.
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use ir::{Diagnostic, Name, Span};
+use ir::{Align, Diagnostic, Name, Span};
 use rustc_hash::FxHashMap;
 
 /// The interned text of an identifier or a literal.
@@ -91,6 +91,8 @@ kinds! {
         PragmaContractOn,
         PragmaContractOff,
         EndOfPragma,
+        /// Its text is the number for [`Tokens::packings`], where it ends up.
+        PragmaPack,
     }
     punctuation {
         OpenParen "(", CloseParen ")", OpenBracket "[", CloseBracket "]", OpenBrace "{", CloseBrace "}",
@@ -105,7 +107,7 @@ kinds! {
         If "if", Else "else", For "for", While "while", Do "do", Switch "switch", Case "case", Default "default",
         Break "break", Continue "continue", Goto "goto", Return "return", Asm "asm" | "__asm" | "__asm__",
         Sizeof "sizeof", Alignof "_Alignof" | "__alignof" | "__alignof__", VecStep "vec_step",
-        StaticAssert "_Static_assert", Extension "__extension__",
+        StaticAssert "_Static_assert", Extension "__extension__", Noreturn "_Noreturn",
         Void "void", Bool "bool" | "_Bool", Char "char", Short "short", Int "int", Long "long",
         Half "half" | "_Float16" | "__fp16", Float "float", Double "double",
         Signed "signed" | "__signed" | "__signed__", Unsigned "unsigned",
@@ -173,11 +175,19 @@ pub(crate) struct Tokens {
     pub symbols: Symbols,
     /// Each macro's name, and its definition's place.
     pub macros: Vec<(Symbol, Span)>,
+    /// From each of these places on, `#pragma pack` aligns no field to more than so many bytes. With 0 it is off.
+    pub packings: Vec<(At, u32)>,
 }
 
 impl Tokens {
     pub(crate) fn span(&self, at: At) -> Span {
         self.list[at.0 as usize].span
+    }
+
+    /// The most that a field is aligned to, in a struct that is defined here.
+    pub(crate) fn packing(&self, at: At) -> Option<Align> {
+        let earlier = self.packings.partition_point(|(start, _)| start.0 <= at.0);
+        self.packings[..earlier].last().filter(|(_, bytes)| *bytes > 0).map(|&(_, bytes)| Align::of(bytes.into()))
     }
 
     /// An error at a token, which also shows the token in its macro.

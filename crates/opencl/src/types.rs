@@ -43,6 +43,8 @@ impl Ty {
     pub(crate) const INT: Ty = Ty::scalar(Scalar::Int);
     pub(crate) const LONG: Ty = Ty::scalar(Scalar::Long);
     pub(crate) const SIZE: Ty = Ty::scalar(Scalar::ULong);
+    /// `counter32_t`. The host passes a buffer for one, so it is a pointer to a `volatile global uint`.
+    pub(crate) const COUNTER: Ty = Ty::Pointer(PointerId(0));
 
     pub(crate) const fn scalar(scalar: Scalar) -> Ty {
         Ty::Number(scalar.by(1))
@@ -135,7 +137,12 @@ pub(crate) struct Types {
 impl Types {
     pub(crate) fn new(ir: ir::Types) -> Types {
         let (pointers, arrays, records) = Default::default();
-        Types { ir, pointers, arrays, records, known: FxHashMap::default() }
+        let mut types = Types { ir, pointers, arrays, records, known: FxHashMap::default() };
+        let count =
+            Qualified { space: Some(AddressSpace::Global), is_volatile: true, ..Ty::scalar(Scalar::UInt).into() };
+        let counter = types.pointer(count);
+        debug_assert!(counter == Ty::COUNTER);
+        types
     }
 
     pub(crate) fn pointer(&mut self, pointee: Qualified) -> Ty {
@@ -167,6 +174,12 @@ impl Types {
 
     pub(crate) fn as_array(&self, ty: Ty) -> Option<Array> {
         if let Ty::Array(id) = ty { Some(self.arrays[id]) } else { None }
+    }
+
+    /// Whether `open` is an array of unknown length, and `whole` an array of the same elements.
+    pub(crate) fn completes(&self, whole: Ty, open: Ty) -> bool {
+        let arrays = self.as_array(whole).zip(self.as_array(open));
+        arrays.is_some_and(|(whole, open)| open.length.is_none() && open.element == whole.element)
     }
 
     pub(crate) fn declare_record(&mut self, name: Option<Name>, is_union: bool) -> RecordId {

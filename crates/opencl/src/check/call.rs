@@ -117,40 +117,14 @@ impl Parser<'_, '_> {
             let candidates = builtin.describe(name).map(|declaration| format!("candidate: {declaration}")).collect();
             self.no_overload(mismatch, &arguments, candidates, at)
         })?;
-        if name.ends_with("_overflow") {
+        if matches!(name, "__builtin_add_overflow" | "__builtin_sub_overflow" | "__builtin_mul_overflow") {
             self.check_exact_operands(&arguments[..2], overload.params[0], at)?;
         }
         if name.ends_with("printf") {
             self.check_format(&arguments, at)?;
         }
         for (index, argument) in arguments.iter_mut().enumerate() {
-            let ty = self.type_of(*argument);
-            *argument = match overload.params.get(index) {
-                Some(&ValueType::Number(number)) => self.convert(*argument, Ty::Number(number)),
-                Some(&ValueType::Pointer { pointee: Some(number), .. }) => {
-                    if self
-                        .program
-                        .types
-                        .pointee(ty)
-                        .is_some_and(|pointee| ![Ty::Void, Ty::Number(number)].contains(&pointee.ty))
-                    {
-                        let message =
-                            format!("passing '{}' to '{name}', which takes a pointer to '{number}'", self.spell(ty));
-                        self.warn("incompatible-pointer-types", at, message);
-                    }
-                    *argument
-                }
-                Some(ValueType::Sampler) => self.coerce(*argument, Ty::Sampler, "passing a parameter of type")?,
-                Some(ValueType::Event) => self.coerce(*argument, Ty::Event, "passing a parameter of type")?,
-                Some(_) => *argument,
-                None => match ty {
-                    Ty::Number(Number { scalar, lanes: 1 }) if scalar.is_float() => {
-                        self.convert(*argument, Ty::scalar(Scalar::Double))
-                    }
-                    Ty::Number(_) | Ty::Pointer(_) => self.promote(*argument),
-                    _ => reject!(self, self.at(*argument), "cannot pass '{}' to '{name}'", self.spell(ty)),
-                },
-            };
+            *argument = self.builtin_argument(*argument, overload.params.get(index).copied(), name)?;
         }
         let result = match overload.result {
             ValueType::Number(number) => Ty::Number(number),
@@ -163,6 +137,31 @@ impl Parser<'_, '_> {
             _ => ExprKind::Builtin(Box::new((overload, arguments))),
         };
         Ok(self.node(kind, result, at))
+    }
+
+    /// Converts an argument to its parameter, or promotes it if it has none.
+    fn builtin_argument(&mut self, argument: ExprId, param: Option<ValueType>, name: &str) -> Checked<ExprId> {
+        let (ty, at) = (self.type_of(argument), self.at(argument));
+        Ok(match (param, ty) {
+            (Some(ValueType::Number(number)), _) => self.convert(argument, Ty::Number(number)),
+            (Some(ValueType::Pointer { pointee: Some(number), .. }), _) => {
+                let pointee = self.program.types.pointee(ty).map_or(Ty::Void, |pointee| pointee.ty);
+                if pointee != Ty::Void && pointee != Ty::Number(number) {
+                    let message =
+                        format!("passing '{}' to '{name}', which takes a pointer to '{number}'", self.spell(ty));
+                    self.warn("incompatible-pointer-types", at, message);
+                }
+                argument
+            }
+            (Some(ValueType::Sampler), _) => self.coerce(argument, Ty::Sampler, "passing a parameter of type")?,
+            (Some(ValueType::Event), _) => self.coerce(argument, Ty::Event, "passing a parameter of type")?,
+            (Some(_), _) => argument,
+            (None, Ty::Number(Number { scalar, lanes: 1 })) if scalar.is_float() => {
+                self.convert(argument, Ty::scalar(Scalar::Double))
+            }
+            (None, Ty::Number(_) | Ty::Pointer(_)) => self.promote(argument),
+            (None, _) => reject!(self, at, "cannot pass '{}' to '{name}'", self.spell(ty)),
+        })
     }
 
     /// The overflow builtins work in the result's type here, so their operands must fit it.
@@ -200,27 +199,12 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    /// The builtins whose type no signature describes.
-    pub(crate) fn call_special(&mut self, name: &str, arguments: &[ExprId], at: At) -> Checked<ExprId> {
-        match (name, arguments) {
-            ("__builtin_constant_p", &[value]) => {
-                Ok(self.constant(Ty::INT, self.constant_of(value).is_some().into(), at))
-            }
-            ("__builtin_shufflevector", &[first, second, ref choices @ ..]) => {
-                self.shuffle_vector([first, second], choices, at)
-            }
-            ("to_global", &[pointer]) => self.narrow_pointer(pointer, AddressSpace::Global, at),
-            ("to_local", &[pointer]) => self.narrow_pointer(pointer, AddressSpace::Local, at),
-            ("to_private", &[pointer]) => self.narrow_pointer(pointer, AddressSpace::Private, at),
-            _ => Err(self.no_overload(Mismatch::NoMatch, arguments, Vec::new(), at)),
-        }
-    }
-
-    /// Swizzles the two vectors laid end to end.
-    fn shuffle_vector(&mut self, sources: [ExprId; 2], choices: &[ExprId], at: At) -> Checked<ExprId> {
-        let vector = self.type_of(sources[0]).vector().filter(|vector| vector.lanes <= 8);
-        let is_valid = self.type_of(sources[0]) == self.type_of(sources[1]) && matches!(choices.len(), 2..=4 | 8 | 16);
-        let Some(vector) = vector.filter(|_| is_valid) else {
+    /// Swizzles two vectors laid end to end.
+    pub(crate) fn shuffle_vector(&mut self, arguments: &[ExprId], at: At) -> Checked<ExprId> {
+        let (sources, choices) = arguments.split_at(arguments.len().min(2));
+        let is_valid = matches!(choices.len(), 2..=4 | 8 | 16) && self.type_of(sources[0]) == self.type_of(sources[1]);
+        let vector = is_valid.then(|| self.type_of(sources[0]).vector()).flatten();
+        let Some(vector) = vector.filter(|vector| vector.lanes <= 8) else {
             reject!(
                 self,
                 at,
@@ -236,7 +220,7 @@ impl Parser<'_, '_> {
     }
 
     /// The pointer in a named space, or null if it points elsewhere.
-    fn narrow_pointer(&mut self, pointer: ExprId, space: AddressSpace, at: At) -> Checked<ExprId> {
+    pub(crate) fn narrow_pointer(&mut self, pointer: ExprId, space: AddressSpace, at: At) -> Checked<ExprId> {
         let Some(pointee) = self.program.types.pointee(self.type_of(pointer)) else {
             return Err(self.no_overload(Mismatch::NoMatch, &[pointer], Vec::new(), at));
         };

@@ -28,13 +28,17 @@ impl Parser<'_, '_> {
 
     /// The value of an integer, if it is a constant.
     pub(super) fn known_integer(&self, expr: ExprId) -> Option<i64> {
+        self.as_integer(expr, self.constant_of(expr)?)
+    }
+
+    fn as_integer(&self, expr: ExprId, bits: u64) -> Option<i64> {
         let scalar = self.type_of(expr).number().filter(|_| self.type_of(expr).is_integer())?.scalar;
-        let bits = self.constant_of(expr)?;
         Some(if scalar.is_signed() { ir::sign_extend(bits, scalar.bits()) } else { bits as i64 })
     }
 
+    /// Like clang, this also reads from constant tables.
     pub(crate) fn constant_value(&mut self, expr: ExprId) -> Checked<i64> {
-        match self.known_integer(expr) {
+        match self.type_of(expr).is_integer().then(|| self.as_integer(expr, self.lane(expr, 0, 0)?)).flatten() {
             Some(value) => Ok(value),
             None => reject!(self, self.at(expr), "expression is not an integer constant expression"),
         }
@@ -125,6 +129,7 @@ impl Parser<'_, '_> {
             }
             ExprKind::Swizzle(whole, choices) => lane(*whole, (choices >> (4 * index) & 15) as u8),
             ExprKind::Variable(_) | ExprKind::Field(..) | ExprKind::Element(..) => self.stored_lane(expr, index, depth),
+            ExprKind::Literal(id) => lane(self.program.variables[*id].initializer.as_ref()?.first()?.1, index),
             ExprKind::Builtin(call) if call.0.reinterprets() && lanes(call.1[0]) == lanes(expr) => {
                 lane(call.1[0], index)
             }
@@ -152,6 +157,9 @@ impl Parser<'_, '_> {
             ExprKind::Constant(_) => Some((None, 0)),
             ExprKind::AddressOf(place) | ExprKind::Decay(place) => self.address_of(place, depth + 1),
             ExprKind::Convert(from) if matches!(self.type_of(from), Ty::Pointer(_)) => self.address(from, depth + 1),
+            ExprKind::Conditional([condition, if_true, if_false]) => {
+                self.address(if self.constant_of(condition)? != 0 { if_true } else { if_false }, depth + 1)
+            }
             ExprKind::Offset([base, index]) => {
                 let element = self.program.types.pointee(self.type_of(base))?.ty;
                 self.step_address(self.address(base, depth + 1)?, element, index)
@@ -200,6 +208,14 @@ impl Parser<'_, '_> {
         }
     }
 
+    /// Whether a static object could start with this value.
+    pub(crate) fn is_static_value(&self, value: ExprId) -> bool {
+        match self.type_of(value) {
+            Ty::Record(_) => self.function.is_none(),
+            ty => self.image(ty, &vec![(0, value)]).is_ok(),
+        }
+    }
+
     /// The bytes that an initialiser gives, or its first value that is not a constant.
     pub(crate) fn image(&self, ty: Ty, values: &Initializer) -> Result<Image, ExprId> {
         let mut image = Image { bytes: vec![0; self.program.types.layout(ty).size as usize], addresses: Vec::new() };
@@ -222,13 +238,16 @@ impl Parser<'_, '_> {
                 (Some(target), addend) => image.addresses.push((offset, target, addend)),
                 (None, address) => bytes[..8].copy_from_slice(&address.to_le_bytes()),
             },
-            Ty::Record(_) => {
-                let ExprKind::Variable(source) = self.program.exprs[value].kind else { return None };
-                let source = self.program.variables[source].image.as_ref()?;
-                bytes[..source.bytes.len()].copy_from_slice(&source.bytes);
-                image
-                    .addresses
-                    .extend(source.addresses.iter().map(|&(at, target, addend)| (offset + at, target, addend)));
+            ty @ Ty::Record(_) => {
+                let (source, start) = self.address_of(value, 0)?;
+                let source = self.program.variables[source?].image.as_ref()?;
+                let (start, size) = (u32::try_from(start).ok()?, self.program.types.layout(ty).size);
+                let copied = source.bytes.get(start as usize..)?.get(..size as usize)?;
+                bytes[..copied.len()].copy_from_slice(copied);
+                let moved = |&(at, target, addend): &(u64, _, _)| {
+                    Some((offset + at.checked_sub(start.into()).filter(|&within| within < size)?, target, addend))
+                };
+                image.addresses.extend(source.addresses.iter().filter_map(moved));
             }
             _ => _ = self.constant_of(value)?,
         }

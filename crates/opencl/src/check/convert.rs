@@ -70,6 +70,7 @@ impl Parser<'_, '_> {
         let problem = match (from, to) {
             _ if from == to => return Ok(value),
             (_, Ty::Invalid) => return Err(Reported),
+            (Ty::BOOL, Ty::Number(vector)) if vector.is_vector() => return Ok(self.spread_truth(value, vector)),
             (Ty::Number(Number { lanes: 1, .. }), Ty::Number(to)) => {
                 self.warn_if_changed(value, to.scalar);
                 None
@@ -85,6 +86,13 @@ impl Parser<'_, '_> {
             reject!(self, at, "{action} '{}' from incompatible type '{}'{detail}", self.spell(to), self.spell(from));
         }
         Ok(self.convert(value, to))
+    }
+
+    /// True fills a vector of integers with -1.
+    fn spread_truth(&mut self, truth: ExprId, vector: Number) -> ExprId {
+        let one = self.convert(truth, Ty::scalar(vector.scalar));
+        let lane = if vector.scalar.is_float() { one } else { self.negate(one, self.at(truth)) };
+        self.convert(lane, Ty::Number(vector))
     }
 
     fn warn_if_changed(&mut self, value: ExprId, to: Scalar) {
@@ -126,12 +134,7 @@ impl Parser<'_, '_> {
         let problem = match (from, to) {
             (_, Ty::Void) => None,
             _ if from == to => None,
-            // True fills a vector of integers with -1.
-            (Ty::BOOL, Ty::Number(vector)) if vector.is_vector() && !vector.scalar.is_float() => {
-                let truth = self.convert(value, Ty::scalar(vector.scalar));
-                let mask = self.negate(truth, at);
-                return Ok(self.convert(mask, to));
-            }
+            (Ty::BOOL, Ty::Number(vector)) if vector.is_vector() => return Ok(self.spread_truth(value, vector)),
             (Ty::Number(Number { lanes: 1, .. }), Ty::Number(_)) => None,
             (Ty::Number(from), Ty::Number(to)) if from.lanes == to.lanes => {
                 Some(format!("; use 'convert_{to}' or 'as_{to}'"))
@@ -154,6 +157,8 @@ impl Parser<'_, '_> {
     /// `(float4)(a, b.xy, c)`
     pub(crate) fn vector_literal(&mut self, vector: Number, mut parts: Vec<ExprId>, at: At) -> Checked<ExprId> {
         if let [only] = parts[..] {
+            // Only a cast makes -1 of true.
+            let only = if self.type_of(only) == Ty::BOOL { self.promote(only) } else { only };
             return self.cast(only, Ty::Number(vector), at);
         }
         let mut lanes = 0;

@@ -225,11 +225,23 @@ impl Parser<'_, '_> {
             (Kind::Minus, Ty::Pointer(_), Ty::Pointer(_)) => return Ok(self.pointer_difference(left, right, at)),
             _ => {
                 let Some(op) = comparison(operator, Scalar::ULong) else { return Ok(None) };
-                let Some(operands) = self.balance_pointers(left, right) else { return Ok(None) };
+                let operands =
+                    self.balance_pointers(left, right).or_else(|| self.pointer_and_integer([left, right], at));
+                let Some(operands) = operands else { return Ok(None) };
                 let truth = self.node(ExprKind::Compare(op, operands), Ty::BOOL, at);
                 self.convert(truth, Ty::INT)
             }
         }))
+    }
+
+    /// The operands of a comparison, with the integer made a pointer.
+    fn pointer_and_integer(&mut self, operands: [ExprId; 2], at: At) -> Option<[ExprId; 2]> {
+        let pointer = match operands.map(|operand| self.type_of(operand)) {
+            [pointer @ Ty::Pointer(_), other] | [other, pointer @ Ty::Pointer(_)] if other.is_integer() => pointer,
+            _ => return None,
+        };
+        self.warn("pointer-integer-compare", at, "comparison between pointer and integer".to_owned());
+        Some(operands.map(|operand| self.convert(operand, pointer)))
     }
 
     fn pointer_difference(&mut self, left: ExprId, right: ExprId, at: At) -> Option<ExprId> {

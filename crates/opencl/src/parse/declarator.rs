@@ -186,6 +186,9 @@ impl Parser<'_, '_> {
         }
         let specifiers = self.specifiers()?;
         let Declarator { name, at, mut ty, params, .. } = self.declarator(&specifiers)?;
+        if specifiers.storage.is_some() {
+            self.error(at, "a parameter cannot have a storage class".to_owned());
+        }
         if params.is_some() {
             reject!(self, at, "pointers to functions are not allowed");
         }

@@ -1,13 +1,13 @@
 //! The grammar of expressions. [`crate::check`] gives them their meaning.
 
-use builtins::{Builtin, Scalar};
+use builtins::Scalar;
 use ir::{AddressSpace, Linkage};
 
 use super::{Binding, Parser, reject};
 use crate::ast::{ExprId, ExprKind, Image};
 use crate::literal;
 use crate::report::{Checked, Reported};
-use crate::token::{At, Kind, Symbol};
+use crate::token::{At, Kind};
 use crate::types::{Qualified, Ty};
 
 impl Parser<'_, '_> {
@@ -40,7 +40,7 @@ impl Parser<'_, '_> {
         Ok(list)
     }
 
-    fn arguments(&mut self) -> Checked<Vec<ExprId>> {
+    pub(super) fn arguments(&mut self) -> Checked<Vec<ExprId>> {
         self.expect(Kind::OpenParen)?;
         let list = self.expression_list(Kind::CloseParen)?;
         self.expect(Kind::CloseParen)?;
@@ -76,7 +76,7 @@ impl Parser<'_, '_> {
         }
     }
 
-    fn conditional(&mut self) -> Checked<ExprId> {
+    pub(super) fn conditional(&mut self) -> Checked<ExprId> {
         let condition = self.binary(1)?;
         if self.peek() != Kind::Question {
             return Ok(condition);
@@ -91,34 +91,14 @@ impl Parser<'_, '_> {
         self.choose(condition, if_true, if_false, at)
     }
 
-    /// GNU's `value ?: other`, after the colon. A variable holds the value, so that it is evaluated once.
+    /// GNU's `value ?: other`, after the colon.
     fn value_or_else(&mut self, value: ExprId, at: At) -> Checked<ExprId> {
         let (value, other) = (self.value(value), self.nested(Parser::conditional)?);
         if self.constant_of(value).is_some() {
             return self.choose(value, value, other, at);
         }
-        let ty = Qualified { space: Some(AddressSpace::Private), ..self.type_of(value).into() };
-        let variable = self.new_variable(None, ty, at, None);
-        self.program.variables[variable].initializer = Some(vec![(0, value)]);
-        let first = self.place(ExprKind::Literal(variable), ty, false, at);
-        let again = self.place(ExprKind::Variable(variable), ty, false, at);
+        let [first, again] = self.evaluated_once(value);
         self.choose(first, again, other, at)
-    }
-
-    /// C11's `_Generic(value, type: result, ..., default: result)`, after the word.
-    fn generic_selection(&mut self, at: At) -> Checked<ExprId> {
-        let (_, value) = (self.advance(), self.assignment()?);
-        let (value, mut chosen) = (self.value(value), None);
-        while self.eat(Kind::Comma) {
-            let ty = if self.eat(Kind::Default) { None } else { Some(self.type_name()?.ty) };
-            let (_, result) = (self.expect(Kind::Colon)?, self.assignment()?);
-            if ty == Some(self.type_of(value)) || ty.is_none() && chosen.is_none() {
-                chosen = Some(result);
-            }
-        }
-        self.expect(Kind::CloseParen)?;
-        chosen
-            .ok_or_else(|| self.error(at, format!("'_Generic' has no case for '{}'", self.spell(self.type_of(value)))))
     }
 
     /// Operators that bind at least as tightly as `precedence`.
@@ -194,7 +174,7 @@ impl Parser<'_, '_> {
         Ok(self.constant(Ty::SIZE, bytes, at))
     }
 
-    fn postfix(&mut self, mut operand: ExprId) -> Checked<ExprId> {
+    pub(super) fn postfix(&mut self, mut operand: ExprId) -> Checked<ExprId> {
         loop {
             operand = match self.peek() {
                 Kind::OpenBracket => {
@@ -226,6 +206,14 @@ impl Parser<'_, '_> {
 
     fn primary(&mut self) -> Checked<ExprId> {
         match self.peek() {
+            _ if self.token(1).kind == Kind::OpenParen && self.starts_type(0) => {
+                reject!(
+                    self,
+                    self.here(),
+                    "OpenCL C has no constructors; write '({})(...)'",
+                    self.spelling(self.here())
+                )
+            }
             Kind::Identifier => self.named(),
             Kind::Number | Kind::Character => self.numeric_literal(),
             Kind::String => {
@@ -302,67 +290,11 @@ impl Parser<'_, '_> {
             Some(Binding::Invalid) => Err(Reported),
             None if self.peek() == Kind::OpenParen => self.builtin(name, at),
             None => match (self.name(name), self.function) {
-                ("__func__" | "__FUNCTION__", Some(id)) => {
+                ("__func__" | "__FUNCTION__" | "__PRETTY_FUNCTION__", Some(id)) => {
                     self.string(self.name(self.program.functions[id].name).into(), at)
                 }
                 _ => Err(self.undeclared(name, at, "use of undeclared identifier")),
             },
         }
-    }
-
-    fn builtin(&mut self, name: Symbol, at: At) -> Checked<ExprId> {
-        let text = self.name(name);
-        if let Some(builtin) = Builtin::find(text) {
-            let arguments = self.arguments()?;
-            return self.call_builtin(builtin, arguments, at);
-        }
-        let special_float = |stem| match text.strip_prefix(stem) {
-            Some("f") => Some(Scalar::Float),
-            Some("") => Some(Scalar::Double),
-            _ => None,
-        };
-        if let Some(scalar) = special_float("__builtin_inf").or(special_float("__builtin_huge_val")) {
-            self.arguments()?;
-            return Ok(self.constant(Ty::scalar(scalar), scalar.ir().encode_float(f64::INFINITY), at));
-        }
-        match text {
-            "__builtin_nanf" | "__builtin_nan" => {
-                let scalar = if text.ends_with('f') { Scalar::Float } else { Scalar::Double };
-                self.arguments()?;
-                Ok(self.constant(Ty::scalar(scalar), scalar.ir().encode_float(f64::NAN), at))
-            }
-            "__builtin_astype" | "__builtin_convertvector" => self.typed_builtin(text == "__builtin_astype", at),
-            "_Generic" => self.generic_selection(at),
-            "__builtin_offsetof" => self.offset_of(at),
-            "__builtin_constant_p" | "__builtin_shufflevector" | "to_global" | "to_local" | "to_private" => {
-                let arguments = self.arguments()?;
-                self.call_special(text, &arguments, at)
-            }
-            _ => Err(self.undeclared(name, at, "call to undeclared function")),
-        }
-    }
-
-    /// `(value, type)`, which are `as_type(value)` and `convert_type(value)`.
-    fn typed_builtin(&mut self, reinterprets: bool, at: At) -> Checked<ExprId> {
-        let (_, value, _) = (self.advance(), self.assignment()?, self.expect(Kind::Comma)?);
-        let (value, ty, _) = (self.value(value), self.type_name()?, self.expect(Kind::CloseParen)?);
-        let name = [if reinterprets { "as_" } else { "convert_" }, &self.spell(ty.ty)].concat();
-        match Builtin::find(&name) {
-            Some(builtin) => self.call_builtin(builtin, vec![value], at),
-            None => reject!(self, at, "'{}' needs a scalar or vector type", self.spelling(at)),
-        }
-    }
-
-    /// `(type, member)`, as the address of the member in an object at address 0.
-    fn offset_of(&mut self, at: At) -> Checked<ExprId> {
-        let (_, ty, _) = (self.advance(), self.type_name()?, self.expect(Kind::Comma)?);
-        let pointer = self.program.types.pointer(ty);
-        let null = self.constant(pointer, 0, at);
-        let (whole, (name, name_at)) = (self.arrow(null, at)?, self.identifier()?);
-        let member = self.member(whole, name, name_at)?;
-        let member = self.postfix(member)?;
-        self.expect(Kind::CloseParen)?;
-        let address = self.prefix_operator(Kind::Ampersand, member, at)?;
-        self.cast(address, Ty::SIZE, at)
     }
 }

@@ -1,4 +1,4 @@
-//! Initialisers, with designators and with braces left out.
+//! Initialisers, whose inner braces may be left out.
 
 use builtins::Scalar;
 use ir::{AddressSpace, Linkage};
@@ -14,10 +14,10 @@ const SHORTEST_TABLE: usize = 9;
 
 /// An aggregate that is being filled, and the member whose turn it is.
 #[derive(Clone, Copy)]
-struct Cursor {
-    ty: Ty,
-    offset: u64,
-    index: u64,
+pub(super) struct Cursor {
+    pub ty: Ty,
+    pub offset: u64,
+    pub index: u64,
 }
 
 impl Parser<'_, '_> {
@@ -53,13 +53,17 @@ impl Parser<'_, '_> {
 
     /// `(type) { ... }`, after the type.
     pub(super) fn compound_literal(&mut self, ty: Qualified, at: At) -> Checked<ExprId> {
-        if !ty.ty.is_aggregate() {
+        let is_static = self.function.is_none();
+        if is_static && !ty.ty.is_aggregate() {
             let mut values = Initializer::new();
             self.initializer(ty.ty, 0, &mut values)?;
             return Ok(values[0].1);
         }
-        let is_static = self.function.is_none();
-        let space = if is_static { AddressSpace::Constant } else { AddressSpace::Private };
+        let space = match ty.space {
+            _ if !is_static => AddressSpace::Private,
+            None | Some(AddressSpace::Global) if self.options.has_generic_space() => AddressSpace::Global,
+            _ => AddressSpace::Constant,
+        };
         let id =
             self.new_variable(None, Qualified { space: Some(space), ..ty }, at, is_static.then_some(Linkage::Internal));
         self.initialize(id)?;
@@ -125,10 +129,12 @@ impl Parser<'_, '_> {
     /// What stands between an aggregate's braces. Inner aggregates without braces of their own join `path`.
     fn members(&mut self, ty: Ty, offset: u64, values: &mut Initializer) -> Checked<u64> {
         let mut path = vec![Cursor { ty, offset, index: 0 }];
-        let (mut length, mut has_excess) = (0, false);
+        let (mut length, mut has_excess, mut has_gone_back) = (0, false, false);
         while self.peek() != Kind::CloseBrace {
+            let mut repetitions = Vec::new();
             if matches!(self.peek(), Kind::Dot | Kind::OpenBracket) {
-                self.designation(&mut path)?;
+                repetitions = self.designation(&mut path)?;
+                has_gone_back |= path[0].index < length || length > 0 && !repetitions.is_empty();
             }
             while path.len() > 1 && self.current_member(&path).is_none() {
                 path.pop();
@@ -136,7 +142,12 @@ impl Parser<'_, '_> {
             }
             if self.current_member(&path).is_some() {
                 length = length.max(path[0].index + 1);
-                self.member_initializer(&mut path, values)?;
+                let start = values.len();
+                let member = self.member_initializer(&mut path, values)?;
+                if has_gone_back || !repetitions.is_empty() {
+                    let latest = values.split_off(start);
+                    self.repeat_and_override(member, &latest, &repetitions, has_gone_back, values)?;
+                }
                 self.step(&mut path);
             } else {
                 if !std::mem::replace(&mut has_excess, true) {
@@ -162,7 +173,7 @@ impl Parser<'_, '_> {
         }
     }
 
-    fn current_member(&self, path: &[Cursor]) -> Option<Cursor> {
+    pub(super) fn current_member(&self, path: &[Cursor]) -> Option<Cursor> {
         let whole = path.last()?;
         let (ty, within) = self.program.types.member(whole.ty, whole.index)?;
         Some(Cursor { ty, offset: whole.offset + within, index: 0 })
@@ -177,8 +188,8 @@ impl Parser<'_, '_> {
         };
     }
 
-    /// Initialises the current member, or where its braces are left out, the first one inside it.
-    fn member_initializer(&mut self, path: &mut Vec<Cursor>, values: &mut Initializer) -> Checked {
+    /// Initialises the current member, or where its braces are left out, the first one inside it. Says which.
+    fn member_initializer(&mut self, path: &mut Vec<Cursor>, values: &mut Initializer) -> Checked<Cursor> {
         let at = self.here();
         let value = if matches!(self.peek(), Kind::OpenBrace | Kind::String) { None } else { Some(self.assignment()?) };
         loop {
@@ -193,37 +204,12 @@ impl Parser<'_, '_> {
             };
             match value {
                 _ if !fits => path.push(member),
-                None => return self.initializer(member.ty, member.offset, values).map(drop),
+                None => return self.initializer(member.ty, member.offset, values).map(|_| member),
                 Some(value) => {
                     values.push((member.offset, self.coerce(value, member.ty, "initializing")?));
-                    return Ok(());
+                    return Ok(member);
                 }
             }
-        }
-    }
-
-    /// designation: (`.` name | `[` index `]`)+ `=`
-    fn designation(&mut self, path: &mut Vec<Cursor>) -> Checked {
-        path.truncate(1);
-        loop {
-            let (last, is_field, at) = (path.len() - 1, self.peek() == Kind::Dot, self.advance());
-            if is_field {
-                let (name, at) = self.identifier()?;
-                for (depth, index) in self.field_path(path[last].ty, name, at)?.into_iter().enumerate() {
-                    path.extend(self.current_member(path).filter(|_| depth > 0));
-                    path[last + depth].index = index.into();
-                }
-            } else {
-                path[last].index = self.integer_constant()? as u64;
-                self.expect(Kind::CloseBracket)?;
-                if !matches!(path[last].ty, Ty::Array(_)) || self.current_member(path).is_none() {
-                    reject!(self, at, "the designator names no element of '{}'", self.spell(path[last].ty));
-                }
-            }
-            if !matches!(self.peek(), Kind::Dot | Kind::OpenBracket) {
-                return self.expect(Kind::Assign).map(drop);
-            }
-            path.extend(self.current_member(path));
         }
     }
 }

@@ -1,6 +1,5 @@
-//! Structs, unions and enums.
+//! Structs and unions.
 
-use builtins::Scalar;
 use ir::{AddressSpace, Align};
 
 use super::attribute::Attributes;
@@ -11,9 +10,9 @@ use crate::token::{At, Kind, Symbol};
 use crate::types::{Field, Qualified, RecordId, Ty};
 
 impl Parser<'_, '_> {
-    fn tag(&mut self, attributes: &mut Attributes) -> Checked<Option<(Symbol, At)>> {
+    pub(super) fn tag(&mut self, attributes: &mut Attributes) -> Checked<Option<(Symbol, At)>> {
         self.attributes(attributes)?;
-        if self.peek() == Kind::OpenBrace { Ok(None) } else { self.identifier().map(Some) }
+        if matches!(self.peek(), Kind::OpenBrace | Kind::Colon) { Ok(None) } else { self.identifier().map(Some) }
     }
 
     pub(super) fn record_specifier(&mut self) -> Checked<Ty> {
@@ -40,7 +39,8 @@ impl Parser<'_, '_> {
         let types = &mut self.program.types;
         for (mut field, own) in fields {
             let natural = if attributes.is_packed || own.is_packed { Align::BYTE } else { types.align(field.ty) };
-            field.ty.align = Some(natural).max(own.align);
+            let align = natural.max(own.align.unwrap_or(Align::BYTE));
+            field.ty.align = Some(self.tokens.packing(at).map_or(align, |most| align.min(most)));
             types.records[id].fields.push(field);
         }
         let outcome = types.complete_record(id, attributes.align.unwrap_or(Align::BYTE));
@@ -50,7 +50,7 @@ impl Parser<'_, '_> {
     /// In `typedef struct { ... } name;` the record goes by that name.
     fn name_after_typedef(&mut self, id: RecordId) {
         let (next, record) = (self.token(0), &mut self.program.types.records[id]);
-        if record.name.is_none() && next.kind == Kind::Identifier && self.flow.is_in_typedef {
+        if record.name.is_none() && next.kind == Kind::Identifier && self.is_in_typedef {
             (record.name, record.is_named_by_typedef) = (Some(self.tokens.symbols.name(next.symbol).clone()), true);
         }
     }
@@ -81,10 +81,13 @@ impl Parser<'_, '_> {
             Kind::StaticAssert => return self.static_assertion(),
             _ => {}
         }
-        let was_in_typedef = std::mem::take(&mut self.flow.is_in_typedef);
+        let was_in_typedef = std::mem::take(&mut self.is_in_typedef);
         let specifiers = self.specifiers();
-        self.flow.is_in_typedef = was_in_typedef;
+        self.is_in_typedef = was_in_typedef;
         let specifiers = specifiers?;
+        if specifiers.storage.is_some() {
+            self.error(self.here(), "a field cannot have a storage class".to_owned());
+        }
         loop {
             let declarator = self.declarator(&specifiers)?;
             let (ty, at, types) = (declarator.ty, declarator.at, &self.program.types);
@@ -120,46 +123,4 @@ impl Parser<'_, '_> {
             }
         }
     }
-
-    /// As in clang, an enum is unsigned unless it has a negative enumerator.
-    pub(super) fn enum_specifier(&mut self) -> Checked<Ty> {
-        self.advance();
-        let mut attributes = Attributes::default();
-        let tag = self.tag(&mut attributes)?;
-        if !self.eat(Kind::OpenBrace) {
-            let known = tag.and_then(|(tag, _)| self.scopes.find(Namespace::Tag, tag));
-            return Ok(match known.map(|entry| entry.binding) {
-                Some(Binding::Type(known)) if known.ty.is_integer() => known.ty,
-                _ => Ty::scalar(Scalar::UInt),
-            });
-        }
-        let (mut next, mut least, mut most) = (0i64, 0, 0);
-        while self.peek() != Kind::CloseBrace {
-            let (name, at) = self.identifier()?;
-            self.attributes(&mut Attributes::default())?;
-            let value = if self.eat(Kind::Assign) { self.integer_constant()? } else { next };
-            let scalar = if i32::try_from(value).is_ok() { Scalar::Int } else { holding(value.min(0), value, 32) };
-            self.declare(name, Binding::Enumerator(scalar, value as u64 & ir::bit_mask(scalar.bits())), at)?;
-            (next, least, most) = (value.wrapping_add(1), least.min(value), most.max(value));
-            if !self.eat(Kind::Comma) {
-                break;
-            }
-        }
-        self.expect(Kind::CloseBrace)?;
-        self.attributes(&mut attributes)?;
-        let ty = Ty::scalar(holding(least, most, if attributes.is_packed { 8 } else { 32 }));
-        if let Some((tag, at)) = tag {
-            if let Some(old) = self.scopes.find_in_this_block(Namespace::Tag, tag) {
-                return Err(self.redefinition(at, old.at));
-            }
-            self.scopes.bind(Namespace::Tag, tag, Binding::Type(ty.into()), at);
-        }
-        Ok(ty)
-    }
-}
-
-/// The narrowest integer of at least `bits` that holds a range.
-fn holding(least: i64, most: i64, bits: u32) -> Scalar {
-    let magnitude = 64 - (most.max(0) | !least.min(-1)).leading_zeros();
-    Scalar::integer(bits.max(magnitude + u32::from(least < 0)), least < 0)
 }

@@ -65,7 +65,7 @@ impl Parser<'_, '_> {
             Void | Bool | Char | Short | Int | Long | Half | Float | Double | Signed | Unsigned | Struct | Union
             | Enum | Typeof | Typedef | Extern | Static | Register | Inline | Kernel | Const | Volatile | Restrict
             | Alignas | Global | Local | Constant | Private | Generic | ReadOnly | WriteOnly | ReadWrite
-            | Attribute => true,
+            | Attribute | Noreturn => true,
             _ => false,
         }
     }
@@ -120,10 +120,13 @@ impl Parser<'_, '_> {
                 }
                 Kind::Inline => specifiers.is_inline = true,
                 Kind::Kernel => specifiers.is_kernel = true,
+                Kind::ReadOnly | Kind::WriteOnly | Kind::ReadWrite if access.is_some() => {
+                    reject!(self, self.here(), "multiple access qualifiers")
+                }
                 Kind::ReadOnly => access = Some(ImageAccess::Read),
                 Kind::WriteOnly => access = Some(ImageAccess::Write),
                 Kind::ReadWrite => access = Some(ImageAccess::ReadWrite),
-                Kind::Register | Kind::Extension => {}
+                Kind::Register | Kind::Extension | Kind::Noreturn => {}
                 Kind::Attribute => {
                     self.attributes(&mut specifiers.attributes)?;
                     continue;
@@ -172,6 +175,9 @@ impl Parser<'_, '_> {
                 match kind {
                     Kind::Short => words.shorts = words.shorts.saturating_add(1),
                     Kind::Long => words.longs = words.longs.saturating_add(1),
+                    _ if words.is_signed == Some(kind != Kind::Signed) => {
+                        reject!(self, at, "a type cannot be both 'signed' and 'unsigned'")
+                    }
                     _ => words.is_signed = Some(kind == Kind::Signed),
                 }
                 self.advance();

@@ -14,7 +14,6 @@ use crate::types::Ty;
 /// Where jumps in the current function go.
 #[derive(Default)]
 pub(super) struct Flow {
-    pub is_in_typedef: bool,
     labels: usize,
     break_to: Option<Label>,
     continue_to: Option<Label>,
@@ -201,6 +200,9 @@ impl Parser<'_, '_> {
         match self.peek() {
             Kind::OpenBrace => return self.block().map(Stmt::Block),
             Kind::CloseBrace => reject!(self, self.here(), "expected a statement"),
+            kind if kind != Kind::Attribute && self.starts_type(0) && self.token(1).kind != Kind::Colon => {
+                reject!(self, self.here(), "a declaration here needs braces around it")
+            }
             _ => {}
         }
         let mut statements = Vec::new();

@@ -1,10 +1,8 @@
-//! The lines that start with `#`.
+//! Reads the lines that start with `#`, and leaves out those under a false condition.
 
-use cranelift_entity::EntityRef;
-use ir::{Diagnostic, Span};
+use ir::Span;
 
-use super::{Macro, Meaning, Preprocessor};
-use crate::lexer::describe_stray;
+use super::{Meaning, Preprocessor};
 use crate::limits;
 use crate::token::{Kind, Symbol, Token};
 
@@ -87,7 +85,7 @@ impl Preprocessor<'_, '_> {
         line.split_off(expanded.start)
     }
 
-    fn macro_name(&mut self, line: &[Token], span: Span) -> Option<Symbol> {
+    pub(super) fn macro_name(&mut self, line: &[Token], span: Span) -> Option<Symbol> {
         match line.first() {
             Some(name) if name.kind == Kind::Identifier && self.text(name) != "defined" => return Some(name.symbol),
             Some(other) => self.error(other.span, "macro name must be an identifier".to_owned()),
@@ -158,114 +156,6 @@ impl Preprocessor<'_, '_> {
         }
     }
 
-    fn define(&mut self, line: &[Token], span: Span) {
-        let Some(name) = self.macro_name(line, span) else { return };
-        let definition = match self.parse_definition(line) {
-            Ok(definition) => definition,
-            Err((span, message)) => return self.error(span, message.to_owned()),
-        };
-        if let Meaning::Macro(old) = self.meaning(name) {
-            let old = &self.macros[old];
-            let same = |(a, b): (&Token, &Token)| a.kind == b.kind && a.symbol == b.symbol;
-            let is_same_body =
-                old.body.len() == definition.body.len() && old.body.iter().zip(&*definition.body).all(same);
-            if old.params != definition.params || !is_same_body {
-                let warning = Diagnostic::warning(line[0].span, format!("'{}' macro redefined", self.text(&line[0])));
-                let note = if old.place.is_none() { "OpenCL C predefines it" } else { "previous definition is here" };
-                self.report.warn("macro-redefined", warning.with_note(old.place, note));
-            }
-        }
-        self.meanings[name] = Meaning::Macro(self.macros.push(definition));
-    }
-
-    /// Reads what follows `#define`.
-    pub(super) fn parse_definition(&mut self, line: &[Token]) -> Result<Macro, (Span, &'static str)> {
-        let (name, mut rest) = (line[0], &line[1..]);
-        let is_function = rest.first().is_some_and(|next| next.kind == Kind::OpenParen && !next.follows_space);
-        let (mut params, mut is_variadic) = (Vec::new(), false);
-        if is_function {
-            let close = rest.iter().position(|token| token.kind == Kind::CloseParen);
-            let close = close.ok_or((rest[0].span, "missing ')' in macro parameter list"))?;
-            for param in rest[1..close].split(|token| token.kind == Kind::Comma).filter(|_| close > 1) {
-                let is = |index: usize, kind| param[index].kind == kind;
-                let symbol = match param.len() {
-                    1 if is(0, Kind::Identifier) && !is_variadic => param[0].symbol,
-                    1 if is(0, Kind::Ellipsis) && !is_variadic => self.symbols.intern("__VA_ARGS__"),
-                    2 if is(0, Kind::Identifier) && is(1, Kind::Ellipsis) && !is_variadic => param[0].symbol,
-                    _ => return Err((param.first().unwrap_or(&rest[close]).span, "invalid macro parameter list")),
-                };
-                if params.contains(&symbol) || params.len() == limits::PARAMETERS {
-                    return Err((param[0].span, "duplicate macro parameter name, or too many parameters"));
-                }
-                is_variadic = is(param.len() - 1, Kind::Ellipsis);
-                params.push(symbol);
-            }
-            rest = &rest[close + 1..];
-        }
-        let in_body = |token: &Token| {
-            let token = Token { origin: token.span.start, ..*token };
-            match params.iter().position(|&param| token.kind == Kind::Identifier && param == token.symbol) {
-                Some(index) => Token { kind: Kind::Parameter, symbol: Symbol::new(index), ..token },
-                None => token,
-            }
-        };
-        let body: std::rc::Rc<[Token]> = rest.iter().map(in_body).collect();
-        for (index, token) in body.iter().enumerate() {
-            let next = body.get(index + 1).map(|next| next.kind);
-            if token.kind == Kind::Paste && (index == 0 || matches!(next, None | Some(Kind::Paste))) {
-                return Err((token.span, "'##' needs a token on each side"));
-            }
-            if token.kind == Kind::Hash && is_function && next != Some(Kind::Parameter) {
-                return Err((token.span, "'#' is not followed by a macro parameter"));
-            }
-        }
-        let (params, place) = (is_function.then_some(params.len()), name.span.to(line[line.len() - 1].span));
-        Ok(Macro { name: name.symbol, params, is_variadic, body, place, is_expanding: false })
-    }
-
-    fn include(&mut self, line: Vec<Token>, span: Span) {
-        let is_literal = line.first().is_some_and(|first| first.kind != Kind::Identifier);
-        let line = if is_literal { line } else { self.expand_line(line, span) };
-        let span = line.first().zip(line.last()).map_or(span, |(first, last)| first.span.to(last.span));
-        let Some(name) = self.header_name(&line) else {
-            let stray =
-                line.first().filter(|first| first.kind == Kind::Stray).map(|first| describe_stray(self.text(first)));
-            return self.fail(span, stray.unwrap_or_else(|| "expected \"FILENAME\" or <FILENAME>".to_owned()));
-        };
-        match self.find_include(&name) {
-            _ if self.files.len() > limits::INCLUDE_DEPTH => {
-                self.fail(span, format!("#include is nested deeper than the limit of {}", limits::INCLUDE_DEPTH));
-            }
-            Some(index) if self.included_once.contains(&index) => {}
-            Some(index) if !self.has_failed => self.open(index, span),
-            _ => self.fail(span, format!("'{name}' file not found")),
-        }
-    }
-
-    pub(super) fn header_name(&self, tokens: &[Token]) -> Option<String> {
-        match tokens {
-            [quoted, ..] if quoted.kind == Kind::String => Some(self.text(quoted).trim_matches('"').to_owned()),
-            [open, inner @ .., close] if open.kind == Kind::Less && close.kind == Kind::Greater => Some(
-                inner.iter().flat_map(|token| [if token.follows_space { " " } else { "" }, self.text(token)]).collect(),
-            ),
-            _ => None,
-        }
-    }
-
-    /// The file's index in the sources, to which it is added when first read.
-    pub(super) fn find_include(&mut self, name: &str) -> Option<usize> {
-        let includer = &self.sources.files()[self.files.last()?.index].name;
-        let own_folder = includer.rfind(['/', '\\']).map_or("", |end| &includer[..=end]).to_owned();
-        std::iter::once(&own_folder).chain(&self.options.include_folders).find_map(|folder| {
-            let path = join_path(folder, name);
-            self.sources.files().iter().position(|file| file.name == path).or_else(|| {
-                let text = (self.includes)(&path)?;
-                self.sources.add(path, text);
-                Some(self.sources.files().len() - 1)
-            })
-        })
-    }
-
     /// `#line` changes `__LINE__` and `__FILE__`. Diagnostics keep to the real text, which the editor shows.
     fn renumber(&mut self, line: Vec<Token>, span: Span) {
         let line = self.expand_line(line, span);
@@ -279,20 +169,4 @@ impl Preprocessor<'_, '_> {
             file.presumed_name = name.map(|name| name.symbol).or(file.presumed_name);
         }
     }
-}
-
-/// Resolves `.` and `..`, so that one file has one name.
-fn join_path(folder: &str, name: &str) -> String {
-    let is_absolute = name.starts_with('/') || name.get(1..2) == Some(":");
-    let joined = if is_absolute || folder.is_empty() { name.to_owned() } else { format!("{folder}/{name}") };
-    let mut parts: Vec<&str> = Vec::new();
-    for (index, part) in joined.split(['/', '\\']).enumerate() {
-        match part {
-            "." => {}
-            "" if index > 0 => {}
-            ".." if parts.last().is_some_and(|last| !matches!(*last, "" | "..")) => _ = parts.pop(),
-            _ => parts.push(part),
-        }
-    }
-    parts.join("/")
 }

@@ -2,14 +2,30 @@
 
 use ir::Span;
 
-use super::{Preprocessor, predefined};
+use super::{Meaning, Preprocessor, predefined};
+use crate::limits;
 use crate::token::{Kind, Symbol, Token};
+
+/// What pragmas have set, and put aside for later.
+#[derive(Default)]
+pub(super) struct State {
+    /// In bytes, or 0 while `#pragma pack` is off.
+    packing: u32,
+    /// Each with its label, if it has one.
+    pushed_packings: Vec<(Option<Symbol>, u32)>,
+    pushed_macros: Vec<(Symbol, Meaning)>,
+}
 
 impl Preprocessor<'_, '_> {
     pub(super) fn pragma(&mut self, line: &[Token], span: Span) {
         let words: Vec<&str> = line.iter().take(8).map(|token| self.text(token)).collect();
         let (kind, count) = match words[..] {
             ["once"] => return self.included_once.extend(self.files.last().map(|file| file.index)),
+            ["pack", "(", ..] => return self.pack(line[2..].to_vec(), span),
+            [verb @ ("push_macro" | "pop_macro"), "(", quoted, ")"] => {
+                let (is_push, name) = (verb == "push_macro", quoted.trim_matches('"').to_owned());
+                return self.push_or_pop_macro(is_push, &name, span);
+            }
             ["OPENCL", "EXTENSION", name, ":", "enable" | "disable" | "begin" | "end", ..] => {
                 if !predefined::is_known_extension(name) {
                     let message = format!("OpenCL extension '{name}' is unknown or not supported; ignoring it");
@@ -36,6 +52,50 @@ impl Preprocessor<'_, '_> {
             self.pending.extend(count.iter().rev());
         }
         self.pending.push(Token::new(kind, Symbol::default(), span));
+    }
+
+    /// `(bytes)`, `()`, `(push, label, bytes)` or `(pop, label, bytes)`, after the `(`. Label and bytes are optional.
+    fn pack(&mut self, operands: Vec<Token>, span: Span) {
+        let operands = self.expand_line(operands, span);
+        let mut words = operands.iter().filter(|token| token.kind == Kind::Identifier);
+        let (verb, label) = (words.next().map(|verb| self.text(verb)), words.next().map(|label| label.symbol));
+        let bytes = operands.iter().find(|token| token.kind == Kind::Number).map(|bytes| self.text(bytes).parse());
+        let bytes = match (verb, bytes) {
+            (None | Some("push" | "pop"), Some(Ok(bytes @ (0 | 1 | 2 | 4 | 8 | 16)))) => Some(bytes),
+            (None, None) => Some(0),
+            (Some("push" | "pop" | "show"), None) => None,
+            _ => return self.error(span, "'#pragma pack' takes 'push', 'pop', 1, 2, 4, 8 or 16".to_owned()),
+        };
+        let (is_push, is_pop, state) = (verb == Some("push"), verb == Some("pop"), &mut self.pragmas);
+        if is_push {
+            state.pushed_packings.push((label, state.packing));
+        }
+        let popped = state.pushed_packings.iter().rposition(|&(pushed, _)| label.is_none() || pushed == label);
+        if let Some(index) = popped.filter(|_| is_pop) {
+            state.packing = state.pushed_packings[index].1;
+            state.pushed_packings.truncate(index);
+        }
+        state.packing = bytes.unwrap_or(state.packing);
+        let bytes = self.symbols.intern(&state.packing.to_string());
+        self.pending.push(Token::new(Kind::PragmaPack, bytes, span));
+        self.limit_pushes(span);
+    }
+
+    fn push_or_pop_macro(&mut self, is_push: bool, name: &str, span: Span) {
+        let name = self.symbols.intern(name);
+        let (meaning, pushed) = (self.meaning(name), &mut self.pragmas.pushed_macros);
+        if is_push {
+            pushed.push((name, meaning));
+        } else if let Some(index) = pushed.iter().rposition(|&(other, _)| other == name) {
+            self.meanings[name] = pushed.remove(index).1;
+        }
+        self.limit_pushes(span);
+    }
+
+    fn limit_pushes(&mut self, span: Span) {
+        if self.pragmas.pushed_macros.len() + self.pragmas.pushed_packings.len() > limits::NESTING as usize {
+            self.fail(span, format!("pragmas push more than the limit of {} values", limits::NESTING));
+        }
     }
 
     /// `_Pragma("...")`, after its name.

@@ -123,7 +123,7 @@ impl Preprocessor<'_, '_> {
     fn has(&mut self, query: Special, operands: &[Token]) -> bool {
         let word = operands.first().map_or("", |token| self.text(token));
         match query {
-            Special::HasBuiltin => word.starts_with("__builtin_") && builtins::Builtin::find(word).is_some(),
+            Special::HasBuiltin => word.starts_with("__builtin_") && crate::parse::is_builtin(word),
             Special::HasAttribute => crate::parse::is_known_attribute(word),
             Special::HasInclude => self.header_name(operands).and_then(|name| self.find_include(&name)).is_some(),
             _ => matches!(word, "attribute_overloadable" | "attribute_ext_vector_type" | "c_static_assert"),
@@ -151,7 +151,8 @@ const EXTENSIONS: &str = "\
     cl_khr_local_int32_extended_atomics cl_khr_int64_base_atomics cl_khr_int64_extended_atomics \
     cl_khr_extended_bit_ops cl_khr_subgroups cl_khr_subgroup_ballot cl_khr_subgroup_extended_types \
     cl_khr_subgroup_non_uniform_arithmetic cl_khr_subgroup_non_uniform_vote cl_khr_subgroup_shuffle \
-    cl_khr_subgroup_shuffle_relative cl_amd_media_ops cl_amd_media_ops2 cl_clang_storage_class_specifiers \
+    cl_khr_subgroup_shuffle_relative cl_amd_media_ops cl_amd_media_ops2 cl_ext_atomic_counters_32 \
+    cl_clang_storage_class_specifiers \
     __opencl_c_3d_image_writes __opencl_c_atomic_order_acq_rel __opencl_c_atomic_order_seq_cst \
     __opencl_c_atomic_scope_all_devices __opencl_c_atomic_scope_device __opencl_c_fp64 __opencl_c_images \
     __opencl_c_int64 __opencl_c_program_scope_global_variables __opencl_c_read_write_images __opencl_c_subgroups \
@@ -182,6 +183,17 @@ static MACROS: &[&str] = &[
     "kernel_exec(size, type) __kernel_exec(size, type)",
     "__kernel_exec(size, type) __kernel __attribute__((work_group_size_hint(size, 1, 1), vec_type_hint(type)))",
     "ATOMIC_VAR_INIT(value) (value)", "ATOMIC_FLAG_INIT 0", "MAX_WORK_DIM 3",
+
+    // Portable headers ask these of a C compiler, and would take the wrong branch without them.
+    "__ORDER_LITTLE_ENDIAN__ 1234", "__ORDER_BIG_ENDIAN__ 4321", "__ORDER_PDP_ENDIAN__ 3412", "__BYTE_ORDER__ 1234",
+    "__LP64__ 1", "__CHAR_BIT__ 8", "__SIZEOF_SHORT__ 2", "__SIZEOF_INT__ 4", "__SIZEOF_LONG__ 8", "__SIZEOF_FLOAT__ 4",
+    "__SIZEOF_DOUBLE__ 8", "__SIZEOF_POINTER__ 8", "__SIZEOF_SIZE_T__ 8", "__INT_MAX__ INT_MAX", "__LONG_MAX__ LONG_MAX",
+    "__FLT_MAX__ FLT_MAX", "__FLT_MIN__ FLT_MIN", "__FLT_EPSILON__ FLT_EPSILON", "__DBL_MAX__ DBL_MAX",
+    "__DBL_MIN__ DBL_MIN", "__DBL_EPSILON__ DBL_EPSILON",
+    "__SIZE_TYPE__ unsigned long", "__PTRDIFF_TYPE__ long", "__INTPTR_TYPE__ long", "__UINTPTR_TYPE__ unsigned long",
+    "__INT8_TYPE__ char", "__INT16_TYPE__ short", "__INT32_TYPE__ int", "__INT64_TYPE__ long",
+    "__UINT8_TYPE__ unsigned char", "__UINT16_TYPE__ unsigned short", "__UINT32_TYPE__ unsigned",
+    "__UINT64_TYPE__ unsigned long",
 
     "CHAR_BIT 8", "CHAR_MAX 127", "CHAR_MIN (-128)", "SCHAR_MAX 127", "SCHAR_MIN (-128)", "UCHAR_MAX 255",
     "SHRT_MAX 32767", "SHRT_MIN (-32768)", "USHRT_MAX 65535",

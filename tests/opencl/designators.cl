@@ -1,0 +1,36 @@
+// RUN: kernelscope run %s --kernel ranges --global 1 --arg out=zeros(12) --compare | FileCheck %s --check-prefix=RANGES
+// RUN: kernelscope run %s --kernel overrides --global 1 --arg out=zeros(6) --compare | FileCheck %s --check-prefix=OVERRIDES
+
+typedef struct { int x, y; } Point;
+constant char digits[128] = {[0 ... 127] = -1, ['0'] = 0, 1, 2};
+constant Point grid[][3] = {[0 ... 1][1 ... 2].y = 7};
+
+// RANGES: out = -1, 2, -1, 48, 7, 0, 0, 5, 5, 9, 6, 4
+kernel void ranges(global int *out) {
+    out[0] = digits[0];
+    out[1] = digits['2'];
+    out[2] = digits[127];
+    out[3] = sizeof grid;
+    out[4] = grid[0][2].y;
+    out[5] = grid[1][0].y;
+    int next = 5, filled[5] = {[1 ... 3] = next++, 9};
+    vstore4((int4)(filled[0], filled[1], filled[3], filled[4]), 0, out + 6);
+    out[10] = next;
+    Point point = {3, 4}, copies[3] = {[0 ... 2] = point};
+    out[11] = copies[1].y;
+}
+
+constant int one = 1;
+constant int *constant pointers[] = {[0] = &one, [1] = &one, [0] = 0};
+
+// OVERRIDES: out = 0, 2, 0, 1, 3, 8
+kernel void overrides(global int *out) {
+    struct { Point at; char name[4]; } mark = {.at.x = 1, .name[3] = 7, .at = {.y = 2}, .name = "a"};
+    out[0] = mark.at.x;
+    out[1] = mark.at.y;
+    out[2] = mark.name[3];
+    out[3] = pointers[0] == 0 && pointers[1] == &one;
+    Point point = {3, 4}, changed[1] = {[0] = point, [0].y = 8};
+    out[4] = changed[0].x;
+    out[5] = changed[0].y;
+}
