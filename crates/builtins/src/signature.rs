@@ -202,10 +202,7 @@ impl Bindings {
     }
 }
 
+/// Three coordinates take a vector of four.
 pub(crate) fn coordinate_lanes(image: ImageType) -> u8 {
-    match (image.dimension, image.arrayed) {
-        (ImageDimension::One | ImageDimension::Buffer, false) => 1,
-        (ImageDimension::One, true) | (ImageDimension::Two, false) => 2,
-        _ => 4,
-    }
+    image.coordinates().next_power_of_two() as u8
 }

@@ -1,4 +1,4 @@
-//! Arguments as people write them, and results as people read them.
+//! Arguments as people write them.
 //!
 //! ```text
 //! argument = [type ":"] (pattern ["(" sizes ")"] | item {"," item})
@@ -6,9 +6,10 @@
 //! item     = number | "{" [name "="] item {"," [name "="] item} "}"
 //! ```
 
-use ir::{ImageDimension, ImageType, Shape, Type, sign_extend};
+use ir::{ImageType, Shape, Type};
 
-use crate::launch::{MAX_MEMORY_BYTES, Noise, product, read_bits, write_bits};
+use crate::launch::{MAX_MEMORY_BYTES, Noise, product, write_bits};
+use crate::leaf::{Leaf, leaves, parts};
 use crate::{Argument, Channels, Image, Parameter, ParameterKind};
 
 type Parsed<T> = Result<T, String>;
@@ -60,8 +61,7 @@ fn image(text: &str, ty: ImageType, shape: &Shape, extent: [u32; 3], name: &str)
         (_, false) => Channels::Unsigned,
     };
     let shape = Shape::Number { ty: channels.scalar().by(4), signed };
-    let axes =
-        usize::from(ty.arrayed) + if ty.dimension == ImageDimension::Buffer { 1 } else { ty.dimension as usize + 1 };
+    let axes = usize::from(ty.coordinates());
     let (bytes, size) =
         contents(text, &shape, std::array::from_fn(|axis| if axis < axes { extent[axis] } else { 1 }), name)?;
     let size = if product(size) == product(extent) && !text.contains('(') && axes > 1 { extent } else { size };
@@ -126,66 +126,6 @@ fn contents(text: &str, shape: &Shape, extent: [u32; 3], seed: &str) -> Parsed<(
     Ok((bytes, extent))
 }
 
-/// One number in an element.
-#[derive(Clone, Debug)]
-struct Leaf {
-    offset: u64,
-    ty: Type,
-    signed: bool,
-    /// Such as `.position[2]`.
-    path: String,
-}
-
-impl Leaf {
-    fn bytes_mut<'b>(&self, bytes: &'b mut [u8], offset: u64) -> &'b mut [u8] {
-        &mut bytes[offset as usize..][..self.ty.bits().div_ceil(8) as usize]
-    }
-
-    fn parse(&self, word: &str) -> Option<u64> {
-        if self.ty.is_float() {
-            return word
-                .parse()
-                .or_else(|_| word.trim_end_matches('f').parse())
-                .ok()
-                .map(|value| self.ty.encode_float(value));
-        }
-        let value =
-            word.strip_prefix("0x").map_or_else(|| word.parse(), |digits| i128::from_str_radix(digits, 16)).ok()?;
-        (-(1 << (self.ty.bits() - 1))..1 << self.ty.bits()).contains(&value).then_some(value as u64)
-    }
-}
-
-/// The parts of a shape, one level down, each with its name and offset.
-fn parts(shape: &Shape) -> Vec<(String, u64, Shape)> {
-    let repeat = |part: Shape, count: u64| {
-        (0..count.min(1 << 16)).map(|index| (format!("[{index}]"), index * part.size(), part.clone())).collect()
-    };
-    match shape {
-        &Shape::Number { ty: ty @ Type::Vector(_, lanes), signed } => {
-            repeat(Shape::Number { ty: ty.scalar(), signed }, lanes.into())
-        }
-        Shape::Number { .. } => Vec::new(),
-        Shape::Array { element, length } => repeat((**element).clone(), *length),
-        Shape::Record { fields, .. } => {
-            fields.iter().map(|field| (format!(".{}", field.name), field.offset, field.shape.clone())).collect()
-        }
-        Shape::Opaque { .. } => repeat(Shape::Number { ty: Type::I8, signed: false }, shape.size()),
-    }
-}
-
-fn leaves(shape: &Shape) -> Vec<Leaf> {
-    let (mut found, mut pending) = (Vec::new(), vec![(String::new(), 0, shape.clone())]);
-    while let Some((path, offset, shape)) = pending.pop().filter(|_| found.len() < 1 << 16) {
-        match shape {
-            Shape::Number { ty, signed } if !ty.is_vector() => found.push(Leaf { offset, ty, signed, path }),
-            _ => pending.extend(
-                parts(&shape).into_iter().rev().map(|(name, at, part)| (format!("{path}{name}"), offset + at, part)),
-            ),
-        }
-    }
-    found
-}
-
 struct List<'t> {
     rest: &'t str,
     bytes: Vec<u8>,
@@ -243,11 +183,21 @@ impl<'t> List<'t> {
         Ok(())
     }
 
+    /// As in OpenCL C, one number fills a vector. Only 0 stands for a whole array or struct.
+    fn bare_number(&mut self, shape: &Shape, start: u64) -> Parsed<()> {
+        let (leaves, before) = (leaves(shape), self.rest);
+        if leaves.is_empty() || leaves.len() > 1 && !matches!(shape, Shape::Number { .. }) && self.word() != "0" {
+            return Err("an array or a struct inside braces needs braces of its own".into());
+        }
+        leaves.iter().try_for_each(|leaf| {
+            self.rest = before;
+            self.number(leaf, start)
+        })
+    }
+
     fn item(&mut self, shape: &Shape, start: u64) -> Parsed<()> {
         if !self.eat('{') {
-            return leaves(shape)
-                .first()
-                .map_or(Err("this has no place for a number".into()), |leaf| self.number(leaf, start));
+            return self.bare_number(shape, start);
         }
         let (parts, mut next) = (parts(shape), 0);
         while !self.eat('}') {
@@ -267,70 +217,5 @@ impl<'t> List<'t> {
             self.eat(',');
         }
         Ok(())
-    }
-}
-
-/// The numbers in some bytes: a row for each element, and a column for each number in it.
-pub struct Values<'b> {
-    bytes: &'b [u8],
-    stride: usize,
-    leaves: Vec<Leaf>,
-}
-
-impl<'b> Values<'b> {
-    pub fn new(bytes: &'b [u8], shape: &Shape) -> Values<'b> {
-        Values { bytes, stride: shape.size().max(1) as usize, leaves: leaves(shape) }
-    }
-
-    pub fn rows(&self) -> usize {
-        self.bytes.len() / self.stride
-    }
-
-    /// Such as `.x[1]`; empty for a lone number.
-    pub fn columns(&self) -> impl ExactSizeIterator<Item = &str> {
-        self.leaves.iter().map(|leaf| leaf.path.as_str())
-    }
-
-    fn bits(&self, row: usize, column: usize) -> (u64, &Leaf) {
-        let leaf = &self.leaves[column];
-        (read_bits(&self.bytes[row * self.stride + leaf.offset as usize..][..leaf.ty.bits() as usize / 8]), leaf)
-    }
-
-    /// The shortest text that reads back as the same value.
-    pub fn text(&self, row: usize, column: usize) -> String {
-        let (bits, leaf) = self.bits(row, column);
-        let float = leaf.ty.decode_float(bits);
-        let is_extreme = float != 0.0 && !(1e-5..1e16).contains(&float.abs());
-        match leaf.ty {
-            Type::Int(width) if leaf.signed => sign_extend(bits, width.into()).to_string(),
-            Type::Int(_) => bits.to_string(),
-            Type::Double => {
-                if is_extreme {
-                    format!("{float:e}")
-                } else {
-                    float.to_string()
-                }
-            }
-            _ => {
-                if is_extreme {
-                    format!("{:e}", float as f32)
-                } else {
-                    (float as f32).to_string()
-                }
-            }
-        }
-    }
-
-    /// Whether two results agree: integers exactly, and floats as far as fused operations and library maths allow.
-    pub fn agrees_with(&self, other: &Values<'_>, row: usize, column: usize) -> bool {
-        let ((left, leaf), (right, _)) = (self.bits(row, column), other.bits(row, column));
-        let [x, y] = [left, right].map(|bits| leaf.ty.decode_float(bits));
-        let tolerance = match leaf.ty {
-            Type::Half => 1e-2,
-            Type::Float => 1e-4,
-            Type::Double => 1e-12,
-            _ => return left == right,
-        };
-        x == y || (x.is_nan() && y.is_nan()) || (x - y).abs() <= tolerance * x.abs().min(y.abs()).max(0.01)
     }
 }

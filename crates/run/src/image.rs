@@ -1,6 +1,6 @@
 //! Images and how they are sampled, after section 8.2 of the OpenCL 1.2 specification.
 
-use ir::{ImageDimension, ImageType, Type};
+use ir::{ImageType, Type};
 
 use crate::launch::{read_bits, write_bits};
 
@@ -82,11 +82,11 @@ pub(crate) type Texel = [u32; 4];
 impl Image {
     /// Not counting the layers.
     pub(crate) fn axes(&self) -> usize {
-        if self.ty.dimension == ImageDimension::Buffer { 1 } else { self.ty.dimension as usize + 1 }
+        usize::from(self.ty.coordinates()) - usize::from(self.ty.arrayed)
     }
 
     pub(crate) fn coordinate_count(&self) -> usize {
-        (self.axes() + usize::from(self.ty.arrayed)).min(3)
+        usize::from(self.ty.coordinates()).min(3)
     }
 
     fn texel_range(&self, at: [i64; 3]) -> Option<std::ops::Range<usize>> {

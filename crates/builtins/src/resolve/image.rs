@@ -2,7 +2,7 @@
 //!
 //! Mipmaps and multisampling have no meaning in the IR, so a call that needs them stays a call.
 
-use ir::{Builder, Flags, Func, Function, ImageAccess, ImageDimension, ImageType, Intrinsic, Op, Rewrite, Type, Value};
+use ir::{Builder, Flags, Func, Function, ImageAccess, ImageType, Intrinsic, Op, Rewrite, Type, Value};
 
 use crate::lower::image::size;
 use crate::signature::coordinate_lanes;
@@ -150,12 +150,8 @@ fn write<'e>(image: ImageType, [handle, at, texel]: [Term<'e>; 3]) -> Option<Ter
 
 /// One for each dimension, and then the number of layers.
 fn sizes(image: ImageType, handle: Term<'_>, result: Type) -> Option<Term<'_>> {
-    let dimensions = match image.dimension {
-        ImageDimension::One | ImageDimension::Buffer => 1,
-        ImageDimension::Two => 2,
-        ImageDimension::Three => 3,
-    };
-    let fits = result.is_int() && result.lanes() == dimensions + u16::from(image.arrayed);
+    let dimensions = image.coordinates() - u16::from(image.arrayed);
+    let fits = result.is_int() && result.lanes() == image.coordinates();
     let along = |axis: u16| size(handle, if axis < dimensions { axis.into() } else { 3 });
     fits.then(|| handle.emitter.vector(result.lanes(), &along).to(result))
 }

@@ -1,0 +1,61 @@
+//! Results as people read them.
+
+use ir::{Shape, Type, sign_extend};
+
+use crate::launch::read_bits;
+use crate::leaf::{Leaf, leaves};
+
+/// The numbers in some bytes: a row for each element, and a column for each number in it.
+pub struct Values<'b> {
+    bytes: &'b [u8],
+    stride: usize,
+    leaves: Vec<Leaf>,
+}
+
+impl<'b> Values<'b> {
+    pub fn new(bytes: &'b [u8], shape: &Shape) -> Values<'b> {
+        Values { bytes, stride: shape.size().max(1) as usize, leaves: leaves(shape) }
+    }
+
+    pub fn rows(&self) -> usize {
+        self.bytes.len() / self.stride
+    }
+
+    /// Such as `.x[1]`; empty for a lone number.
+    pub fn columns(&self) -> impl ExactSizeIterator<Item = &str> {
+        self.leaves.iter().map(|leaf| leaf.path.as_str())
+    }
+
+    fn bits(&self, row: usize, column: usize) -> (u64, &Leaf) {
+        let leaf = &self.leaves[column];
+        (read_bits(&self.bytes[row * self.stride + leaf.offset as usize..][..leaf.ty.bits() as usize / 8]), leaf)
+    }
+
+    /// The shortest text that reads back as the same value.
+    pub fn text(&self, row: usize, column: usize) -> String {
+        let (bits, leaf) = self.bits(row, column);
+        let float = leaf.ty.decode_float(bits);
+        let is_extreme = float != 0.0 && !(1e-5..1e16).contains(&float.abs());
+        match leaf.ty {
+            Type::Int(width) if leaf.signed => sign_extend(bits, width.into()).to_string(),
+            Type::Int(_) => bits.to_string(),
+            Type::Double if is_extreme => format!("{float:e}"),
+            Type::Double => float.to_string(),
+            _ if is_extreme => format!("{:e}", float as f32),
+            _ => (float as f32).to_string(),
+        }
+    }
+
+    /// Whether two results agree: integers exactly, and floats as far as fused operations and library maths allow.
+    pub fn agrees_with(&self, other: &Values<'_>, row: usize, column: usize) -> bool {
+        let ((left, leaf), (right, _)) = (self.bits(row, column), other.bits(row, column));
+        let [x, y] = [left, right].map(|bits| leaf.ty.decode_float(bits));
+        let tolerance = match leaf.ty {
+            Type::Half => 1e-2,
+            Type::Float => 1e-4,
+            Type::Double => 1e-12,
+            _ => return left == right,
+        };
+        x == y || (x.is_nan() && y.is_nan()) || (x - y).abs() <= tolerance * x.abs().min(y.abs()).max(0.01)
+    }
+}
