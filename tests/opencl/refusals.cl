@@ -1,6 +1,6 @@
 // RUN: not kernelscope compile %s --target ir 2>&1 | FileCheck %s --implicit-check-not=error:
 
-// CHECK: error: '#pragma pack' takes 'push', 'pop', 1, 2, 4, 8 or 16
+// CHECK: warning: '#pragma pack' takes 'push', 'pop', 1, 2, 4, 8 or 16
 #pragma pack(3)
 // CHECK: error: an enum of type 'int' must be defined before it is named
 typedef enum Sign Sign;

@@ -6,6 +6,8 @@ use super::{Meaning, Preprocessor, predefined};
 use crate::limits;
 use crate::token::{Kind, Symbol, Token};
 
+const PACK_USAGE: &str = "'#pragma pack' takes 'push', 'pop', 1, 2, 4, 8 or 16; ignoring it";
+
 /// What pragmas have set, and put aside for later.
 #[derive(Default)]
 pub(super) struct State {
@@ -64,7 +66,7 @@ impl Preprocessor<'_, '_> {
             (None | Some("push" | "pop"), Some(Ok(bytes @ (0 | 1 | 2 | 4 | 8 | 16)))) => Some(bytes),
             (None, None) => Some(0),
             (Some("push" | "pop" | "show"), None) => None,
-            _ => return self.error(span, "'#pragma pack' takes 'push', 'pop', 1, 2, 4, 8 or 16".to_owned()),
+            _ => return self.warn("ignored-pragmas", span, PACK_USAGE.to_owned()),
         };
         let (is_push, is_pop, state) = (verb == Some("push"), verb == Some("pop"), &mut self.pragmas);
         if is_push {
