@@ -1,3 +1,5 @@
+use kernelscope::check::check;
+use kernelscope::extract::extract;
 use kernelscope::{Input, Options, Program, Style, Target, decode, render};
 
 const KERNEL: &str =
@@ -13,25 +15,58 @@ fn compile(name: &str, bytes: &[u8]) -> String {
         .into_text()
 }
 
+fn as_people_save_it(text: &str) -> [Vec<u8>; 10] {
+    let with_mark = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
+    [
+        text.replace('\n', "\r").into(),
+        text.replace('\n', "\r\n").into(),
+        format!("\u{feff}{text}").into(),
+        with_mark().flat_map(u16::to_le_bytes).collect(),
+        with_mark().flat_map(u16::to_be_bytes).collect(),
+        text.replace("  ", "\t").into(),
+        text.trim_end().into(),
+        text.chars().map(|c| c as u8).collect(),
+        text.replace("café", "注释").into(),
+        text.replace(' ', "\u{a0}").into(),
+    ]
+}
+
 #[test]
 fn a_file_as_people_save_it_compiles_like_a_clean_one() {
     for (name, text) in [("a b.CL", KERNEL), ("a b.LL", MODULE), ("unnamed", KERNEL), ("unnamed", MODULE)] {
-        let with_mark = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
-        let variants: [Vec<u8>; 10] = [
-            text.replace('\n', "\r").into(),
-            text.replace('\n', "\r\n").into(),
-            format!("\u{feff}{text}").into(),
-            with_mark().flat_map(u16::to_le_bytes).collect(),
-            with_mark().flat_map(u16::to_be_bytes).collect(),
-            text.replace("  ", "\t").into(),
-            text.trim_end().into(),
-            text.chars().map(|c| c as u8).collect(),
-            text.replace("café", "注释").into(),
-            text.replace(' ', "\u{a0}").into(),
-        ];
-        for variant in variants {
+        for variant in as_people_save_it(text) {
             assert_eq!(compile(name, &variant), compile(name, text.as_bytes()), "{name}: {}", decode(&variant));
         }
+    }
+}
+
+#[test]
+fn a_test_as_people_save_it_runs_like_a_clean_one() {
+    for (wanted, passes) in [("add i32 %x, 1", true), ("add i32 %x, 2", false)] {
+        let test =
+            format!("; RUN: opt -S %s \\\n; RUN: | FileCheck %s\n; CHECK: {wanted}\n; CHECK-NEXT: ret\n{MODULE}");
+        for variant in as_people_save_it(&test) {
+            let results = check(Input::new("a.ll", &decode(&variant)));
+            assert!(results.has_passed() == passes && results.runs[0].checks.len() == 1, "{results:?}");
+        }
+    }
+}
+
+#[test]
+fn a_report_as_people_save_it_gives_the_same_kernel() {
+    let found = |bytes: &[u8]| {
+        let found = extract(&decode(bytes));
+        (compile("a.cl", found.sources[0].text.as_bytes()), found.invocation.unwrap().flags)
+    };
+    let report = format!("Run `clang -O1 -mcpu=fiji a.cl` on this:\n\n```c\n{KERNEL}```\n");
+    as_people_save_it(&report).iter().for_each(|variant| assert_eq!(found(variant), found(report.as_bytes())));
+}
+
+#[test]
+fn curly_quotes_are_named_in_both_languages() {
+    for (name, text) in [("a.cl", "constant char a[] = “a”;"), ("a.ll", "target triple = “spir64”")] {
+        let diagnostics = Program::build(Input::new(name, text), &Options::default()).diagnostics;
+        assert!(diagnostics[0].message.contains("curly"), "{diagnostics:?}");
     }
 }
 

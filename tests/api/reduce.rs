@@ -43,3 +43,18 @@ fn a_diagnostic_is_kept() {
         reduce("a.cl", &broken, &Property::diagnostic_matches(Target::Ir, "undeclared identifier 'y'").unwrap());
     assert!(reduced.contains('y') && reduced.len() < 30, "{reduced}");
 }
+
+/// Fast maths takes NaN times zero for zero, which gives a disagreement that needs no bug.
+#[test]
+fn only_a_well_defined_kernel_counts_as_disagreeing() {
+    let options: Options = "-cl-fast-relaxed-math".parse().unwrap();
+    let property = Property::RunsDisagree("--global 1 --arg p=nan,1,2".parse().unwrap());
+    let holds = |body: &str| {
+        property.holds(Input::new("a.cl", &format!("kernel void k(global float *p) {{ {body} }}")), &options)
+    };
+    let differs = "p[1] = p[0] * 0.0f;";
+    assert!(holds(differs));
+    assert!(!holds("p[0] = p[1] * 2;"));
+    assert!(!holds(&format!("{differs} p[2] = (size_t)p;")));
+    assert!(!holds(&format!("{differs} int unset[2]; p[2] = unset[1];")));
+}

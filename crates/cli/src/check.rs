@@ -40,6 +40,11 @@ impl Check {
         let name = file.name.clone();
         let described = |results: Results| Some(results).inspect(|results| eprint!("{}", results.describe(&name)));
         if !markdown::is_markdown(path) {
+            if self.update && file.text.contains(char::REPLACEMENT_CHARACTER) {
+                return Err(Failure::Input(format!(
+                    "{name}: --update would lose text that is not UTF-8; save it as UTF-8"
+                )));
+            }
             if self.update {
                 file.text = update(file.input()).map_err(|message| Failure::Input(format!("{name}: {message}")))?;
                 io::write_file(path, &file.text)?;

@@ -27,13 +27,16 @@ impl Extract {
         let target = invocation.target.map(|target| format!("--target {}", target.name()));
         let flags = target.into_iter().chain(invocation.flags).collect::<Vec<_>>().join(" ");
         for source in &found.sources {
-            let comment = if source.language == kernelscope::Language::OpenCl { "//" } else { ";" };
+            let comment = source.language.line_comment();
             match &self.output {
                 Some(folder) => {
                     io::print(&format!("{} {flags}\n", io::create_in(folder, &source.name, &source.text)?.display()))?
                 }
                 None => io::print(&format!("{comment} {} {flags}\n{}\n", source.name, source.text))?,
             }
+        }
+        if found.has_more {
+            eprintln!("warning: the limit is {} sources, and the rest are left out", found.sources.len());
         }
         if !invocation.ignored.is_empty() {
             eprintln!("warning: these flags are ignored: {}", invocation.ignored.join(" "));

@@ -65,6 +65,8 @@ fn include_depth() {
 fn sizes_and_widths() {
     assert_refused(COMPILE, "k.cl", &kernel("int a[1L << 40];"), "large");
     assert_refused(COMPILE, "k.cl", "constant int a[1 << 28] = {[(1 << 28) - 1] = 1};", "64 M");
+    assert_refused(COMPILE, "k.cl", &kernel("char a[1 << 30] = {[0 ... (1 << 30) - 1] = 1};"), "64 M");
+    assert_refused(COMPILE, "k.cl", &"#pragma pack(push)\n".repeat(1000), "512");
     assert_refused(COMPILE, "k.ll", "define i100000 @f(i100000 %x) { ret i100000 %x }", "4096");
     assert_refused(COMPILE, "k.ll", "define void @f(<100000 x i8> %x) { ret void }", "4096");
 }
@@ -93,4 +95,13 @@ fn a_run_s_memory_and_steps() {
     assert_refused("run --budget 1000000 --arg p=0 --target amdgpu", "k.cl", &endless, "budget");
     let recursion = format!("int f(global int *p) {{ return f(p) + *p; }}\n{}", kernel("*p = f(p);"));
     assert_refused("run -O0", "k.cl", &recursion, "calls");
+}
+
+#[test]
+fn reports_and_run_lines() {
+    assert_refused("extract", "report.md", &"void f() {\n".repeat(10_000), "no OpenCL kernel");
+    let kernels: String = (0..5000).map(|value| format!("```\n{}```\n", kernel(&format!("*p = {value};")))).collect();
+    let (status, diagnostics) = capped("extract", "report.md", &kernels);
+    assert!(status == Some(0) && diagnostics.contains("limit is 256"), "{diagnostics}");
+    assert_refused("check", "k.ll", &format!("; RUN: {}", "%if a %{ b %} ".repeat(50_000)), "not run");
 }

@@ -29,6 +29,11 @@ impl Language {
         }
     }
 
+    /// What opens a comment that runs to the line's end.
+    pub fn line_comment(self) -> &'static str {
+        if self == Language::OpenCl { "//" } else { ";" }
+    }
+
     /// Goes by the name's extension, and without a known one, by the text.
     pub fn detect(name: &str, text: &str) -> Language {
         let by_name = name.rsplit_once('.').and_then(|(_, extension)| Language::from_name(extension));

@@ -64,7 +64,9 @@ pub use trace::{Step, Trace};
 
 pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// A file's text: UTF-8, or what its byte-order mark says. Bytes that are neither become U+FFFD.
+/// A file's text: UTF-8, or what its byte-order mark says. Bytes that are neither become U+FFFD, and a carriage return
+/// that ends a line by itself becomes a line feed.
 pub fn decode(bytes: &[u8]) -> String {
-    encoding_rs::UTF_8.decode(bytes).0.into_owned()
+    let text = encoding_rs::UTF_8.decode(bytes).0;
+    text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n")
 }

@@ -11,6 +11,7 @@
 
 pub mod filecheck;
 pub(crate) mod script;
+mod shell;
 mod tools;
 mod update;
 
@@ -59,8 +60,8 @@ pub fn check(input: Input<'_>) -> Results {
 
 /// Each command comes with the line to report it at.
 pub(crate) fn run_commands(input: Input<'_>, commands: Vec<(u32, String)>) -> Results {
-    let mut machine = tools::Machine::new(input);
-    Results { runs: commands.into_iter().map(|(line, command)| machine.run(line, command)).collect() }
+    let mut shell = shell::Shell::new(input);
+    Results { runs: commands.into_iter().map(|(line, command)| shell.run(line, command)).collect() }
 }
 
 impl Results {

@@ -1,5 +1,8 @@
 //! The syntax of `RUN:` lines: continuations, `%if`, pipes and redirections.
 
+/// Of `%if` in one command. Each costs a copy of it.
+const MAX_BRANCHES: usize = 64;
+
 /// Each command with its first line, counted from 1.
 pub(crate) fn run_lines(text: &str) -> Vec<(u32, String)> {
     let (mut commands, mut continues): (Vec<(u32, String)>, bool) = (Vec::new(), false);
@@ -7,10 +10,10 @@ pub(crate) fn run_lines(text: &str) -> Vec<(u32, String)> {
     for (number, (_, rest)) in
         marked.filter(|(_, (before, _))| !before.ends_with(|c: char| c.is_alphanumeric() || c == '-'))
     {
-        let piece = rest.trim().trim_end_matches('\\');
+        let piece = rest.trim().trim_end_matches('\\').replace('\u{a0}', " ");
         match commands.last_mut().filter(|_| continues) {
-            Some((_, command)) => command.extend([" ", piece]),
-            None => commands.push((number, piece.into())),
+            Some((_, command)) => command.extend([" ", &piece]),
+            None => commands.push((number, piece)),
         }
         continues = rest.trim_end().ends_with('\\');
     }
@@ -22,7 +25,8 @@ pub(crate) fn run_lines(text: &str) -> Vec<(u32, String)> {
 pub(super) fn choose_branches(command: &str) -> String {
     let mut command = command.to_string();
     // The last one has none inside it.
-    while let Some((before, rest)) = command.rsplit_once("%if ") {
+    for _ in 0..MAX_BRANCHES {
+        let Some((before, rest)) = command.rsplit_once("%if ") else { break };
         let Some(((condition, if_true), after)) =
             rest.split_once("%}").and_then(|(head, after)| Some((head.split_once("%{")?, after)))
         else {

@@ -20,7 +20,7 @@ pub fn update(input: Input<'_>) -> Result<String, String> {
 
     // Diagnostics name lines, so the output is taken again now that the old checks are gone.
     let (calls, mut written) = (calls(&text), Vec::new());
-    let comment = if Language::detect(input.name, input.text) == Language::OpenCl { "//" } else { ";" };
+    let comment = Language::detect(input.name, input.text).line_comment();
     for call in &calls {
         let is_own =
             |prefix: &&String| calls.iter().all(|other| !other.prefixes.contains(prefix) || other.input == call.input);

@@ -16,7 +16,7 @@ fn without_numbers<'t>(lines: &[&'t str]) -> Option<Vec<&'t str>> {
             .into_iter()
             .find_map(|mark| rest.strip_prefix(mark))
             .or(rest.is_empty().then_some(""))?;
-        Some((digits.parse::<u64>().ok()?, rest))
+        Some((u64::from(digits.parse::<u32>().ok()?), rest))
     };
     let mut expected = lines.iter().find(|line| !line.trim().is_empty()).and_then(|line| split(line))?.0;
     let (first, mut kept, mut bare) = (expected, Vec::new(), 0);

@@ -1,6 +1,13 @@
 //! Tells code from prose, stack traces and compiler output, by what can stand at the top level of a file.
 
+use super::strings;
 use crate::Language;
+
+/// How often a text may be read in all. Each bracket that is never closed costs a search to the end.
+const MAX_READINGS: usize = 64;
+
+/// Gives how many lines the entity at the start has, and takes what it reads from a budget of bytes.
+type Entity = fn(&[&str], &mut usize) -> Option<usize>;
 
 /// The sources in a stretch of text. `tag` is a fenced block's language.
 pub(super) fn find(chunk: &str, tag: Option<&str>) -> Vec<String> {
@@ -10,13 +17,12 @@ pub(super) fn find(chunk: &str, tag: Option<&str>) -> Vec<String> {
         .filter(|text| text.lines().any(|line| line.trim_start().starts_with("define ")));
     let is_tagged = tag.is_some_and(|tag| Language::from_name(tag) == Some(Language::OpenCl));
     let is_host = ["clCreate", "clBuildProgram", "cl::", "int main("].iter().any(|call| chunk.contains(call));
-    let strings = string_literals(chunk);
-    let embedded = strings.iter().filter(|text| has_kernel(text)).cloned();
-    let written = runs(&lines, c_declaration)
-        .into_iter()
-        .filter(|text| !is_host && (has_kernel(text) || (is_tagged && text.contains('{'))));
-    let written: Vec<String> =
-        written.filter(|text| !strings.iter().any(|string| has_kernel(string) && text.contains('"'))).collect();
+    let embedded: Vec<String> = strings::find(chunk).into_iter().filter(|text| has_kernel(text)).collect();
+    let is_program = |text: &String| {
+        let is_host = is_host || !embedded.is_empty() && text.contains('"');
+        !is_host && (has_kernel(text) || (is_tagged && text.contains('{')))
+    };
+    let written: Vec<String> = runs(&lines, c_declaration).into_iter().filter(is_program).collect();
     modules.chain(written).chain(embedded).collect()
 }
 
@@ -50,15 +56,15 @@ pub(super) fn first_function(text: &str, language: Language) -> Option<&str> {
     name.filter(|name| name.len() <= 40 && name.is_ascii())
 }
 
-/// The longest stretches of entities and blank lines. `entity` gives how many lines the one at the start has.
-fn runs(lines: &[&str], entity: fn(&[&str]) -> Option<usize>) -> Vec<String> {
+/// The longest stretches of entities and blank lines.
+fn runs(lines: &[&str], entity: Entity) -> Vec<String> {
+    let mut budget = lines.iter().map(|line| line.len() + 1).sum::<usize>().saturating_mul(MAX_READINGS);
     let (mut found, mut at) = (Vec::new(), 0);
     while at < lines.len() {
         let (start, mut end) = (at, at);
-        while let Some(length) = lines
-            .get(at)
-            .and_then(|line| if line.trim().is_empty() { (end > start).then_some(0) } else { entity(&lines[at..]) })
-        {
+        while let Some(length) = lines.get(at).and_then(|line| {
+            if line.trim().is_empty() { (end > start).then_some(0) } else { entity(&lines[at..], &mut budget) }
+        }) {
             at += length.max(1);
             end = if length > 0 { at } else { end };
         }
@@ -76,10 +82,11 @@ fn runs(lines: &[&str], entity: fn(&[&str]) -> Option<usize>) -> Vec<String> {
 }
 
 /// How many lines it takes to close every bracket and reach a line that `is_end` accepts.
-fn balanced(lines: &[&str], comment: &str, is_end: fn(&str) -> bool) -> Option<usize> {
+fn balanced(lines: &[&str], budget: &mut usize, comment: &str, is_end: fn(&str) -> bool) -> Option<usize> {
     const MAX_HEADER_LINES: usize = 12;
     let (mut depth, mut level_lines, mut in_comment) = (0, 0, false);
     for (index, line) in lines.iter().enumerate() {
+        *budget = budget.checked_sub(line.len() + 1)?;
         let mut code = String::new();
         for (position, part) in line.split("/*").enumerate() {
             in_comment |= position > 0;
@@ -100,7 +107,7 @@ fn balanced(lines: &[&str], comment: &str, is_end: fn(&str) -> bool) -> Option<u
     None
 }
 
-fn ir_entity(lines: &[&str]) -> Option<usize> {
+fn ir_entity(lines: &[&str], budget: &mut usize) -> Option<usize> {
     let line = lines[0].trim();
     let is_assignment =
         line.starts_with(['@', '!', '$']) && line.contains(" = ") || line.starts_with('%') && line.contains("= type");
@@ -108,52 +115,31 @@ fn ir_entity(lines: &[&str]) -> Option<usize> {
         .iter()
         .any(|start| line.starts_with(start));
     match line.split_once(' ') {
-        Some(("define", rest)) if rest.contains('@') => balanced(lines, ";", |code| code.ends_with('}')),
-        Some(("declare", rest)) if rest.contains('@') => balanced(lines, ";", |_| true),
-        _ => (is_assignment || is_keyword).then(|| balanced(lines, ";", |_| true))?,
+        Some(("define", rest)) if rest.contains('@') => balanced(lines, budget, ";", |code| code.ends_with('}')),
+        Some(("declare", rest)) if rest.contains('@') => balanced(lines, budget, ";", |_| true),
+        _ => (is_assignment || is_keyword).then(|| balanced(lines, budget, ";", |_| true))?,
     }
 }
 
-fn c_declaration(lines: &[&str]) -> Option<usize> {
+fn c_declaration(lines: &[&str], budget: &mut usize) -> Option<usize> {
     const DIRECTIVES: [&str; 10] =
         ["define", "undef", "include", "pragma", "if", "ifdef", "ifndef", "elif", "else", "endif"];
-    const OPENERS: [&str; 21] = [
-        "kernel",
-        "void",
-        "typedef",
-        "struct",
-        "union",
-        "enum",
-        "static",
-        "inline",
-        "const",
-        "constant",
-        "global",
-        "extern",
-        "attribute",
-        "unsigned",
-        "bool",
-        "char",
-        "short",
-        "int",
-        "long",
-        "float",
-        "double",
-    ];
+    const OPENERS: &str = "kernel void typedef struct union enum static inline const constant global extern attribute \
+        unsigned bool char short int long float double";
     let line = lines[0].trim();
     if line.starts_with("//") {
         return Some(1);
     }
     if let Some(directive) = line.strip_prefix('#') {
-        let length = 1 + lines[..lines.len() - 1].iter().take_while(|line| line.trim_end().ends_with('\\')).count();
-        return DIRECTIVES.contains(&words(directive).next()?).then_some(length);
+        let length = || 1 + lines[..lines.len() - 1].iter().take_while(|line| line.trim_end().ends_with('\\')).count();
+        return DIRECTIVES.contains(&words(directive).next()?).then(length);
     }
     if line.starts_with("/*") {
-        return balanced(lines, "//", |_| true);
+        return balanced(lines, budget, "//", |_| true);
     }
     let head = line.split(['(', '=', '{', '[', ';']).next()?;
     let first = words(head).next()?.trim_matches('_').trim_end_matches(|c: char| c.is_ascii_digit());
-    let is_opener = OPENERS.iter().any(|opener| first == *opener || first.strip_prefix('u') == Some(opener));
+    let is_opener = OPENERS.split(' ').any(|opener| first == opener || first.strip_prefix('u') == Some(opener));
     // A sentence has more words before its first bracket than a declaration, or has punctuation there.
     let is_plain = head.chars().all(|c| c.is_alphanumeric() || " \t_*".contains(c))
         && line.starts_with(|c: char| c.is_alphabetic() || c == '_');
@@ -162,25 +148,5 @@ fn c_declaration(lines: &[&str]) -> Option<usize> {
         && line[head.len()..].starts_with('(')
         && (!head.ends_with(' ') || line.ends_with('{'));
     (is_plain && ((is_opener && count <= 6) || has_own_type))
-        .then(|| balanced(lines, "//", |code| code.ends_with([';', '}'])))?
-}
-
-/// The raw strings and runs of adjacent literals in host code, where kernels often live.
-fn string_literals(chunk: &str) -> Vec<String> {
-    let raw = chunk.split("R\"").skip(1).filter_map(|rest| {
-        let (delimiter, body) = rest.split_once('(').filter(|(delimiter, _)| delimiter.len() <= 16)?;
-        Some(body.split_once(&format!("){delimiter}\""))?.0)
-    });
-    let triple_quoted = chunk.split("\"\"\"").skip(1).step_by(2);
-    let mut found: Vec<String> = raw.chain(triple_quoted).map(String::from).collect();
-    let hidden = chunk.replace("\\\n", "").replace("\\\\", "\u{1}").replace("\\\"", "\u{2}");
-    let mut joined = String::new();
-    for (index, part) in hidden.split('"').enumerate().filter(|_| found.is_empty()).collect::<Vec<_>>() {
-        if index % 2 == 1 && !part.contains('\n') {
-            joined += &part.replace("\\n", "\n").replace("\\t", "\t").replace('\u{1}', "\\").replace('\u{2}', "\"");
-        } else if !part.trim().is_empty() {
-            found.push(std::mem::take(&mut joined));
-        }
-    }
-    found.into_iter().chain([joined]).map(|text| text.trim_matches('\n').trim_end().to_string() + "\n").collect()
+        .then(|| balanced(lines, budget, "//", |code| code.ends_with([';', '}'])))?
 }

@@ -5,6 +5,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde::Deserialize;
 
 const MAX_STATE_BYTES: usize = 8 << 20;
+const MAX_LINKS: usize = 16;
 
 #[derive(Deserialize)]
 struct State {
@@ -25,10 +26,15 @@ struct Compiler {
     options: String,
 }
 
-/// The sources and command lines of every such link in a text.
+/// The sources and command lines of the first such links in a text.
 pub(super) fn open_links(text: &str) -> (Vec<String>, Vec<String>) {
-    let editors: Vec<Editor> =
-        text.split("/clientstate/").skip(1).filter_map(decode).flat_map(|state| state.sessions).collect();
+    let editors: Vec<Editor> = text
+        .split("/clientstate/")
+        .skip(1)
+        .take(MAX_LINKS)
+        .filter_map(decode)
+        .flat_map(|state| state.sessions)
+        .collect();
     let command = |compiler: &Compiler| {
         let tool = ["llc", "opt"].into_iter().find(|tool| compiler.id.starts_with(tool)).unwrap_or("clang");
         format!("{tool} {}", compiler.options)

@@ -11,10 +11,14 @@ mod clean;
 mod code;
 mod command;
 mod explorer;
+mod strings;
 
 pub use clean::clean;
 
 use crate::{Invocation, Language};
+
+/// As many as a link holds.
+const MAX_SOURCES: usize = 256;
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Source {
@@ -27,6 +31,8 @@ pub struct Source {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Extracted {
     pub sources: Vec<Source>,
+    /// The report has more sources than the limit, and these are the first.
+    pub has_more: bool,
     /// The report's first `clang`, `llc` or `opt` command that names a target, or else its first. What it
     /// leaves open comes from the triple and processor that the report's IR states.
     pub invocation: Option<Invocation>,
@@ -43,21 +49,22 @@ pub fn extract(report: &str) -> Extracted {
         commands.extend(command::find(&chunk));
     }
     let mut sources: Vec<Source> = Vec::new();
-    for text in texts {
+    let mut texts = texts.into_iter();
+    while sources.len() < MAX_SOURCES
+        && let Some(text) = texts.find(|text| sources.iter().all(|source| source.text != *text))
+    {
         let language = Language::recognize(&text).unwrap_or(Language::OpenCl);
         let stem = code::first_function(&text, language).unwrap_or("source");
         let name = |number: usize| {
             format!("{stem}{}.{}", if number == 1 { String::new() } else { format!("-{number}") }, language.extension())
         };
         let name = (1..).map(name).find(|name| sources.iter().all(|source| source.name != *name)).unwrap_or_default();
-        if sources.iter().all(|source| source.text != text) {
-            sources.push(Source { name, language, text });
-        }
+        sources.push(Source { name, language, text });
     }
     let is_plain_source = matches!(&sources[..], [only] if only.text.split_whitespace().eq(report.split_whitespace()));
     let modules = sources.iter().filter(|source| source.language == Language::LlvmIr && !is_plain_source);
     let invocation = command::choose(&commands, modules.map(|source| source.text.as_str()).next());
-    Extracted { sources, invocation, is_plain_source }
+    Extracted { sources, has_more: texts.len() > 0, invocation, is_plain_source }
 }
 
 /// The fenced blocks, each with its language tag, and the prose between them.

@@ -74,7 +74,7 @@ impl Request {
     fn canonical(&self, text: &str) -> String {
         let mut characters: Vec<char> = text.replace("\r\n", "\n").chars().collect();
         if !self.has("strict-whitespace") {
-            characters.iter_mut().filter(|c| **c == '\t').for_each(|tab| *tab = ' ');
+            characters.iter_mut().filter(|c| matches!(c, '\t' | '\u{a0}')).for_each(|blank| *blank = ' ');
             characters.dedup_by(|next, last| (*last, *next) == (' ', ' '));
         }
         characters.into_iter().collect()
