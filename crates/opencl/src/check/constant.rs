@@ -3,7 +3,7 @@
 use builtins::Scalar;
 use ir::{BinaryOp, Op, eval};
 
-use crate::ast::{ExprId, ExprKind, Image, Initializer, VariableId};
+use crate::ast::{ExprId, ExprKind, Image, Initializer, Variable, VariableId};
 use crate::limits;
 use crate::parse::{Parser, reject};
 use crate::report::Checked;
@@ -141,13 +141,17 @@ impl Parser<'_, '_> {
     fn stored_lane(&self, place: ExprId, index: u8, depth: u32) -> Option<u64> {
         self.constant_of(place).or_else(|| {
             let (variable, offset) = self.address_of(place, depth)?;
-            let variable = &self.program.variables[variable?];
-            let is_fixed = variable.ty.is_const || variable.ty.space == Some(ir::AddressSpace::Constant);
             let size = self.type_of(place).number()?.scalar.by(1).size() as usize;
             let start = usize::try_from(offset).ok()?.checked_add(size * usize::from(index))?;
-            let bytes = variable.image.as_ref().filter(|_| is_fixed)?.bytes.get(start..)?.get(..size)?;
+            let bytes = self.fixed_image(variable?)?.bytes.get(start..)?.get(..size)?;
             Some(bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
         })
+    }
+
+    /// The initial value of a static object, unless it may have changed. A literal is read as soon as it is made.
+    fn fixed_image(&self, id: VariableId) -> Option<&Image> {
+        let Variable { name, ty, image, .. } = &self.program.variables[id];
+        image.as_ref().filter(|_| name.is_none() || ty.is_const || ty.space == Some(ir::AddressSpace::Constant))
     }
 
     /// The value of a pointer.
@@ -240,7 +244,7 @@ impl Parser<'_, '_> {
             },
             ty @ Ty::Record(_) => {
                 let (source, start) = self.address_of(value, 0)?;
-                let source = self.program.variables[source?].image.as_ref()?;
+                let source = self.fixed_image(source?)?;
                 let (start, size) = (u32::try_from(start).ok()?, self.program.types.layout(ty).size);
                 let copied = source.bytes.get(start as usize..)?.get(..size as usize)?;
                 bytes[..copied.len()].copy_from_slice(copied);
