@@ -3,7 +3,7 @@
 //! Afterwards they come only from parameters, calls, inline assembly, `Compose` and `ExtractValue`, and go only
 //! to calls, returns, `Compose` and `ExtractValue`.
 
-use ir::{Builder, Function, Module, Op, Operands, Result, Rewrite, Type, Types, Value, bail};
+use ir::{Builder, EntitySet, Function, Module, Op, Operands, Result, Rewrite, Type, Types, Value, bail};
 
 use crate::util::split_phis;
 
@@ -30,7 +30,12 @@ pub(crate) fn lower_aggregates(func: &mut Function, module: &Module) -> Result {
             assemble(builder, ty, 0, types, &mut |_, _, _| parts.next().expect("there is a phi for each leaf"))
         },
     );
-    func.rewrite(|builder, inst| lower(builder, inst, types));
+    // A chain of inserts is built once, at its end. Its links are dead afterwards.
+    let (use_counts, mut links) = (func.use_counts(), EntitySet::new());
+    let is_insert = |&value: &Value| matches!(func.op(value), Op::InsertValue(_));
+    let inserted_into = func.all_insts().filter(is_insert).map(|insert| func.arg(insert, 0));
+    links.extend(inserted_into.filter(|whole| is_insert(whole) && use_counts[*whole] == 1));
+    func.rewrite(|builder, inst| if links.contains(inst) { Rewrite::Keep } else { lower(builder, inst, types) });
     crate::improve::dce(func, module);
     Ok(())
 }
@@ -64,11 +69,7 @@ fn lower(builder: &mut Builder<'_>, inst: Value, types: &Types) -> Rewrite {
         }
         _ if !ty.is_aggregate() => return Rewrite::Keep,
         Op::Freeze => args[0],
-        Op::InsertValue(index) => {
-            let member = |at| if at == u64::from(index) { args[1] } else { builder.member(args[0], at, types) };
-            let members: Operands = (0..types.member_count(ty)).map(member).collect();
-            builder.compose(ty, &members)
-        }
+        Op::InsertValue(_) => apply_inserts(builder, inst, types),
         Op::Load(access) => assemble(builder, ty, 0, types, &mut |builder, leaf, offset| {
             let pointer = builder.offset(args[0], offset as i64, types);
             builder.load(leaf, pointer, access.at_offset(offset))
@@ -83,6 +84,18 @@ fn lower(builder: &mut Builder<'_>, inst: Value, types: &Types) -> Rewrite {
         _ => return Rewrite::Keep,
     };
     Rewrite::Replace(new)
+}
+
+fn apply_inserts(builder: &mut Builder<'_>, last: Value, types: &Types) -> Value {
+    let (ty, mut whole) = (builder.ty(last), last);
+    let mut inserted = vec![None; types.member_count(ty) as usize];
+    while let Op::InsertValue(index) = builder.op(whole) {
+        inserted[index as usize].get_or_insert(builder.arg(whole, 1));
+        whole = builder.arg(whole, 0);
+    }
+    let member = |(index, new): (u64, Option<Value>)| new.unwrap_or_else(|| builder.member(whole, index, types));
+    let members: Operands = (0..).zip(inserted).map(member).collect();
+    builder.compose(ty, &members)
 }
 
 /// The scalars and vectors in a value, with their byte offsets.

@@ -1,6 +1,6 @@
 //! Reduces atomics to those that a target has.
 //!
-//! Afterwards each one moves an `i32` or `i64` in memory that is not private. Any other operation
+//! Afterwards each one moves an `i32` or `i64` in memory that others can write. Any other operation
 //! becomes a loop around a compare-and-exchange, and a narrow one works on the word that holds it.
 
 use ir::{
@@ -10,22 +10,14 @@ use ir::{
 
 pub fn expand_atomics(module: &mut Module, is_native: fn(AtomicOp) -> bool) -> Result {
     module.try_edit_all(|func, module| {
-        if func.all_insts().all(|inst| atomic_access(func.op(inst)).is_none()) {
+        if func.all_insts().all(|inst| func.op(inst).atomicity().is_none()) {
             return Ok(());
         }
-        func.try_rewrite(|builder, inst| match atomic_access(builder.op(inst)) {
+        func.try_rewrite(|builder, inst| match builder.op(inst).atomicity().and(builder.op(inst).access()) {
             Some(access) => expand(builder, inst, access, &module.types, is_native),
             None => Ok(Rewrite::Keep),
         })
     })
-}
-
-fn atomic_access(op: Op) -> Option<Access> {
-    match op {
-        Op::Load(access) | Op::Store(access) => access.atomic.map(|_| access),
-        Op::AtomicRmw(_, access) | Op::CmpXchg(access) => Some(access),
-        _ => None,
-    }
 }
 
 fn expand(
@@ -42,7 +34,11 @@ fn expand(
         bail!(builder.blame(inst), "an atomic operation needs 1, 2, 4 or 8 bytes, aligned to their size");
     }
     let is_direct = bytes >= 4 && !matches!(op, Op::AtomicRmw(operation, _) if !is_native(operation));
-    let old = if builder.ty(pointer) == Type::Ptr(AddressSpace::Private) {
+    let is_unshared = match builder.ty(pointer) {
+        Type::Ptr(AddressSpace::Constant) => matches!(op, Op::Load(_)),
+        pointer => pointer == Type::Ptr(AddressSpace::Private),
+    };
+    let old = if is_unshared {
         let plain = Access { atomic: None, ..access };
         let old = builder.load(ty, pointer, plain);
         if let Some(new) = atomic_update(builder, inst, old) {

@@ -1,7 +1,7 @@
 //! Repairs to the shape of the flow graph.
 
 use ir::analysis::{Cfg, Dominators};
-use ir::{Block, Builder, EntitySet, Function, IntPredicate, Span, Type};
+use ir::{Block, Builder, Function, IntPredicate, SecondaryMap, Span, Type};
 
 use crate::util::cycles;
 
@@ -9,9 +9,18 @@ use crate::util::cycles;
 pub(crate) fn split_critical_edges(func: &mut Function) {
     func.remove_unreachable_blocks();
     let (cfg, count) = (Cfg::new(func), func.layout.len());
+    let mut middles: SecondaryMap<Block, Option<Block>> = SecondaryMap::new();
     for &join in cfg.order().iter().filter(|&&block| cfg.predecessors(block).len() > 1) {
-        for &from in cfg.predecessors(join).iter().filter(|&&from| cfg.successors(from).len() > 1) {
-            func.split_predecessors(join, &[from]);
+        for &from in cfg.predecessors(join) {
+            middles[from] = (cfg.successors(from).len() > 1).then(|| {
+                let (middle, span) = (func.add_block(None), func.span_of(func.terminator(from)));
+                Builder::new(func, middle, span).jump(join);
+                func.retarget(from, join, middle);
+                middle
+            });
+        }
+        for phi in func.phis(join).to_vec() {
+            func.targets_mut(phi).iter_mut().for_each(|from| *from = middles[*from].unwrap_or(*from));
         }
     }
     if func.layout.len() > count {
@@ -29,32 +38,38 @@ pub(crate) fn fix_irreducible(func: &mut Function) {
     if cfg.order().iter().all(|&block| cfg.predecessors(block).iter().all(|&from| is_natural(block, from))) {
         return;
     }
+    // Each round takes one level of nesting. Its cycles are disjoint, so one view of the graph serves them all.
     let mut regions = vec![cfg.order().to_vec()];
-    while let Some(region) = regions.pop() {
-        let found = cycles(&region, &|block| cfg.successors(block));
-        for mut cycle in found {
-            let mut inside = EntitySet::new();
-            inside.extend(cycle.iter().copied());
-            let is_entry = |&block: &Block| cfg.predecessors(block).iter().any(|&from| !inside.contains(from));
+    while !regions.is_empty() {
+        regions = regions.iter().flat_map(|region| cycles(region, &|block| cfg.successors(block))).collect();
+        let mut cycle_of: SecondaryMap<Block, Option<usize>> = SecondaryMap::new();
+        for (index, cycle) in regions.iter().enumerate() {
+            cycle.iter().for_each(|&block| cycle_of[block] = Some(index));
+        }
+        let block_count = func.layout.len();
+        for (index, cycle) in regions.iter_mut().enumerate() {
+            let is_inside = |block: Block| cycle_of[block] == Some(index);
+            let is_entry = |&block: &Block| cfg.predecessors(block).iter().any(|&from| !is_inside(from));
             let entries: Vec<Block> = cycle.iter().copied().filter(is_entry).collect();
-            if let [header] = entries[..] {
-                cycle.retain(|&block| block != header);
-            } else {
-                add_dispatcher(func, &cfg, &entries, &inside);
-                cfg = Cfg::new(func);
+            match entries[..] {
+                [header] => cycle.retain(|&block| block != header),
+                _ => add_dispatcher(func, &cfg, &entries, &is_inside),
             }
-            regions.push(cycle);
+        }
+        if func.layout.len() > block_count {
+            func.commit();
+            cfg = Cfg::new(func);
         }
     }
     func.sort_blocks();
 }
 
-fn add_dispatcher(func: &mut Function, cfg: &Cfg, entries: &[Block], inside: &EntitySet<Block>) {
+fn add_dispatcher(func: &mut Function, cfg: &Cfg, entries: &[Block], is_inside: &dyn Fn(Block) -> bool) {
     let header = func.add_block(Some("dispatch".into()));
     // The ways in and the ways round need gates of their own: a shared one would be an entry again.
     let mut gates: Vec<(Block, usize)> = Vec::new();
     for (number, &entry) in entries.iter().enumerate() {
-        let sides: (Vec<Block>, Vec<Block>) = cfg.predecessors(entry).iter().partition(|&&from| inside.contains(from));
+        let sides: (Vec<Block>, Vec<Block>) = cfg.predecessors(entry).iter().partition(|&&from| is_inside(from));
         gates.extend([sides.0, sides.1].map(|side| (func.split_predecessors(entry, &side), number)));
     }
     let mut builder = Builder::new(func, header, Span::NONE);
@@ -78,5 +93,4 @@ fn add_dispatcher(func: &mut Function, cfg: &Cfg, entries: &[Block], inside: &En
         builder.branch(is_wanted, pair[0], next);
         builder.block = next;
     }
-    func.commit();
 }

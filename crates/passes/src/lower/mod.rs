@@ -26,12 +26,12 @@ pub(crate) use flow::{fix_irreducible, split_critical_edges};
 pub use integers::legalize_integers;
 pub(crate) use memory_intrinsics::{lower_memory_intrinsics, lower_moves_and_sets, repeat_byte};
 pub use merge_accesses::merge_accesses;
-pub use portability::check_portable;
+pub use portability::{check_no_recursion, check_portable};
 pub use printf::{PrintfFormat, lower_printf, string_at};
 pub(crate) use private_globals::localize_private_globals;
 pub use scalarize::scalarize;
 pub use sub_groups::{expand_sub_groups, fold_identity, fold_step, group_fold};
-pub(crate) use switch::lower_switch;
+pub use switch::lower_switch;
 pub(crate) use written_arguments::copy_written_arguments;
 
 /// The most bytes that a target moves in one access, given the address space and what is known of the address.

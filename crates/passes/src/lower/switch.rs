@@ -14,32 +14,38 @@ struct Cases {
     target: Block,
 }
 
-pub(crate) fn lower_switch(func: &mut Function) {
+/// Leaves the switches that have fewer than `min_cases`.
+pub fn lower_switch(func: &mut Function, min_cases: usize) {
+    let is_lowered = |switch: Value| func.op(switch) == Op::Switch && func.args(switch).len() > min_cases;
     let switches: Vec<Block> =
-        func.layout.iter().copied().filter(|&block| func.op(func.terminator(block)) == Op::Switch).collect();
-    for &block in &switches {
+        func.layout.iter().copied().filter(|&block| is_lowered(func.terminator(block))).collect();
+    if switches.is_empty() {
+        return;
+    }
+    // The blocks that now branch to a target in place of a switch's block.
+    let mut sources: FxHashMap<(Block, Block), Vec<Block>> = FxHashMap::default();
+    for block in switches {
         let switch = func.terminator(block);
         let (tested, default, ranges) = (func.arg(switch, 0), func.targets(switch)[0], ranges(func, switch));
         func.blocks[block].insts.pop();
         let first_new = func.layout.len();
         search(&mut Builder::new(func, block, func.span_of(switch)), tested, &ranges, default);
-
-        let mut sources: FxHashMap<Block, Vec<Block>> = FxHashMap::default();
         for &from in [block].iter().chain(&func.layout[first_new..]) {
-            func.successors(from).iter().for_each(|&target| sources.entry(target).or_default().push(from));
+            func.successors(from).iter().for_each(|&target| sources.entry((block, target)).or_default().push(from));
         }
-        for target in func.targets(switch).to_vec() {
-            let sources = sources.remove(&target).unwrap_or_default();
-            for phi in func.phis(target).to_vec().into_iter().filter(|_| !sources.is_empty()) {
-                let value = func.incoming_from(phi, block);
-                func.retain_incoming(phi, |from| from != block);
-                sources.iter().for_each(|&from| func.add_incoming(phi, from, value));
+    }
+    for block in func.layout.clone() {
+        for phi in func.phis(block).to_vec() {
+            let (mut predecessors, mut values) = (Vec::new(), Vec::new());
+            for (from, value) in func.incoming(phi) {
+                predecessors.extend_from_slice(sources.get(&(from, block)).map_or(&[from][..], Vec::as_slice));
+                values.resize(predecessors.len(), value);
             }
+            func.set_args(phi, &values);
+            func.set_targets(phi, &predecessors);
         }
     }
-    if !switches.is_empty() {
-        func.sort_blocks();
-    }
+    func.sort_blocks();
 }
 
 /// In unsigned order, but for constants of over 64 bits, which come first.

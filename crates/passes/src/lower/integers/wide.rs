@@ -14,7 +14,7 @@ fn is_wide(func: &Function, value: Value) -> bool {
 
 pub(super) fn split(func: &mut Function, types: &Types) -> Result {
     if func.all_insts().any(|inst| func.op(inst) == Op::Switch && is_wide(func, func.arg(inst, 0))) {
-        crate::lower::lower_switch(func);
+        crate::lower::lower_switch(func, 0);
     }
     func.rewrite(|b, inst| match b.op(inst) {
         Op::Binary(op) if op.is_integer_division() && is_wide(b, inst) => {
