@@ -24,12 +24,18 @@ static T soft_sqrt(T x) {
     root = fma(fma(-root, root, scaled), half_inverse, root);
     root *= is_tiny ? 0x1p-128 : 1;
 #else
-    bool is_tiny = x < 0x1p-96f;
-    T scaled = x * (is_tiny ? 0x1p32f : 1), estimate = native_sqrt(scaled);
+    bool is_tiny = x < 0x1p-64f;
+    T scaled = x * (is_tiny ? 0x1p96f : 1), estimate = native_sqrt(scaled);
     T below = from_bits(as_bits(estimate) - 1), above = from_bits(as_bits(estimate) + 1);
-    T root = fma(-below, estimate, scaled) <= 0 ? below : estimate;
-    root = fma(-above, estimate, scaled) > 0 ? above : root;
-    root *= is_tiny ? 0x1p-16f : 1;
+#if NATIVE_FMA
+    bool is_high = fma(-below, estimate, scaled) <= 0, is_low = fma(-above, estimate, scaled) > 0;
+#else
+    // Halves of 12 bits have exact products.
+    T high = from_bits(as_bits(estimate) & ~0xfff), low = estimate - high;
+    T rest = scaled - high * high - 2 * high * low - low * low;
+    bool is_high = rest <= (below - estimate) * estimate, is_low = rest > (above - estimate) * estimate;
+#endif
+    T root = (is_low ? above : is_high ? below : estimate) * (is_tiny ? 0x1p-48f : 1);
 #endif
     return (x == 0) | (x == INF) ? x : root;
 }
