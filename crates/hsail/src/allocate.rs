@@ -11,31 +11,51 @@ use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use cranelift_entity::SecondaryMap;
-use ir::Block;
+use ir::analysis::Loop;
+use ir::{Block, Partition};
 
-use crate::machine::{Class, Code, Exit, Inst, MachineBlock, Operand, Register, Variables};
+use crate::copies::{hoist_copies, order_copies};
+use crate::machine::{Class, Code, Exit, Operand, Register, Variables};
 
 pub(crate) fn allocate_registers(code: &mut Code, _: &mut Variables) {
     let intervals = Intervals::new(code);
     let assigned = assign(code, &intervals);
-    let rename = |register: &mut Register| register.number = assigned[register.number as usize];
+    rename(code, &assigned);
+
+    // For each register, the intervals of the values that it holds, in order.
+    let mut tenants = code.register_counts.map(|count| vec![Vec::new(); count as usize]);
+    for &(Register { class, number }, start) in &intervals.definitions {
+        tenants[class as usize][assigned[number as usize] as usize].push((start, intervals.ends[number as usize]));
+    }
+    hoist_copies(code, &|Register { class, number }, block| {
+        let (tenants, exit) = (&tenants[class as usize][number as usize], intervals.block_ends[block] - 1);
+        tenants[..tenants.partition_point(|&(start, _)| start <= exit)].last().is_none_or(|&(_, end)| end < exit)
+    });
+
     let mut needs_spare = [false; 3];
+    for &block in &code.layout {
+        order_copies(&mut code.blocks[block], code.register_counts, &mut needs_spare);
+    }
+    for class in Class::ALL {
+        code.register_counts[class as usize] += u32::from(needs_spare[class as usize]);
+    }
+}
+
+fn rename(code: &mut Code, assigned: &[u32]) {
+    let rename = |register: &mut Register| register.number = assigned[register.number as usize];
     for &block in &code.layout {
         let block = &mut code.blocks[block];
         let in_insts = block.insts.iter_mut().flat_map(|inst| &mut inst.operands);
         in_insts.filter_map(Operand::register_mut).for_each(rename);
-        for (to, from) in &mut block.copies {
+        block.copies.retain_mut(|(to, from)| {
             rename(to);
             from.register_mut().into_iter().for_each(rename);
-        }
+            *from != Operand::Register(*to)
+        });
         if let Exit::Branch { condition, .. } = &mut block.exit {
             rename(condition);
         }
         block.phis.clear();
-        order_copies(block, code.register_counts, &mut needs_spare);
-    }
-    for class in Class::ALL {
-        code.register_counts[class as usize] += u32::from(needs_spare[class as usize]);
     }
 }
 
@@ -46,6 +66,7 @@ struct Intervals {
     ends: Vec<u32>,
     /// The first member of each register's web.
     webs: Vec<u32>,
+    block_ends: SecondaryMap<Block, u32>,
 }
 
 impl Intervals {
@@ -58,21 +79,24 @@ impl Intervals {
             block_ends[block] = position;
         }
         let mut homes = vec![code.layout[0]; count];
-        let mut this = Intervals { definitions: Vec::new(), ends: vec![0; count], webs: (0..count as u32).collect() };
+        let (mut definitions, mut ends) = (Vec::new(), vec![0; count]);
+        // The loops around the block at hand, the outermost first.
+        let mut around: Vec<Loop> = Vec::new();
         for &block in &code.layout {
             let (data, loops) = (&code.blocks[block], &code.loops);
+            around.truncate(around.partition_point(|&id| loops.contains(id, block)));
+            around.extend(loops.headed_by(block));
             let mut visit =
                 |read: &mut dyn Iterator<Item = Register>, written: &mut dyn Iterator<Item = Register>, at| {
                     for number in read.map(|register| register.number as usize) {
-                        let around = std::iter::successors(loops.innermost(block), |&id| loops[id].parent);
-                        let outermost = around.take_while(|&id| !loops.contains(id, homes[number])).last();
-                        let last_block = outermost.and_then(|id| loops.blocks(id).last());
-                        this.ends[number] = this.ends[number].max(last_block.map_or(at, |&last| block_ends[last]));
+                        let outermost = around.get(around.partition_point(|&id| loops.contains(id, homes[number])));
+                        let last_block = outermost.and_then(|&id| loops.blocks(id).last());
+                        ends[number] = ends[number].max(last_block.map_or(at, |&last| block_ends[last]));
                     }
                     for register in written {
-                        this.definitions.push((register, at));
+                        definitions.push((register, at));
                         // A result that nothing reads still must not share with its neighbours.
-                        (homes[register.number as usize], this.ends[register.number as usize]) = (block, at + 1);
+                        (homes[register.number as usize], ends[register.number as usize]) = (block, at + 1);
                     }
                 };
             let start = block_ends[block] - data.insts.len() as u32 - 2;
@@ -84,24 +108,13 @@ impl Intervals {
             let mut read = data.copies.iter().filter_map(|copy| copy.1.register()).chain(condition);
             visit(&mut read, &mut std::iter::empty(), block_ends[block] - 1);
         }
+        let mut webs = Partition::new(count);
         for &(to, from) in code.layout.iter().flat_map(|&block| &code.blocks[block].copies) {
             if let Some(from) = from.register() {
-                let (first, second) = (this.web_of(to.number), this.web_of(from.number));
-                this.webs[first.max(second) as usize] = first.min(second);
+                webs.join(to.number, from.number);
             }
         }
-        for number in 0..count {
-            this.webs[number] = this.webs[this.webs[number] as usize];
-        }
-        this
-    }
-
-    fn web_of(&mut self, mut number: u32) -> u32 {
-        while self.webs[number as usize] != number {
-            self.webs[number as usize] = self.webs[self.webs[number as usize] as usize];
-            number = self.webs[number as usize];
-        }
-        number
+        Intervals { definitions, ends, webs: webs.into_classes(), block_ends }
     }
 }
 
@@ -137,7 +150,7 @@ impl File {
 
 /// The physical number for each virtual one.
 fn assign(code: &mut Code, intervals: &Intervals) -> Vec<u32> {
-    let Intervals { definitions, ends, webs } = intervals;
+    let Intervals { definitions, ends, webs, .. } = intervals;
     let mut web_ends = vec![0; ends.len()];
     for (&web, &end) in webs.iter().zip(ends) {
         web_ends[web as usize] = end.max(web_ends[web as usize]);
@@ -161,42 +174,4 @@ fn assign(code: &mut Code, intervals: &Intervals) -> Vec<u32> {
     }
     code.register_counts = files.map(|file| file.release_of.len() as u32);
     assigned
-}
-
-/// Turns a block's simultaneous copies into moves, and breaks each cycle with the first register past `counts`.
-fn order_copies(block: &mut MachineBlock, counts: [u32; 3], needs_spare: &mut [bool; 3]) {
-    let mut copies = std::mem::take(&mut block.copies);
-    copies.retain(|&(to, from)| from != Operand::Register(to));
-    let key = |register: Register| register.number << 2 | register.class as u32;
-    copies.sort_unstable_by_key(|&(to, _)| key(to));
-    let writer_of = |from: Operand| copies.binary_search_by_key(&key(from.register()?), |&(to, _)| key(to)).ok();
-    // For each copy, the copy that overwrites its source, and how many still read its destination.
-    let mut blocked: Vec<Option<usize>> = copies.iter().map(|&(_, from)| writer_of(from)).collect();
-    let mut readers = vec![0u32; copies.len()];
-    blocked.iter().flatten().for_each(|&writer| readers[writer] += 1);
-    let mut is_done = vec![false; copies.len()];
-    let span = block.exit_span;
-    for in_cycle in [false, true] {
-        for first in 0..copies.len() {
-            if in_cycle && !is_done[first] {
-                let (to, from) = copies[first];
-                let spare = Register { number: counts[to.class as usize], ..to };
-                needs_spare[to.class as usize] = true;
-                block.insts.push(Inst::copy(spare, from, span));
-                copies[first].1 = Operand::Register(spare);
-            }
-            let mut next =
-                if in_cycle && !is_done[first] { release(&mut blocked, &mut readers, first) } else { Some(first) };
-            while let Some(index) = next.filter(|&index| readers[index] == 0 && !is_done[index]) {
-                block.insts.push(Inst::copy(copies[index].0, copies[index].1, span));
-                is_done[index] = true;
-                next = release(&mut blocked, &mut readers, index);
-            }
-        }
-    }
-}
-
-/// Notes that a copy has read its source, and returns the copy that was waiting to overwrite it.
-fn release(blocked: &mut [Option<usize>], readers: &mut [u32], copy: usize) -> Option<usize> {
-    blocked[copy].take().inspect(|&writer| readers[writer] -= 1)
 }

@@ -5,7 +5,7 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 use ir::{Block, Span};
 
-use crate::machine::{Code, Exit, Inst, MachineBlock, Operand, Register, Variables};
+use crate::machine::{Code, Exit, Inst, MachineBlock, Operand, Opposite, Register, Variables};
 use crate::opcodes::Opcode;
 
 impl Inst {
@@ -27,10 +27,12 @@ pub(crate) fn place_branches(code: &mut Code, _: &mut Variables) {
         let otherwise = match std::mem::take(&mut block.exit) {
             Exit::Written => continue,
             Exit::Jump(target) => destination(target),
-            Exit::Branch { condition, targets, can_invert } => {
+            Exit::Branch { condition, targets } => {
                 let [mut taken, mut otherwise] = targets.map(destination);
-                if can_invert && Some(taken) == next {
-                    invert(block, condition);
+                if !block.inversion.is_empty() && Some(taken) == next {
+                    for Opposite { index, opcode, suffix } in std::mem::take(&mut block.inversion) {
+                        (block.insts[index].opcode, block.insts[index].suffix) = (opcode, suffix);
+                    }
                     (taken, otherwise) = (otherwise, taken);
                 }
                 block.insts.push(Inst::branch(condition, taken, block.exit_span));
@@ -58,18 +60,4 @@ fn bypass_empty_blocks(code: &mut Code) -> SecondaryMap<Block, Option<Block>> {
     }
     code.layout.retain(|&block| forwarded[block].is_none());
     forwarded
-}
-
-/// Makes the `cmp` that sets a condition test the opposite.
-fn invert(block: &mut MachineBlock, condition: Register) {
-    let compare = block.insts.iter_mut().rfind(|inst| inst.written().any(|register| register == condition));
-    let suffix = &mut compare.expect("the block sets its condition").suffix;
-    let (test, types) = suffix[1..].split_once('_').expect("a comparison has a test and types");
-    let ordered = test.strip_suffix('u');
-    let pairs = [["eq", "ne"], ["lt", "ge"], ["le", "gt"], ["num", "nan"]];
-    let opposite =
-        pairs.iter().find_map(|pair| Some(pair[1 - pair.iter().position(|&word| word == ordered.unwrap_or(test))?]));
-    let opposite = opposite.expect("every test has an opposite");
-    let takes_nan = types.contains('f') && ordered.is_none() && opposite.len() == 2;
-    *suffix = format!("_{opposite}{}_{types}", if takes_nan { "u" } else { "" });
 }

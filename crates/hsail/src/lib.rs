@@ -5,13 +5,14 @@
 
 mod allocate;
 mod branches;
+mod copies;
 mod machine;
 mod opcodes;
 mod print;
 mod select;
 mod spill;
 
-use ir::{AddressSpace, AtomicOp, Builder, Function, Listing, Module, Op, PointerWidths, Result, Type, Value};
+use ir::{AddressSpace, Align, AtomicOp, Function, Listing, Module, Op, PointerWidths, Result, Type};
 use passes::{Driver, Pass, Unit};
 
 use crate::machine::Program;
@@ -43,6 +44,7 @@ const LOWERING: &[Pass] = &[
     passes::SIMPLIFY,
     passes::GVN,
     passes::LICM,
+    Pass::optional("merge-accesses", |module, _| passes::merge_accesses(module, &widest_merged_access)),
     passes::DCE,
     passes::FIX_IRREDUCIBLE,
     passes::SPLIT_CRITICAL_EDGES,
@@ -56,7 +58,7 @@ const MACHINE_PIPELINE: &[Pass<Program, ()>] = &[
 
 pub fn compile(mut module: Module, driver: &mut Driver<'_>) -> Result<Listing> {
     driver.run(&mut module, PREPARATION)?;
-    let formats = passes::lower_printf(&mut module, &mut printf_buffer)?;
+    let formats = lower_printf(&mut module)?;
     driver.run(&mut module, LOWERING)?;
     let mut program = select::select(module, &formats, driver.settings)?;
     driver.report("select-instructions", &program);
@@ -73,11 +75,17 @@ fn has_atomic(operation: AtomicOp) -> bool {
     select::atomic_operation(operation).is_some()
 }
 
-fn printf_buffer(builder: &mut Builder<'_>, module: &mut Module) -> Value {
-    let ty = Type::Ptr(AddressSpace::Global);
-    let known = module.find_function(PRINTF_BUFFER);
-    let callee = known.unwrap_or_else(|| module.functions.push(Function::new(PRINTF_BUFFER.into(), ty)));
-    builder.push(Op::Call(callee), ty, &[])
+fn widest_merged_access(space: AddressSpace, align: Align) -> u64 {
+    // A finalizer can keep private words in registers, if they are accessed one by one.
+    if space == AddressSpace::Private { 0 } else { (4 * align.bytes()).min(16) }
+}
+
+fn lower_printf(module: &mut Module) -> Result<Vec<passes::PrintfFormat>> {
+    let (ty, mut callee) = (Type::Ptr(AddressSpace::Global), None);
+    passes::lower_printf(module, &mut |builder, module| {
+        let callee = *callee.get_or_insert_with(|| module.functions.push(Function::new(PRINTF_BUFFER.into(), ty)));
+        builder.push(Op::Call(callee), ty, &[])
+    })
 }
 
 /// What the instruction in a line of output does.

@@ -163,9 +163,15 @@ pub(crate) enum Exit {
     Branch {
         condition: Register,
         targets: [Block; 2],
-        /// The condition is a `cmp` of this block, and nothing else reads it.
-        can_invert: bool,
     },
+}
+
+/// What the instruction with this index in a block becomes when the block's condition is negated.
+#[derive(Clone)]
+pub(crate) struct Opposite {
+    pub(crate) index: usize,
+    pub(crate) opcode: Opcode,
+    pub(crate) suffix: String,
 }
 
 #[derive(Clone, Default)]
@@ -174,9 +180,11 @@ pub(crate) struct MachineBlock {
     pub(crate) label: String,
     pub(crate) phis: Vec<Register>,
     pub(crate) insts: Vec<Inst>,
-    /// What the next block's phis take, all at once. Only a block that ends in a jump has any.
+    /// What the next block's phis take, all at once. Selection gives them only to a block that ends in a jump.
     pub(crate) copies: Vec<(Register, Operand)>,
     pub(crate) exit: Exit,
+    /// Empty unless the block ends in a branch whose condition can be negated in place.
+    pub(crate) inversion: Vec<Opposite>,
     pub(crate) exit_span: Span,
 }
 

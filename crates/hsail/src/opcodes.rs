@@ -42,6 +42,7 @@ opcodes! {
     Trunc       "trunc"       "Rounds a float toward zero.";
     Rint        "rint"        "Rounds a float to the nearest integer, with ties to even.";
     Sqrt        "sqrt"        "Gives the correctly rounded square root.";
+    NRcp        "nrcp"        "Approximates 1 over a value.";
     NSqrt       "nsqrt"       "Approximates the square root.";
     NRsqrt      "nrsqrt"      "Approximates 1 over the square root.";
     NSin        "nsin"        "Approximates the sine.";
@@ -56,6 +57,7 @@ opcodes! {
     Shl         "shl"         "Shifts left, by a count that is taken modulo the width.";
     Shr         "shr"         "Shifts right. A signed type fills with the sign, an unsigned one with zeros.";
     BitAlign    "bitalign"    "Shifts two joined words right, the first being the low one, and keeps the low word.";
+    BitExtract  "bitextract"  "Takes the bits at an offset and of a width. A signed type extends their sign.";
     BitRev      "bitrev"      "Reverses the order of the bits.";
     PopCount    "popcount"    "Counts the set bits.";
     FirstBit    "firstbit"    "Counts the zeros above the highest set bit, or gives -1 if none is set.";
@@ -72,7 +74,7 @@ opcodes! {
     Atomic      "atomic"      "Does one indivisible operation on memory, and gives the old value.";
     AtomicNoRet "atomicnoret" "Does one indivisible operation on memory, with no result.";
     MemFence    "memfence"    "Orders this work-item's memory accesses for the others of a scope.";
-    ImageFence  "imagefence"  "Lets this work-item read what it wrote to images.";
+    ImageFence  "imagefence"  "Orders this work-item's accesses to images.";
     Barrier     "barrier"     "Waits for every work-item of the work-group.";
     WaveBarrier "wavebarrier" "Waits for every work-item of the wavefront.";
 

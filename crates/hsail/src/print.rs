@@ -35,7 +35,7 @@ impl Printer<'_> {
             match block.exit {
                 Exit::Written => {}
                 Exit::Jump(target) => self.instruction(&Inst::jump(target, block.exit_span)),
-                Exit::Branch { condition, targets: [if_true, if_false], .. } => {
+                Exit::Branch { condition, targets: [if_true, if_false] } => {
                     self.instruction(&Inst::branch(condition, if_true, block.exit_span));
                     self.instruction(&Inst::jump(if_false, block.exit_span));
                 }

@@ -1,14 +1,11 @@
-//! Arithmetic, comparisons and conversions.
+//! Arithmetic and conversions.
 
-use ir::{
-    AddressSpace, BinaryOp, CastOp, FloatPredicate, Function, IntPredicate, Op, Type, Value, bit_mask, sign_extend,
-};
+use ir::{AddressSpace, BinaryOp, CastOp, Flags, Function, Op, Type, Value, bit_mask, sign_extend};
 
-use super::{Held, Selector, Typed};
+use super::patterns::Pattern;
+use super::{Held, Selector, Typed, U32};
 use crate::machine::{Operand, Operands};
 use crate::opcodes::Opcode;
-
-const U32: Typed = Typed('u', 32);
 
 /// The load, parameter or call that a narrow value comes from, or else the value itself.
 pub(super) fn loaded_as(func: &Function, value: Value) -> Value {
@@ -33,13 +30,22 @@ impl Selector<'_, '_> {
     }
 
     pub(super) fn binary(&mut self, inst: Value, op: BinaryOp) -> Operand {
-        let (func, [left, right]) = (self.func, self.func.operands(inst));
-        let (opcode, letter, args): (_, _, &[Value]) = match op {
-            BinaryOp::Add if self.fused.contains(left) => {
-                (Opcode::Mad, 'u', &[func.arg(left, 0), func.arg(left, 1), right])
+        let (func, [left, mut right]) = (self.func, self.func.operands(inst));
+        match self.patterns.of(inst) {
+            Some(Pattern::MultiplyAdd(args)) => {
+                let sources = args.map(|arg| self.operand(arg));
+                return self.compute(Opcode::Mad, self.typed('u', func.ty(inst)), &sources);
             }
-            BinaryOp::Add if self.fused.contains(right) => {
-                (Opcode::Mad, 'u', &[func.arg(right, 0), func.arg(right, 1), left])
+            Some(Pattern::Field { source, offset, width, letter }) => {
+                let sources = [self.operand(source), Operand::u32(offset.into()), Operand::u32(width.into())];
+                return self.compute(Opcode::BitExtract, self.typed(letter, func.ty(inst)), &sources);
+            }
+            Some(Pattern::WrappingShift { count }) => right = count,
+            None => {}
+        }
+        let (opcode, letter, args): (_, _, &[Value]) = match op {
+            BinaryOp::FDiv if func.ty(inst) == Type::Float && func.flags(inst).contains(Flags::APPROXIMATE) => {
+                return self.divide_roughly(left, right);
             }
             BinaryOp::Sub if func.as_int(left) == Some(0) => (Opcode::Neg, 's', &[right]),
             BinaryOp::Xor if func.as_int(right) == Some(-1) => (Opcode::Not, 'b', &[left]),
@@ -66,23 +72,13 @@ impl Selector<'_, '_> {
         self.arithmetic(opcode, ty, &sources)
     }
 
-    pub(super) fn compare_integers(&mut self, inst: Value, predicate: IntPredicate) -> Operand {
-        let test = ["eq", "ne", "gt", "ge", "lt", "le"][predicate.unsigned() as usize];
-        let ty = self.func.ty(self.func.arg(inst, 0));
-        let letter = if predicate.is_signed() { 's' } else { 'u' };
-        let (sources, compared) = (self.func.operands::<2>(inst).map(|arg| self.operand(arg)), self.typed(letter, ty));
-        self.produce(Opcode::Cmp, format!("_{test}_b1{compared}"), 1, &sources)
-    }
-
-    pub(super) fn compare_floats(&mut self, inst: Value, predicate: FloatPredicate) -> Operand {
-        const TESTS: [&str; 14] =
-            ["eq", "gt", "ge", "lt", "le", "ne", "num", "nan", "equ", "gtu", "geu", "ltu", "leu", "neu"];
-        let Some(test) = TESTS.get((predicate as usize).wrapping_sub(1)) else {
-            return Operand::Immediate((predicate == FloatPredicate::True).into(), Type::BOOL);
-        };
-        let compared = self.typed('f', self.func.ty(self.func.arg(inst, 0)));
-        let sources = self.func.operands::<2>(inst).map(|arg| self.operand(arg));
-        self.produce(Opcode::Cmp, format!("_{test}_b1{compared}"), 1, &sources)
+    fn divide_roughly(&mut self, dividend: Value, divisor: Value) -> Operand {
+        let [left, right] = [dividend, divisor].map(|value| self.operand(value));
+        let reciprocal = self.compute(Opcode::NRcp, Typed('f', 32), &[right]);
+        if self.func.as_float(dividend) == Some(1.0) {
+            return reciprocal;
+        }
+        self.arithmetic(Opcode::Mul, Typed('f', 32), &[left, reciprocal])
     }
 
     pub(super) fn cast(&mut self, inst: Value, op: CastOp) -> Operand {

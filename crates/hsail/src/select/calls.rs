@@ -2,9 +2,9 @@
 
 use ir::{AddressSpace, Align, Convention, Func, Function, Initializer, Namer, Param, Result, Symbol, Type, Value};
 
-use super::declarations::Scope;
+use super::declarations::ModuleScope;
 use super::memory::Place;
-use super::{Held, Selector, Typed, identifier};
+use super::{Held, Selector, Typed};
 use crate::machine::{Address, Operand, Segment};
 use crate::opcodes::Opcode;
 use crate::{CYCLE_COUNTER, PRINTF_BUFFER};
@@ -36,7 +36,7 @@ struct Argument {
     declaration: String,
 }
 
-impl Scope<'_> {
+impl ModuleScope<'_> {
     fn frame(&mut self, func: &Function, segment: Segment, namer: &mut Namer) -> Result<Frame> {
         let mut declare = |name: &str, ty: Type, align: Option<Align>| {
             let types = &self.module.types;
@@ -48,7 +48,7 @@ impl Scope<'_> {
             } else {
                 Align::of((self.stored_bits(ty) / 8).into())
             };
-            let (name, align) = (identifier(namer, "%", name), align.map_or(natural, |align| align.max(natural)));
+            let (name, align) = (namer.identifier("%", name), align.map_or(natural, |align| align.max(natural)));
             let (variable, declaration) = self.declare(name.clone(), segment, ty, align, func.span)?;
             Ok(Argument { place: Place { segment, address: Address::of(variable), align }, name, declaration })
         };

@@ -1,8 +1,8 @@
 //! Images and samplers, from HSAIL's `IMAGE` extension.
 
-use ir::{ImageDimension, ImageType, Intrinsic, Result, Type, Value};
+use ir::{ImageDimension, ImageType, Intrinsic, Result, SamplerBits, Type, Value};
 
-use super::declarations::image_type;
+use super::variables::image_type;
 use super::{Held, Selector, Typed, vector, vector_modifier};
 use crate::machine::{Address, Operand, Operands, Segment};
 use crate::opcodes::Opcode;
@@ -25,7 +25,9 @@ impl Selector<'_, '_> {
     pub(super) fn image_intrinsic(&mut self, inst: Value, intrinsic: Intrinsic) -> Result<Option<Held>> {
         let (func, args) = (self.func, self.func.args(inst));
         self.scope.uses_images = true;
-        let Type::Image(image) = func.ty(args[0]) else { return Ok(Some(self.sampler(func.constant_arg(inst, 0)))) };
+        let Type::Image(image) = func.ty(args[0]) else {
+            return Ok(Some(self.sampler(SamplerBits(func.constant_arg(inst, 0)))));
+        };
         if image.multisampled {
             return self.refuse("HSAIL has no multisampled images");
         }
@@ -87,12 +89,11 @@ impl Selector<'_, '_> {
         vector(&(0..count.into()).map(lane).collect::<Operands>())
     }
 
-    fn sampler(&mut self, bits: u64) -> Held {
-        let coordinates = if bits & 1 == 0 { "unnormalized" } else { "normalized" };
-        let filter = if bits & 0x20 == 0 { "nearest" } else { "linear" };
-        let modes = ["undefined", "clamp_to_edge", "clamp_to_border", "repeat", "mirrored_repeat"];
-        // Only normalised coordinates can repeat.
-        let addressing = modes[..if bits & 1 == 0 { 3 } else { 5 }].get(bits as usize >> 1 & 7).unwrap_or(&modes[0]);
+    fn sampler(&mut self, bits: SamplerBits) -> Held {
+        const MODES: [&str; 5] = ["undefined", "clamp_to_edge", "clamp_to_border", "repeat", "mirrored_repeat"];
+        let coordinates = if bits.is_normalized() { "normalized" } else { "unnormalized" };
+        let (filter, addressing) =
+            (if bits.is_linear() { "linear" } else { "nearest" }, MODES[bits.addressing() as usize]);
         let value = format!(" = samp(coord = {coordinates}, filter = {filter}, addressing = {addressing})");
         let address = Address::of(self.scope.literal("samp", "sampler", value));
         Held::Scalar(self.produce(Opcode::Ld, "_readonly_samp".into(), 64, &[Operand::Address(address)]))

@@ -1,12 +1,10 @@
 //! Intrinsics on numbers, on the grid, and across a wavefront.
 
-use ir::{Flags, Function, Intrinsic, Op, Ordering, Result, Scope, Traits, Type, Value};
+use ir::{Flags, Function, Intrinsic, Op, Result, Scope, Traits, Type, Value};
 
-use super::{Held, Selector, Typed};
+use super::{Held, Selector, Typed, U32};
 use crate::machine::{Operand, Operands};
 use crate::opcodes::Opcode;
-
-const U32: Typed = Typed('u', 32);
 
 /// Whether HSAIL has instructions for an intrinsic or `frem`.
 pub(crate) fn is_native(func: &Function, inst: Value) -> bool {
@@ -133,20 +131,6 @@ impl Selector<'_, '_> {
         let dimension: Operands = self.func.args(inst).iter().map(|&arg| self.operand(arg)).collect();
         let answer = self.compute(opcode, U32, &dimension);
         self.resize(answer, 32, self.width(self.func.ty(inst)))
-    }
-
-    /// A barrier itself orders no memory.
-    fn barrier(&mut self, inst: Value) {
-        const IMAGE_FENCE: u64 = 4;
-        let (scope, fences) = (Scope::ALL[self.func.constant_arg(inst, 0) as usize], self.func.constant_arg(inst, 1));
-        if fences & IMAGE_FENCE != 0 {
-            self.scope.uses_images = true;
-            self.push(Opcode::ImageFence, "", 0, &[]);
-        }
-        let [before, after] = if fences == 0 { [Ordering::Relaxed; 2] } else { [Ordering::Release, Ordering::Acquire] };
-        self.fence(before, scope);
-        self.push(if scope <= Scope::SubGroup { Opcode::WaveBarrier } else { Opcode::Barrier }, "", 0, &[]);
-        self.fence(after, scope);
     }
 
     fn lane_mask(&mut self, vote: Operand) -> Operands {

@@ -1,40 +1,13 @@
-//! Addresses, loads, stores and atomics.
+//! Addresses, loads and stores.
 
-use ir::{Access, AddressSpace, Align, AtomicOp, Op, Ordering, Result, Scope, Type, Value, sign_extend};
+use ir::{Access, AddressSpace, Align, Ordering, Result, Scope, Type, Value, sign_extend};
 
-use super::{Held, Selector, Typed, identifier, member, vector, vector_modifier};
+use super::{Held, Selector, Typed, member, vector, vector_modifier};
 use crate::machine::{Address, Class, Operand, Operands, Segment};
 use crate::opcodes::Opcode;
 
 pub(super) const MAX_ALIGN: Align = Align::of(256);
 const MAX_LANES: usize = 4;
-
-/// The modifier, and the kind of type that goes with it.
-pub(crate) fn atomic_operation(operation: AtomicOp) -> Option<(&'static str, char)> {
-    Some(match operation {
-        AtomicOp::Xchg => ("exch", 'b'),
-        AtomicOp::Add => ("add", 'u'),
-        AtomicOp::Sub => ("sub", 'u'),
-        AtomicOp::And => ("and", 'b'),
-        AtomicOp::Or => ("or", 'b'),
-        AtomicOp::Xor => ("xor", 'b'),
-        AtomicOp::SMax => ("max", 's'),
-        AtomicOp::SMin => ("min", 's'),
-        AtomicOp::UMax => ("max", 'u'),
-        AtomicOp::UMin => ("min", 'u'),
-        AtomicOp::IncWrap => ("wrapinc", 'u'),
-        AtomicOp::DecWrap => ("wrapdec", 'u'),
-        _ => return None,
-    })
-}
-
-fn order_modifier(ordering: Ordering) -> &'static str {
-    ["rlx", "scacq", "screl", "scar", "scar"][ordering as usize]
-}
-
-fn scope_modifier(scope: Scope) -> &'static str {
-    ["wave", "wave", "wg", "agent", "system"][scope as usize]
-}
 
 /// The first lane and the number of lanes of each instruction that moves a type.
 /// Three lanes go as two and one: GCC's BRIG front end miscompiles a `v3` access.
@@ -66,7 +39,7 @@ impl Place {
 
 impl Selector<'_, '_> {
     pub(super) fn alloca(&mut self, inst: Value, ty: Type, align: Align) -> Result<Held> {
-        let name = identifier(&mut self.locals, "%", self.func.name_of(inst).map_or("stack", |name| name));
+        let name = self.locals.identifier("%", self.func.name_of(inst).map_or("stack", |name| name));
         let (variable, text) = self.scope.declare(name, Segment::Private, ty, align, self.span)?;
         self.head.set_span(self.span);
         writeln!(self.head, "\t{text};");
@@ -110,7 +83,7 @@ impl Selector<'_, '_> {
     }
 
     /// The assembler wants a register of the segment's width, and a variable's offset inside the variable.
-    fn address_operand(&mut self, segment: Segment, mut address: Address, bytes: u64) -> Operand {
+    pub(super) fn address_operand(&mut self, segment: Segment, mut address: Address, bytes: u64) -> Operand {
         let width = self.scope.address_width(segment);
         if let Some(register) = address.register.filter(|register| register.class != Class::for_bits(width)) {
             let from = Typed('s', register.class.bits());
@@ -142,13 +115,16 @@ impl Selector<'_, '_> {
             return self.refuse("an HSAIL image or sampler has 64 bits, which do not fit in this module's variables");
         }
         let place = self.place(func.accessed_pointer(inst).expect("an access has a pointer"), access.align);
-        match func.op(inst) {
-            Op::Load(_) if access.atomic.is_none() => self.load(place, ty, self.sign_extended.contains(inst)).map(Some),
-            Op::Store(_) if access.atomic.is_none() => {
+        // HSAIL has no `volatile`, but a finalizer must do every relaxed atomic too.
+        let is_word = !ty.is_vector() && matches!(ty.bits(), 32 | 64) && 8 * access.align.bytes() >= ty.bits().into();
+        let is_watched = access.volatile && is_word && matches!(place.segment, Segment::Global | Segment::Group);
+        match func.op(inst).atomicity().or(is_watched.then_some((Ordering::Relaxed, Scope::Device))) {
+            Some(atomicity) => Ok(self.atomic(inst, place, atomicity)),
+            None if func.ty(inst) != Type::Void => self.load(place, ty, self.sign_extended.contains(inst)).map(Some),
+            None => {
                 let value = self.hold(func.arg(inst, 0));
                 self.store(place, ty, &value).map(|()| None)
             }
-            _ => self.atomic(inst, place, access.atomic.unwrap_or((Ordering::Relaxed, Scope::System))),
         }
     }
 
@@ -224,42 +200,5 @@ impl Selector<'_, '_> {
             _ => format!("{lanes}{segment}_align({align}){width}_{lane}"),
         };
         Ok((suffix, self.address_operand(segment, address, count as u64 * u64::from(bytes))))
-    }
-
-    fn atomic(&mut self, inst: Value, place: Place, (ordering, scope): (Ordering, Scope)) -> Result<Option<Held>> {
-        let (func, bits) = (self.func, self.func.accessed_type(inst).bits());
-        if place.segment == Segment::Readonly {
-            return self.load(place, func.ty(inst), false).map(Some);
-        }
-        let args = func.args(inst);
-        let (operation, letter, ordering, args) = match func.op(inst) {
-            Op::Load(_) => {
-                ("ld", 'b', if ordering.acquires() { Ordering::Acquire } else { Ordering::Relaxed }, &[][..])
-            }
-            Op::Store(_) => {
-                ("st", 'b', if ordering.releases() { Ordering::Release } else { Ordering::Relaxed }, &args[..1])
-            }
-            Op::AtomicRmw(operation, _) => {
-                let (operation, letter) = atomic_operation(operation).expect("other atomics are expanded");
-                (operation, letter, ordering, &args[1..])
-            }
-            _ => ("cas", 'b', ordering, &args[1..]),
-        };
-        let scope = scope_modifier(if place.segment == Segment::Group { scope.min(Scope::WorkGroup) } else { scope });
-        let suffix = format!("_{operation}{}_{}_{scope}_{letter}{bits}", place.segment, order_modifier(ordering));
-        let mut sources =
-            Operands::from_slice(&[self.address_operand(place.segment, place.address, u64::from(bits) / 8)]);
-        sources.extend(args.iter().map(|&arg| self.operand(arg)));
-        if self.use_counts[inst] == 0 && !matches!(operation, "ld" | "exch" | "cas") {
-            self.push(Opcode::AtomicNoRet, suffix, 0, &sources);
-            return Ok(None);
-        }
-        Ok(Some(Held::Scalar(self.produce(Opcode::Atomic, suffix, bits, &sources))))
-    }
-
-    pub(super) fn fence(&mut self, ordering: Ordering, scope: Scope) {
-        if ordering != Ordering::Relaxed {
-            self.push(Opcode::MemFence, format!("_{}_{}", order_modifier(ordering), scope_modifier(scope)), 0, &[]);
-        }
     }
 }

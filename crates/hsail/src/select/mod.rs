@@ -4,37 +4,55 @@
 //! flow and no critical edges.
 
 mod arithmetic;
+mod atomics;
 mod calls;
+mod conditions;
 mod declarations;
 mod images;
 mod intrinsics;
 mod memory;
+mod patterns;
+mod variables;
 
 use std::fmt;
 use std::rc::Rc;
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use ir::analysis::{Cfg, Dominators, Loops};
-use ir::{
-    AddressSpace, BinaryOp, Block, CastOp, Function, Listing, Module, Namer, Op, Result, Span, Type, Value, bail,
-};
+use ir::{AddressSpace, Block, CastOp, Function, Listing, Module, Namer, Op, Result, Span, Type, Value, bail};
 use passes::Settings;
+use smallvec::SmallVec;
 
-use self::declarations::Scope;
+pub(crate) use self::atomics::atomic_operation;
+use self::declarations::ModuleScope;
 pub(crate) use self::intrinsics::is_native;
-pub(crate) use self::memory::atomic_operation;
+use self::patterns::Patterns;
 use crate::machine::{Address, Class, Code, Exit, Inst, MachineBlock, Operand, Operands, Program, Register};
 use crate::opcodes::Opcode;
 
 pub(crate) fn select(mut module: Module, formats: &[passes::PrintfFormat], settings: &Settings) -> Result<Program> {
     for func in module.functions.values_mut().filter(|func| func.has_body()) {
         func.remove_trivial_phis();
-        func.sort_blocks();
     }
-    let mut scope = Scope::new(&module, settings)?;
+    let mut scope = ModuleScope::new(&module, settings)?;
     let functions =
         module.definitions().map(|(id, _)| Selector::new(&mut scope, id).function()).collect::<Result<_>>()?;
     Ok(scope.finish(functions, formats))
+}
+
+/// Orders the blocks, with each loop in one piece. The block on a split edge comes straight after its branch, so
+/// that what it copies is not held through the other arm, whose results can then take the same registers.
+fn lay_out(func: &Function) -> Loops {
+    let is_edge = |block: Block| func.insts(block).len() == 1 && func.successors(block).len() == 1;
+    let mut successors: SecondaryMap<Block, SmallVec<[Block; 2]>> = SecondaryMap::new();
+    for &block in &func.layout {
+        successors[block] = match *func.successors(block) {
+            [first, second] if is_edge(second) && !is_edge(first) => [second, first].into(),
+            ref targets => targets.into(),
+        };
+    }
+    let cfg = Cfg::from_edges(func.entry(), func.blocks.len(), &|block| &successors[block]);
+    Loops::new(&cfg, &Dominators::new(&cfg))
 }
 
 /// Where selection keeps an IR value.
@@ -51,6 +69,8 @@ enum Held {
 #[derive(Clone, Copy)]
 struct Typed(char, u32);
 
+const U32: Typed = Typed('u', 32);
+
 impl fmt::Display for Typed {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "_{}{}", self.0, self.1)
@@ -58,7 +78,7 @@ impl fmt::Display for Typed {
 }
 
 struct Selector<'s, 'm> {
-    scope: &'s mut Scope<'m>,
+    scope: &'s mut ModuleScope<'m>,
     id: ir::Func,
     func: &'m Function,
     head: Listing,
@@ -70,8 +90,9 @@ struct Selector<'s, 'm> {
     use_counts: SecondaryMap<Value, u32>,
     /// Narrow values that are best loaded with their sign.
     sign_extended: EntitySet<Value>,
-    /// Products that become part of a `mad`.
-    fused: EntitySet<Value>,
+    patterns: Patterns,
+    /// Where the instruction that gives each truth value stands.
+    condition_sites: SecondaryMap<Value, Option<(Block, usize)>>,
     /// The names that start with `%`.
     locals: Namer,
     frame: calls::Frame,
@@ -81,15 +102,12 @@ fn namer() -> Namer {
     Namer::new(|c| c.is_ascii_alphanumeric() || c == '_' || c == '.', ".")
 }
 
-/// A unique name with its sigil.
-fn identifier(namer: &mut Namer, sigil: &str, wanted: &str) -> String {
-    let starts_well = wanted.starts_with(|c: char| c != '.' && !c.is_ascii_digit());
-    sigil.to_owned() + &if starts_well { namer.unique(wanted) } else { namer.unique(&format!("_{wanted}")) }
-}
-
 impl<'s, 'm> Selector<'s, 'm> {
-    fn new(scope: &'s mut Scope<'m>, id: ir::Func) -> Self {
+    fn new(scope: &'s mut ModuleScope<'m>, id: ir::Func) -> Self {
         let func = &scope.module.functions[id];
+        let extensions = func.all_insts().filter(|&inst| func.op(inst) == Op::Cast(CastOp::SExt));
+        let mut sign_extended = EntitySet::new();
+        sign_extended.extend(extensions.map(|inst| arithmetic::loaded_as(func, func.arg(inst, 0))));
         Selector {
             scope,
             id,
@@ -101,8 +119,9 @@ impl<'s, 'm> Selector<'s, 'm> {
             virtual_count: 0,
             held: SecondaryMap::with_capacity(func.value_count()),
             use_counts: func.use_counts(),
-            sign_extended: EntitySet::new(),
-            fused: EntitySet::new(),
+            sign_extended,
+            patterns: Patterns::default(),
+            condition_sites: SecondaryMap::new(),
             locals: namer(),
             frame: calls::Frame::default(),
         }
@@ -110,12 +129,14 @@ impl<'s, 'm> Selector<'s, 'm> {
 
     fn function(mut self) -> Result<Code> {
         let func = self.func;
-        self.survey();
+        let loops = lay_out(func);
+        let layout = loops.nested_order().to_vec();
+        self.patterns = Patterns::find(func, &layout, &self.use_counts);
         self.enter()?;
         let mut labels = namer();
-        for (index, &block) in func.layout.iter().enumerate() {
+        for (index, &block) in layout.iter().enumerate() {
             let name = func.blocks[block].name.as_deref().map_or_else(|| format!("BB{index}"), str::to_owned);
-            self.blocks[block].label = identifier(&mut labels, "", &name);
+            self.blocks[block].label = labels.identifier("", &name);
             for &phi in func.phis(block) {
                 let register = self.new_register(self.width(func.ty(phi)));
                 self.blocks[block].phis.push(register);
@@ -123,59 +144,41 @@ impl<'s, 'm> Selector<'s, 'm> {
             }
         }
         let mut incoming: SecondaryMap<Block, Vec<(Value, Value)>> = SecondaryMap::new();
-        for &phi in func.layout.iter().flat_map(|&block| func.phis(block)) {
+        for &phi in layout.iter().flat_map(|&block| func.phis(block)) {
             func.incoming(phi).for_each(|(from, value)| incoming[from].push((phi, value)));
         }
-        for &block in &func.layout {
+        for &block in &layout {
             self.block = block;
             for &inst in &func.insts(block)[func.phis(block).len()..] {
                 self.span = func.blame(inst);
+                let before = self.blocks[block].insts.len();
                 self.held[inst] = self.instruction(inst)?;
+                if func.ty(inst) == Type::BOOL && self.blocks[block].insts.len() > before {
+                    self.condition_sites[inst] = Some((block, self.blocks[block].insts.len() - 1));
+                }
             }
             for &(phi, value) in incoming[block].iter().filter(|&&(_, value)| func.op(value) != Op::Undef) {
                 let copy = (self.register(phi), self.operand(value).untyped());
                 self.blocks[block].copies.push(copy);
             }
         }
-        let cfg = Cfg::new(func);
         Ok(Code {
             head: self.head,
-            layout: func.layout.clone(),
+            layout,
             blocks: self.blocks,
-            loops: Loops::new(&cfg, &Dominators::new(&cfg)),
+            loops,
             virtual_count: self.virtual_count,
             register_counts: [0; 3],
         })
     }
 
-    /// Finds the instructions whose selection depends on their users.
-    fn survey(&mut self) {
-        let func = self.func;
-        let homes = func.defining_blocks();
-        for inst in func.all_insts() {
-            match func.op(inst) {
-                Op::Cast(CastOp::SExt) => self.sign_extended.extend([arithmetic::loaded_as(func, func.arg(inst, 0))]),
-                Op::Binary(BinaryOp::Add) => {
-                    let is_own_product = |&arg: &Value| {
-                        func.op(arg) == Op::Binary(BinaryOp::Mul)
-                            && self.use_counts[arg] == 1
-                            && homes[arg] == homes[inst]
-                    };
-                    self.fused.extend(func.args(inst).iter().copied().find(is_own_product));
-                }
-                _ => {}
-            }
-        }
-    }
-
     fn instruction(&mut self, inst: Value) -> Result<Option<Held>> {
         let func = self.func;
         let result = match func.op(inst) {
-            _ if self.fused.contains(inst) => return Ok(None),
+            _ if self.patterns.is_absorbed(inst) => return Ok(None),
             Op::Binary(op) => self.binary(inst, op),
             Op::FNeg => self.lanewise(inst, Opcode::Neg, 'f'),
-            Op::ICmp(predicate) => self.compare_integers(inst, predicate),
-            Op::FCmp(predicate) => self.compare_floats(inst, predicate),
+            Op::ICmp(_) | Op::FCmp(_) => self.compare(inst),
             Op::Cast(op) => self.cast(inst, op),
             Op::Select => {
                 let sources = func.operands::<3>(inst).map(|arg| self.operand(arg).untyped());
@@ -207,13 +210,8 @@ impl<'s, 'm> Selector<'s, 'm> {
         self.blocks[self.block].exit_span = self.span;
         self.blocks[self.block].exit = match (func.args(inst), func.targets(inst)) {
             (&[condition], &[if_true, if_false]) if if_true != if_false => {
-                let register = self.register(condition);
-                let insts = &self.blocks[self.block].insts;
-                let is_own_cmp =
-                    insts.iter().rev().any(|inst| inst.opcode == Opcode::Cmp && inst.written().eq([register]));
-                let is_compare = matches!(func.op(condition), Op::ICmp(_) | Op::FCmp(_));
-                let can_invert = is_own_cmp && is_compare && self.use_counts[condition] == 1;
-                Exit::Branch { condition: register, targets: [if_true, if_false], can_invert }
+                self.blocks[self.block].inversion = self.inversion(condition).unwrap_or_default();
+                Exit::Branch { condition: self.register(condition), targets: [if_true, if_false] }
             }
             (_, &[target, ..]) => Exit::Jump(target),
             (result, []) => {
