@@ -30,7 +30,7 @@ define void @through_a_call(ptr addrspace(1) %passed) {
 }
 
 ; CHECK-LABEL: %byte_offset = OpFunction
-; CHECK: %field = OpInBoundsPtrAccessChain %_ptr_Function_float %slot %ulong_0 %uint_1
+; CHECK: %field = OpInBoundsAccessChain %_ptr_Function_float %slot %uint_1
 define float @byte_offset() {
   %slot = alloca %pair
   %field = getelementptr inbounds i8, ptr %slot, i64 4

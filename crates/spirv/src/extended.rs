@@ -106,11 +106,29 @@ pub(crate) fn instruction(func: &Function, inst: Value) -> Option<(&'static str,
         return None;
     }
     let row = ROWS.iter().find(|row| row.op == op)?;
-    let may_be_coarse = func.flags(inst).contains(Flags::APPROXIMATE) && func.ty(inst).scalar() == Type::Float;
-    Some((row.name, row.has_native_form && may_be_coarse))
+    Some((row.name, row.has_native_form && may_be_coarse(func, inst)))
 }
 
+pub(crate) fn may_be_coarse(func: &Function, inst: Value) -> bool {
+    func.flags(inst).contains(Flags::APPROXIMATE) && func.ty(inst).scalar() == Type::Float
+}
+
+/// Help for the instructions that stand for a division, a load or a store.
+const OTHERS: &[(&str, &str)] = &[
+    ("native_divide", "Gives x / y, as roughly as the device likes."),
+    ("native_recip", "Gives 1 / x, as roughly as the device likes."),
+    ("vloadn", "Reads a vector of n components, at a pointer that need only be aligned for one."),
+    ("vstoren", "Writes a vector, at a pointer that need only be aligned for one component."),
+    ("vload_half", "Reads a half, and gives it as a float."),
+    ("vload_halfn", "Reads n halves, and gives them as floats."),
+    ("vstore_half", "Writes a number as the nearest half."),
+    ("vstore_halfn", "Writes a vector's components as the nearest halves."),
+];
+
 pub(crate) fn help(name: &str) -> Option<String> {
+    if let Some(&(_, help)) = OTHERS.iter().find(|&&(other, _)| other == name) {
+        return Some(help.to_owned());
+    }
     let plain = name.strip_prefix("native_");
     let row = ROWS.iter().find(|row| row.name == plain.unwrap_or(name))?;
     let accuracy = if plain.is_some() { ", as roughly as the device likes" } else { "" };

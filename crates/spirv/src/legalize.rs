@@ -9,16 +9,15 @@ use ir::{
 };
 
 use crate::layout::{Layout, is_arithmetic};
+use crate::transfers::HalfTransfers;
 
 /// Whether an instruction can keep its vectors.
 pub(crate) fn has_legal_vectors(func: &Function, inst: Value) -> bool {
     let takes_bools = match func.op(inst) {
         Op::Binary(op) => matches!(op, BinaryOp::And | BinaryOp::Or | BinaryOp::Xor),
-        // Runtimes call their library to convert vectors, and few have it for `half`.
-        Op::Cast(op)
-            if op != CastOp::Bitcast
-                && [inst, func.arg(inst, 0)].iter().any(|&value| func.ty(value).scalar() == Type::Half) =>
-        {
+        // Runtimes call their library to convert vectors, and few have it for `half`. Conversions between floats wait
+        // for `legalize`, since they may be part of a load or a store.
+        Op::Cast(CastOp::FpToSi | CastOp::FpToUi | CastOp::SiToFp | CastOp::UiToFp) if involves_half(func, inst) => {
             return false;
         }
         Op::Cast(op) => matches!(op, CastOp::ZExt | CastOp::SExt),
@@ -30,16 +29,21 @@ pub(crate) fn has_legal_vectors(func: &Function, inst: Value) -> bool {
     };
     let is_legal = |&value: &Value| match func.ty(value) {
         ty @ Type::Vector(..) => is_arithmetic(ty) && (takes_bools || ty.bits() != 1),
-
         ty => !ty.is_int() || is_arithmetic(ty),
     };
     is_legal(&inst) && func.args(inst).iter().all(is_legal)
 }
 
+fn involves_half(func: &Function, cast: Value) -> bool {
+    [cast, func.arg(cast, 0)].iter().any(|&value| func.ty(value).scalar() == Type::Half)
+}
+
 pub(crate) fn legalize(module: &mut Module) -> Result {
     let mut layout = Layout::default();
     module.try_edit_all(|func, module| {
+        let halves = HalfTransfers::find(func);
         func.try_rewrite(|builder, inst| match builder.op(inst) {
+            Op::Cast(_) if halves.partner(inst).is_some() => Ok(Rewrite::Keep),
             Op::Load(_) | Op::Store(_) | Op::Gep(_) | Op::Cast(CastOp::IntToPtr) => {
                 legalize_memory(builder, inst, &mut layout, &module.types)
             }
@@ -66,6 +70,22 @@ fn legalize_value(builder: &mut Builder<'_>, inst: Value) -> Option<Value> {
         Op::Cast(op) if from.scalar() == Type::BOOL => {
             let (one, zero) = (builder.int(ty, if op == CastOp::SExt { -1 } else { 1 }), builder.zero(ty));
             builder.select(first, one, zero)
+        }
+        Op::Cast(op @ (CastOp::FpExt | CastOp::FpTrunc)) if ty.is_vector() && involves_half(builder, inst) => {
+            let convert = |index| {
+                let lane = builder.lane(first, index);
+                builder.cast(op, lane, ty.scalar())
+            };
+            let lanes: Operands = (0..ty.lanes()).map(convert).collect();
+            builder.compose(ty, &lanes)
+        }
+        // These are a `size_t` to begin with, and small.
+        Op::Cast(CastOp::ZExt)
+            if from == Type::I32
+                && matches!(builder.op(first), Op::Intrinsic(Intrinsic::LocalId | Intrinsic::LocalSize)) =>
+        {
+            let (op, dimension) = (builder.op(first), builder.arg(first, 0));
+            builder.push(op, ty, &[dimension])
         }
         Op::Intrinsic(intrinsic) if ty == Type::Half && intrinsic.traits().contains(Traits::LANEWISE) => {
             let args: Operands =

@@ -9,6 +9,7 @@ mod layout;
 mod legalize;
 mod opcodes;
 mod pointees;
+mod transfers;
 mod writer;
 
 use ir::{AtomicOp, Listing, Module, Result};
@@ -20,17 +21,27 @@ pub struct Options {
     pub version: Option<(u8, u8)>,
 }
 
+/// The most that one `OpSwitch` may have.
+const MAX_CASES: usize = 16_383;
+
 const PIPELINE: &[Pass] = &[
     Pass::required("check-portable", |module, _| passes::check_portable(module, "SPIR-V", &[])),
     passes::SEPARATE_CALLED_KERNELS,
     passes::LOCALIZE_PRIVATE_GLOBALS,
     passes::COPY_WRITTEN_ARGUMENTS,
+    Pass::required("check-recursion", |module, _| passes::check_no_recursion(module, "SPIR-V")),
     Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, has_atomic)),
     Pass::required("expand-intrinsics", |module, settings| (settings.expand_intrinsics)(module, &emit::is_native)),
     passes::LOWER_MOVES_AND_SETS,
     passes::LOWER_AGGREGATES,
     Pass::required("scalarize", |module, _| passes::scalarize(module, legalize::has_legal_vectors)),
     Pass::required("legalize-integers", |module, _| passes::legalize_integers(module, &layout::INTEGER_WIDTHS)),
+    Pass::required("lower-switch", |module, _| {
+        module.functions.values_mut().for_each(|func| passes::lower_switch(func, MAX_CASES + 1));
+        Ok(())
+    }),
+    // OpenCL lets a device refuse such loops.
+    passes::FIX_IRREDUCIBLE,
     Pass::required("spirv-legalize", |module, _| legalize::legalize(module)),
     passes::DCE,
 ];

@@ -102,7 +102,8 @@ opcodes! {
     CopyMemorySized "Copies this many bytes to the first pointer from the second.";
     PtrAccessChain  "Steps a pointer by whole elements, then into members. Nothing is read.";
     InBoundsPtrAccessChain "Steps a pointer by whole elements, then into members, and stays within its object.";
-    InBoundsAccessChain "Steps a pointer into members of what it points to.";
+    AccessChain     "Steps a pointer into members of what it points to. Nothing is read.";
+    InBoundsAccessChain "Steps a pointer into members of what it points to, and stays within its object.";
     PtrEqual        "Tests whether two pointers hold the same address.";
     PtrNotEqual     "Tests whether two pointers hold different addresses.";
 
@@ -155,6 +156,7 @@ opcodes! {
     FOrdLessThan    "Tests floats for <. A NaN makes it false.";
     FOrdLessThanEqual "Tests floats for <=. A NaN makes it false.";
     FOrdNotEqual    "Tests floats for !=. A NaN makes it false.";
+    IsNan           "Is true when the float is a NaN.";
     Ordered         "Is true when neither float is a NaN.";
     Unordered       "Is true when either float is a NaN.";
     FUnordEqual     "Tests floats for ==. A NaN makes it true.";

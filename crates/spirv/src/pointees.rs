@@ -6,16 +6,16 @@
 //! answer is only ever a preference: the emitter casts wherever a use needs another pointee.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
-use ir::{CastOp, Func, Function, Global, Intrinsic, Module, Op, Shape, Type, Types, Value};
+use ir::{CastOp, Func, Function, Global, Intrinsic, Module, Op, Partition, Shape, Type, Types, Value};
 use smallvec::SmallVec;
 
 use crate::layout::Layout;
+use crate::transfers::moves_lanes;
 
 pub(crate) struct Pointees {
     /// A function's nodes are its result, then each of its values.
     first_node: SecondaryMap<Func, u32>,
-    parents: Vec<u32>,
-    /// While joining, each class's hint at its root. Afterwards, each node's answer.
+    /// While joining, each class's hint at its first node. Afterwards, each node's answer.
     pointees: Vec<Option<Type>>,
 }
 
@@ -31,7 +31,7 @@ impl Pointees {
             first_node[id] = count;
             count += func.value_count() as u32 + 1;
         }
-        let mut this = Pointees { first_node, parents: (0..count).collect(), pointees: vec![None; count as usize] };
+        let mut this = Pointees { first_node, pointees: vec![None; count as usize] };
         let Module { functions, types, .. } = module;
         let mut flows = Vec::new();
         for (id, func) in functions.iter() {
@@ -40,10 +40,10 @@ impl Pointees {
                 this.list_flows(id, func, inst, functions, &mut flows);
             }
         }
-        flows.into_iter().for_each(|(from, to)| this.join(from, to));
-        for node in 0..count as usize {
-            let root = this.root(node);
-            this.pointees[node] = this.pointees[root];
+        let mut classes = Partition::new(count as usize);
+        flows.into_iter().for_each(|(from, to)| this.join(&mut classes, from, to));
+        for (node, class) in classes.into_classes().into_iter().enumerate() {
+            this.pointees[node] = this.pointees[class as usize];
         }
         for (id, func) in functions.iter() {
             for inst in func.all_insts().filter(|&inst| matches!(func.ty(inst), Type::Ptr(_))) {
@@ -96,7 +96,10 @@ impl Pointees {
                     hint(func.arg(inst, 0), Some(stepped));
                     hint(inst, Some(indexed_type(func, inst, stepped, types)));
                 }
-                _ => func.accessed_pointer(inst).into_iter().for_each(|to| hint(to, Some(func.accessed_type(inst)))),
+                _ => {
+                    let (Some(pointer), ty) = (func.accessed_pointer(inst), func.accessed_type(inst)) else { continue };
+                    hint(pointer, Some(if moves_lanes(func, inst, types) { ty.scalar() } else { ty }));
+                }
             }
         }
     }
@@ -130,20 +133,11 @@ impl Pointees {
         }
     }
 
-    fn root(&mut self, mut node: usize) -> usize {
-        while self.parents[node] as usize != node {
-            self.parents[node] = self.parents[self.parents[node] as usize];
-            node = self.parents[node] as usize;
-        }
-        node
-    }
-
-    fn join(&mut self, first: usize, second: usize) {
-        let (first, second) = (self.root(first), self.root(second));
-        let (left, right) = (self.pointees[first], self.pointees[second]);
+    fn join(&mut self, classes: &mut Partition, first: usize, second: usize) {
+        let [first, second] = [first, second].map(|node| classes.class_of(node as u32));
+        let [left, right] = [first, second].map(|class| self.pointees[class as usize]);
         if left.is_none() || right.is_none() || left == right {
-            self.parents[second] = first as u32;
-            self.pointees[first] = left.or(right);
+            self.pointees[classes.join(first, second) as usize] = left.or(right);
         }
     }
 

@@ -16,11 +16,35 @@ pub(super) fn global_types(module: &mut Module, layout: &mut Layout) -> Secondar
     for (global, data) in globals.iter() {
         let ty = layout.storage(data.ty, types);
         // A union may be initialised through a member that reaches into the padding of its type.
-        let loses_bytes =
-            matches!(&data.initializer, Initializer::Bytes { bytes, .. } if has_set_padding(ty, bytes, types));
-        chosen[global] = Some(if loses_bytes { bytes_for(ty, types) } else { ty });
+        chosen[global] = Some(match &data.initializer {
+            Initializer::Bytes { bytes, .. } if has_set_padding(ty, bytes, types) => {
+                in_rows(bytes_for(ty, types), types)
+            }
+            Initializer::Bytes { .. } => in_rows(ty, types),
+            _ => ty,
+        });
     }
     chosen
+}
+
+/// A type with the same layout at its start, in which no array is too long for one instruction to list.
+fn in_rows(ty: Type, types: &mut Types) -> Type {
+    const ROW_LENGTH: u64 = 1 << 12;
+    if can_be_listed(ty, types) {
+        return ty;
+    }
+    let has_whole_elements = matches!(ty, Type::Array(_)) && can_be_listed(types.member(ty, 0).0, types);
+    let array = if has_whole_elements { ty } else { bytes_for(ty, types) };
+    let row = types.array(types.member(array, 0).0, ROW_LENGTH);
+    types.array(row, types.member_count(array).div_ceil(ROW_LENGTH))
+}
+
+fn can_be_listed(ty: Type, types: &Types) -> bool {
+    match ty {
+        Type::Array(_) => types.member_count(ty) <= MAX_OPERANDS && can_be_listed(types.member(ty, 0).0, types),
+        Type::Struct(id) => types.struct_data(id).fields.iter().all(|&field| can_be_listed(field, types)),
+        _ => true,
+    }
 }
 
 /// `bytes` runs from the start of an object to the start of the next.
@@ -99,22 +123,22 @@ impl Emitter<'_> {
         id
     }
 
-    /// The constant of this type that lies at `offset` in an initialiser.
-    pub(super) fn image(&mut self, ty: Type, bytes: &[u8], offset: u64, addresses: &[AddressFixup]) -> Id {
+    /// The constant of this type that lies at `offset` in an initialiser. `addresses` are in order.
+    pub(super) fn constant_at(&mut self, ty: Type, bytes: &[u8], offset: u64, addresses: &[AddressFixup]) -> Id {
         let types = &self.module.types;
         let end = offset + types.store_size(ty);
         let own = bytes.get(offset as usize..bytes.len().min(end as usize)).unwrap_or_default();
-        let is_inside = |fixup: &&AddressFixup| (offset..end).contains(&fixup.offset);
-        let addresses: Vec<AddressFixup> = addresses.iter().filter(is_inside).copied().collect();
+        let [first, last] = [offset, end].map(|bound| addresses.partition_point(|fixup| fixup.offset < bound));
+        let addresses = &addresses[first..last];
         if addresses.is_empty() && own.iter().all(|&byte| byte == 0) {
             return self.scalar(ty, 0);
         }
         if types.member_count(ty) > 0 {
             let members = (0..types.member_count(ty)).map(|index| types.member(ty, index));
-            let members = members.map(|(member, at)| self.image(member, bytes, offset + at, &addresses)).collect();
+            let members = members.map(|(member, at)| self.constant_at(member, bytes, offset + at, addresses)).collect();
             return self.composite(ty, members);
         }
-        let bits = own.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        let bits = ir::little_endian(own);
         match (addresses.first(), ty) {
             (Some(&AddressFixup { target: Symbol::Global(global), addend, .. }), _) => self.address(ty, global, addend),
             (_, Type::Ptr(_)) => {

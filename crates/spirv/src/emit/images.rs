@@ -1,6 +1,6 @@
 //! Images and samplers.
 
-use ir::{ImageDimension, Intrinsic, Type, Value};
+use ir::{ImageDimension, Intrinsic, Op, SamplerBits, Type, Value};
 
 use super::Body;
 use crate::opcodes::Opcode;
@@ -12,19 +12,19 @@ const CLK_SNORM_INT8: u64 = 0x10D0;
 
 impl Body<'_, '_> {
     pub(super) fn sampler(&mut self, inst: Value) {
-        let (ty, bits) = (self.emitter.ty(Type::Sampler), self.func.constant_arg(inst, 0));
-        let modes = ["None", "ClampToEdge", "Clamp", "Repeat", "RepeatMirrored"];
-        let addressing = modes.get(bits as usize >> 1 & 7).unwrap_or(&"None");
-        let filter = if bits & 0x20 == 0 { "Nearest" } else { "Linear" };
-        let sampler = self.emitter.once(Opcode::ConstantSampler, &[], &[bits], &mut |emitter| {
-            emitter.global("literal_sampler", Opcode::ConstantSampler, operands![ty, *addressing, bits & 1, filter])
+        let (ty, bits) = (self.emitter.ty(Type::Sampler), SamplerBits(self.func.constant_arg(inst, 0)));
+        let addressing = ["None", "ClampToEdge", "Clamp", "Repeat", "RepeatMirrored"][bits.addressing() as usize];
+        let (is_normalized, filter) =
+            (u64::from(bits.is_normalized()), if bits.is_linear() { "Linear" } else { "Nearest" });
+        let sampler = self.emitter.once(Opcode::ConstantSampler, &[], &[bits.0], &mut |emitter| {
+            emitter.global("literal_sampler", Opcode::ConstantSampler, operands![ty, addressing, is_normalized, filter])
         });
         self.values[inst] = Some(sampler);
     }
 
     pub(super) fn read_image(&mut self, inst: Value) {
         let func = self.func;
-        if func.op(inst) == ir::Op::Intrinsic(ir::Intrinsic::ImageRead) {
+        if func.op(inst) == Op::Intrinsic(Intrinsic::ImageRead) {
             let [image, coordinates] = self.ids(inst);
             return self.define(inst, Opcode::ImageRead, operands![image, coordinates]);
         }

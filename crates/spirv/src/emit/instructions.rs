@@ -1,13 +1,14 @@
 //! Blocks, control flow and arithmetic.
 
-use ir::{BinaryOp, Block, CastOp, IntPredicate, Op, Type, Value};
+use ir::{BinaryOp, Block, CastOp, Flags, FloatPredicate, IntPredicate, Op, Type, Value};
 
 use super::Body;
+use super::types::MAX_OPERANDS;
+use crate::extended;
 use crate::opcodes::Opcode;
 use crate::writer::{Id, Operand, OperandList, Section, operands};
 
 const UNDEFINED_COMPONENT: u32 = u32::MAX;
-const MAX_CASES: usize = 16_383;
 
 impl Body<'_, '_> {
     pub(super) fn blocks(&mut self) {
@@ -98,11 +99,13 @@ impl Body<'_, '_> {
         let args = func.args(inst);
         self.emitter.out.span = func.blame(inst);
         match func.op(inst) {
-            Op::Binary(BinaryOp::FRem) => self.library_call(inst),
+            Op::Binary(BinaryOp::FRem) => self.extended_instruction(inst),
             Op::Binary(op) => self.binary(inst, op),
             Op::FNeg => self.forward(inst, Opcode::FNegate, args),
             Op::ICmp(predicate) => self.compare_integers(inst, predicate),
+            Op::FCmp(FloatPredicate::Uno) if args[0] == args[1] => self.forward(inst, Opcode::IsNan, &args[..1]),
             Op::FCmp(predicate) => self.forward(inst, FLOAT_COMPARISONS[predicate as usize - 1], args),
+            Op::Cast(_) if self.halves.partner(inst).is_some() => {}
             Op::Cast(op) => self.cast(inst, op),
             Op::Select => {
                 if matches!(func.ty(inst), Type::Image(_) | Type::Sampler | Type::Event) {
@@ -113,6 +116,10 @@ impl Body<'_, '_> {
                 self.define(inst, Opcode::Select, operands![condition, if_true, if_false]);
             }
             Op::Phi => {
+                if 2 * args.len() as u64 > MAX_OPERANDS {
+                    self.emitter
+                        .refuse(format!("in SPIR-V at most {} paths can bring a value to one place", MAX_OPERANDS / 2));
+                }
                 let mut operands = OperandList::new();
                 for (from, value) in func.incoming(inst) {
                     let reserved = self.phi_operands.get(&(inst, from)).copied();
@@ -184,12 +191,23 @@ impl Body<'_, '_> {
                 return self.forward(inst, if is_logic { Opcode::LogicalNot } else { Opcode::Not }, &[left]);
             }
             BinaryOp::Sub if func.as_int(left) == Some(0) => return self.forward(inst, Opcode::SNegate, &[right]),
+            BinaryOp::FDiv if extended::may_be_coarse(func, inst) => {
+                return match func.as_float(left) {
+                    Some(1.0) => self.call_library(inst, "native_recip", &[right]),
+                    _ => self.call_library(inst, "native_divide", &[left, right]),
+                };
+            }
             BinaryOp::And if is_logic => Opcode::LogicalAnd,
             BinaryOp::Or if is_logic => Opcode::LogicalOr,
             BinaryOp::Xor if is_logic => Opcode::LogicalNotEqual,
             _ => BINARY[op as usize],
         };
         self.forward(inst, opcode, &[left, right]);
+        let allowed = FAST_MATH.iter().filter(|&&(flags, _)| op.is_float() && func.flags(inst).contains(flags));
+        if let Some(mode) = allowed.map(|&(_, word)| word.to_owned()).reduce(|mode, word| mode + "|" + &word) {
+            let id = self.id(inst);
+            self.emitter.decorate(operands![id, "FPFastMathMode", &*mode]);
+        }
     }
 
     fn compare_integers(&mut self, inst: Value, predicate: IntPredicate) {
@@ -237,9 +255,6 @@ impl Body<'_, '_> {
                 self.write(Opcode::BranchConditional, operands![condition, if_true, if_false]);
             }
             (Op::Switch, [selector, cases @ ..], [default, targets @ ..]) => {
-                if cases.len() > MAX_CASES {
-                    self.emitter.refuse(format!("a SPIR-V switch has at most {MAX_CASES} cases"));
-                }
                 let mut operands = OperandList::from_slice(operands![self.id(*selector), *default]);
                 for (&case, &target) in cases.iter().zip(targets) {
                     operands.extend_from_slice(operands![func.as_bits(case).expect("a case is a constant"), target]);
@@ -256,6 +271,16 @@ impl Body<'_, '_> {
         }
     }
 }
+
+/// There is no such table for integers: where the IR's promise not to wrap is broken, as it may be in code that was
+/// moved out of a branch, only the result is lost, but in SPIR-V all behaviour would be undefined.
+const FAST_MATH: [(Flags, &str); 5] = [
+    (Flags::NO_NANS, "NotNaN"),
+    (Flags::NO_INFINITIES, "NotInf"),
+    (Flags::NO_SIGNED_ZEROS, "NSZ"),
+    (Flags::ALLOW_RECIPROCAL, "AllowRecip"),
+    (Flags::FAST, "Fast"),
+];
 
 /// In the order of [`BinaryOp`].
 const BINARY: [Opcode; 17] = {
@@ -298,7 +323,7 @@ const INTEGER_COMPARISONS: [Opcode; 10] = {
     ]
 };
 
-/// In the order of [`ir::FloatPredicate`], without `false` and `true`.
+/// In the order of [`FloatPredicate`], without `false` and `true`.
 const FLOAT_COMPARISONS: [Opcode; 14] = {
     use Opcode::*;
     [

@@ -6,7 +6,7 @@ use super::{Body, groups};
 use crate::extended;
 use crate::layout::is_arithmetic;
 use crate::opcodes::Opcode;
-use crate::writer::{Id, Operand, OperandList, Section, operands};
+use crate::writer::{Id, OperandList, operands};
 
 /// Whether SPIR-V has an instruction for an intrinsic or `frem`.
 pub(crate) fn is_native(func: &Function, inst: Value) -> bool {
@@ -63,27 +63,26 @@ impl Body<'_, '_> {
             Intrinsic::ImageFormat | Intrinsic::ImageOrder => self.image_channels(inst, intrinsic),
             _ => match built_in_name(intrinsic) {
                 Some(name) => self.read_built_in(inst, name),
-                None => self.library_call(inst),
+                None => self.extended_instruction(inst),
             },
         }
     }
 
-    pub(super) fn library_call(&mut self, inst: Value) {
+    pub(super) fn extended_instruction(&mut self, inst: Value) {
         let func = self.func;
         let (name, is_coarse) = extended::instruction(func, inst).expect("other intrinsics are expanded");
         let args = &func.args(inst)[usize::from(name == "rotate")..];
         if name == "printf" && func.ty(args[0]) != Type::Ptr(AddressSpace::Constant) {
             self.emitter.refuse("the format of 'printf' must be in constant memory".into());
         }
-        let library = *self.emitter.library.get_or_insert_with(|| {
-            let id = self.emitter.out.new_id(Some("std"));
-            self.emitter.out.write(Section::Imports, Some(id), Opcode::ExtInstImport, &[Operand::Quoted("OpenCL.std")]);
-            id
-        });
         let coarse = is_coarse.then(|| format!("native_{name}"));
-        let mut operands = OperandList::from_slice(operands![library, coarse.as_deref().unwrap_or(name)]);
+        self.call_library(inst, coarse.as_deref().unwrap_or(name), args);
+    }
+
+    pub(super) fn call_library(&mut self, inst: Value, name: &str, args: &[Value]) {
+        let mut operands = OperandList::from_slice(operands![self.emitter.library(), name]);
         operands.extend(args.iter().map(|&arg| self.operand(arg, Type::I8).into()));
-        let natural = if name == "printf" { Type::I32 } else { func.ty(inst) };
+        let natural = if name == "printf" { Type::I32 } else { self.func.ty(inst) };
         self.define_resized(inst, natural, Opcode::ExtInst, &operands);
     }
 

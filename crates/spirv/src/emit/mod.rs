@@ -1,11 +1,13 @@
 //! Writes a legal module. This file has its outline: variables, functions and entry points.
 
+mod atomics;
 mod constants;
 mod groups;
 mod images;
 mod instructions;
 mod intrinsics;
 mod memory;
+mod pointers;
 mod types;
 
 use cranelift_entity::SecondaryMap;
@@ -15,12 +17,13 @@ use ir::{
 };
 use rustc_hash::FxHashMap;
 
+pub(crate) use self::atomics::atomic_opcode;
 pub(crate) use self::intrinsics::is_native;
-pub(crate) use self::memory::atomic_opcode;
 use crate::Options;
 use crate::layout::Layout;
 use crate::opcodes::Opcode;
 use crate::pointees::Pointees;
+use crate::transfers::HalfTransfers;
 use crate::writer::{Id, Operand, OperandList, Section, Writer, operands};
 
 pub(crate) fn emit(mut module: Module, options: &Options) -> Result<Listing> {
@@ -32,6 +35,7 @@ pub(crate) fn emit(mut module: Module, options: &Options) -> Result<Listing> {
         pointees: &pointees,
         global_types,
         has_1_4: options.version >= Some((1, 4)),
+        has_read_write_images: module.has_read_write_images(),
         out: Writer::new(),
         error: None,
         types: FxHashMap::default(),
@@ -56,6 +60,7 @@ struct Emitter<'m> {
     pointees: &'m Pointees,
     global_types: SecondaryMap<Global, Option<Type>>,
     has_1_4: bool,
+    has_read_write_images: bool,
     out: Writer,
     /// The first thing that could not be written. Writing goes on, so that types need no `?`.
     error: Option<Diagnostic>,
@@ -81,6 +86,7 @@ struct Body<'e, 'm> {
     values: SecondaryMap<Value, Option<Id>>,
     labels: SecondaryMap<Block, Option<Id>>,
     block: Block,
+    halves: HalfTransfers,
     /// A pointer with another pointee, as far as a block has made one. Phis reserve theirs in advance.
     casts: FxHashMap<(Block, Value, Type), Id>,
     /// The casts that a block owes to the phis after it.
@@ -126,6 +132,15 @@ impl Emitter<'_> {
         id
     }
 
+    /// Imports `OpenCL.std`.
+    fn library(&mut self) -> Id {
+        *self.library.get_or_insert_with(|| {
+            let id = self.out.new_id(Some("std"));
+            self.out.write(Section::Imports, Some(id), Opcode::ExtInstImport, &[Operand::Quoted("OpenCL.std")]);
+            id
+        })
+    }
+
     fn decorate(&mut self, operands: &[Operand<'_>]) {
         self.out.write(Section::Decorations, None, Opcode::Decorate, operands);
     }
@@ -169,7 +184,11 @@ impl Emitter<'_> {
         let pointer = self.pointer_type(data.space, ty);
         let mut operands = OperandList::from_slice(operands![pointer, types::storage_class(data.space)]);
         match &data.initializer {
-            Initializer::Bytes { bytes, addresses } => operands.push(self.image(ty, bytes, 0, addresses).into()),
+            Initializer::Bytes { bytes, addresses } => {
+                let mut addresses = addresses.clone();
+                addresses.sort_unstable_by_key(|fixup| fixup.offset);
+                operands.push(self.constant_at(ty, bytes, 0, &addresses).into());
+            }
             Initializer::Zero if data.space != AddressSpace::Local => operands.push(self.scalar(ty, 0).into()),
             _ => {}
         }
@@ -221,6 +240,7 @@ impl Emitter<'_> {
                 values,
                 labels: SecondaryMap::new(),
                 block: func.entry(),
+                halves: HalfTransfers::find(func),
                 casts: FxHashMap::default(),
                 owed_casts: SecondaryMap::new(),
                 phi_operands: FxHashMap::default(),
@@ -283,11 +303,11 @@ fn is_exported(data: &ir::GlobalData) -> bool {
     data.linkage != Linkage::Internal && data.space != AddressSpace::Local && data.initializer != Initializer::Imported
 }
 
-/// SPIR-V lets a device fuse any product into a sum, unless the kernel says otherwise.
+/// SPIR-V lets a device fuse any product into a sum, unless the kernel says otherwise. The device may find the two
+/// across negations, lanes, memory and calls, so either one is enough.
 fn forbids_contraction(func: &Function) -> bool {
     func.all_insts().any(|inst| {
-        matches!(func.op(inst), Op::Binary(BinaryOp::FAdd | BinaryOp::FSub))
+        matches!(func.op(inst), Op::Binary(BinaryOp::FAdd | BinaryOp::FSub | BinaryOp::FMul))
             && !func.flags(inst).contains(Flags::CONTRACT)
-            && func.args(inst).iter().any(|&arg| func.op(arg) == Op::Binary(BinaryOp::FMul))
     })
 }

@@ -56,14 +56,22 @@ impl Emitter<'_> {
             Type::I16 => self.number("ushort", Some("Int16"), ty),
             Type::I32 => self.number("uint", None, ty),
             Type::I64 => self.number("ulong", Some("Int64"), ty),
-            Type::Half => self.number("half", Some("Float16"), ty),
+            Type::Half => {
+                self.out.require("Float16");
+                self.half()
+            }
             Type::Float => self.number("float", None, ty),
             Type::Double => self.number("double", Some("Float64"), ty),
             Type::Ptr(space) => {
                 if space == AddressSpace::Generic {
                     self.out.require("GenericPointer");
                 }
-                let pointee = self.ty(pointee);
+                let pointee = if pointee == Type::Half {
+                    self.out.require("Float16Buffer");
+                    self.half()
+                } else {
+                    self.ty(pointee)
+                };
                 self.pointer_to(storage_class(space), pointee)
             }
             Type::Vector(_, lanes) if is_arithmetic(ty) => {
@@ -101,6 +109,11 @@ impl Emitter<'_> {
             Type::Int(bits) => self.missing_type(&format!("i{bits}")),
             Type::Foreign(foreign) => self.missing_type(types.foreign_spelling(foreign)),
         }
+    }
+
+    /// Every device can point to a `half`, but only some have it as a value.
+    fn half(&mut self) -> Id {
+        self.once(Opcode::TypeFloat, &[], &[], &mut |this| this.number("half", None, Type::Half))
     }
 
     fn missing_type(&mut self, spelling: &str) -> Id {
