@@ -26,3 +26,12 @@ kernel void order(global int *out, read_only image2d_t image, int bias) { *out =
 kernel void integers(read_only image2d_t from, sampler_t nearest, write_only image2d_t to) {
     write_imageui(to, (int2)(0), read_imageui(from, nearest, (float2)(0.5f)));
 }
+
+// A sampler state takes normalised coordinates, so this one's bits are 0x22 + 1.
+// CHECK: ; s35, space1: SamplerState
+// CHECK: [[X:%.*]] = fdiv float 3.000000e+00,
+// CHECK: @dx.op.sampleLevel.f32({{.*}} float [[X]],
+kernel void in_texels(read_only image1d_t from, global float4 *out) {
+    const sampler_t linear = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_LINEAR;
+    *out = read_imagef(from, linear, 3.0f);
+}

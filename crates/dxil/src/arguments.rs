@@ -13,7 +13,7 @@ pub(crate) const DIMENSIONS_WORD: u64 = 3;
 pub(crate) const GROUP_COUNT_WORD: u64 = 4;
 const FIRST_ARGUMENT_BYTE: u64 = 32;
 
-pub(crate) const PRINTF_BUFFER: &str = "printf.buffer";
+const PRINTF_BUFFER: &str = "printf.buffer";
 
 /// Refuses the calls that inlining has left, and drops the functions that are no longer called.
 pub(crate) fn check_calls(module: &mut Module) -> Result {
@@ -53,18 +53,20 @@ pub(crate) fn printf_buffer(builder: &mut Builder<'_>, _: &mut Module) -> Value 
 /// Passes numbers, vectors and aggregates as structs are passed, so that one lowering reads them all.
 pub(crate) fn load_value_arguments(module: &mut Module) -> Result {
     module.try_edit_all(|func, module| {
-        for index in 0..func.params.len() {
-            let param = func.params[index].value;
-            let ty = func.ty(param);
-            if matches!(ty, Type::Ptr(_) | Type::Image(_) | Type::Sampler) {
-                continue;
+        func.at_entry(|builder| {
+            for index in 0..builder.params.len() {
+                let param = builder.params[index].value;
+                let (ty, name) = (builder.ty(param), builder.name_of(param).cloned());
+                if matches!(ty, Type::Ptr(_) | Type::Image(_) | Type::Sampler) {
+                    continue;
+                }
+                let pointer = builder.create(Op::Param(index as u32), Type::Ptr(AddressSpace::Private), &[]);
+                (builder.params[index].value, builder.params[index].by_value) = (pointer, Some(ty));
+                builder.set_name(pointer, name);
+                let value = builder.load(ty, pointer, Access::plain(module.types.align(ty)));
+                builder.replace(param, value);
             }
-            let pointer = func.create(Op::Param(index as u32), Type::Ptr(AddressSpace::Private), &[]);
-            (func.params[index].value, func.params[index].by_value) = (pointer, Some(ty));
-            func.set_name(pointer, func.name_of(param).cloned());
-            let value = func.at_entry(|builder| builder.load(ty, pointer, Access::plain(module.types.align(ty))));
-            func.replace(param, value);
-        }
+        });
         func.commit();
         Ok(())
     })

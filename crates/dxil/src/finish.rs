@@ -1,13 +1,16 @@
 //! The last rewrites, for what LLVM 3.7 cannot say or DXC's validator refuses. Nothing optimises after it.
 
 use ir::analysis::{Cfg, Dominators, Loops};
-use ir::{BinaryOp, Builder, CastOp, Function, Op, Result, Rewrite, Type, Value, bail};
+use ir::{BinaryOp, Builder, CastOp, Function, Op, Result, Rewrite, SecondaryMap, Type, Value, bail};
 
-use crate::shader::{Lowering, Shader};
+use crate::lowering::Lowering;
+use crate::operations::Operation;
+use crate::shader::Shader;
 
 pub(crate) fn finish(shader: &mut Shader) -> Result {
     shader.rewrite(&mut |lowering, inst| lowering.finish(inst))?;
     let func = &mut shader.module.functions[shader.entry];
+    trim_loads(func);
     give_loops_an_exit(func);
     func.sort_blocks();
     Ok(())
@@ -68,6 +71,22 @@ impl Lowering<'_, '_> {
         };
         let zero = self.i32(0);
         self.gep(array, pointer, &[zero, zero])
+    }
+}
+
+/// A load from a buffer stops at the last component that is used.
+fn trim_loads(func: &mut Function) {
+    const MASK_OPERAND: usize = 4;
+    let mut counts: SecondaryMap<Value, u32> = SecondaryMap::new();
+    for inst in func.all_insts() {
+        if let (Op::ExtractValue(index), &[load]) = (func.op(inst), func.args(inst))
+            && Operation::RawBufferLoad.gives(func, load)
+        {
+            counts[load] = counts[load].max(index + 1);
+        }
+    }
+    for (load, &count) in counts.iter().filter(|&(_, &count)| count > 0) {
+        func.args_mut(load)[MASK_OPERAND] = func.constant(Type::I8, ir::bit_mask(count));
     }
 }
 

@@ -1,30 +1,30 @@
 //! Images as textures, and samplers as sampler states.
 //!
 //! Argument number i is at register i of its class. A shader cannot define a sampler, so a literal
-//! one is bound in space 1, at the register whose number is its `CLK_` bits.
+//! one is bound in space 1, at the register whose number is its `CLK_` bits. It is bound as one that
+//! takes normalised coordinates, which every device has, and the shader scales the others.
 
 use ir::{
-    BinaryOp, CastOp, Function, ImageAccess, ImageDimension, ImageType, Intrinsic, Name, Op, Operands, Result, Rewrite,
-    Type, Value, bail,
+    Addressing, BinaryOp, CastOp, Function, ImageAccess, ImageDimension, ImageType, Intrinsic, Name, Op, Operands,
+    Result, Rewrite, SamplerBits, Type, Value, bail,
 };
 
+use crate::lowering::Lowering;
 use crate::operations::Operation;
 use crate::resources::{Class, Contents, Kind, Resource};
-use crate::shader::Lowering;
 
 const LITERAL_SAMPLER_SPACE: u32 = 1;
-const ADDRESSING_BITS: u64 = 0xe;
-const CLAMP_TO_EDGE: u64 = 2;
 
-fn literal_bits(func: &Function, sampler: Value) -> Option<u64> {
-    (func.op(sampler) == Op::Intrinsic(Intrinsic::Sampler)).then(|| func.constant_arg(sampler, 0))
+fn literal_bits(func: &Function, sampler: Value) -> Option<SamplerBits> {
+    (func.op(sampler) == Op::Intrinsic(Intrinsic::Sampler)).then(|| SamplerBits(func.constant_arg(sampler, 0)))
 }
 
 /// Whether a sample is of one texel, at integer coordinates that at most need clamping.
 pub(crate) fn is_texel_fetch(func: &Function, sample: Value) -> bool {
     let [_, sampler, coordinates] = func.operands(sample);
     func.ty(coordinates).is_int()
-        && literal_bits(func, sampler).is_some_and(|bits| bits & ADDRESSING_BITS <= CLAMP_TO_EDGE)
+        && literal_bits(func, sampler)
+            .is_some_and(|bits| matches!(bits.addressing(), Addressing::Undefined | Addressing::ClampToEdge))
 }
 
 impl Lowering<'_, '_> {
@@ -77,7 +77,7 @@ impl Lowering<'_, '_> {
             }
             _ => {
                 if intrinsic == Intrinsic::ImageSample
-                    && literal_bits(self, args[1]).is_some_and(|bits| bits & ADDRESSING_BITS != 0)
+                    && literal_bits(self, args[1]).is_some_and(|bits| bits.addressing() == Addressing::ClampToEdge)
                 {
                     self.clamp_to_edge(handle, image, &mut coordinates);
                 }
@@ -142,6 +142,15 @@ impl Lowering<'_, '_> {
         }
     }
 
+    fn normalize(&mut self, handle: Value, image: ImageType, coordinates: &mut [Value]) {
+        let sizes = self.dimensions(handle, image);
+        for (axis, coordinate) in coordinates.iter_mut().enumerate() {
+            let size = self.field(sizes, axis);
+            let size = self.cast(CastOp::UiToFp, size, Type::Float);
+            *coordinate = self.binary(BinaryOp::FDiv, *coordinate, size);
+        }
+    }
+
     fn fetch(&mut self, handle: Value, image: ImageType, coordinates: &[Value], overload: Type) -> Value {
         self.interface.loads_wide_texels |= image.access != ImageAccess::Read;
         if image.dimension == ImageDimension::Buffer {
@@ -164,8 +173,9 @@ impl Lowering<'_, '_> {
         if image.access != ImageAccess::Read || image.dimension == ImageDimension::Buffer {
             bail!(self.place_of_error(), "DXIL can only sample a texture that is read-only");
         }
-        let ((name, register), space) = match literal_bits(self, sampler) {
-            Some(bits) => (("literal_sampler".into(), bits as u32), LITERAL_SAMPLER_SPACE),
+        let literal = literal_bits(self, sampler);
+        let ((name, register), space) = match literal {
+            Some(bits) => (("literal_sampler".into(), bits.normalized().0 as u32), LITERAL_SAMPLER_SPACE),
             None => (self.argument(sampler, "sampler")?, 0),
         };
         let sampler = self.bind(Resource { space, ..Resource::new(name, Class::Sampler, Kind::Sampler, register) });
@@ -178,7 +188,10 @@ impl Lowering<'_, '_> {
             let (corner, half) = (self.cast(CastOp::SiToFp, coordinate, Type::Float), self.float(Type::Float, 0.5));
             if axis < axes { self.binary(BinaryOp::FAdd, corner, half) } else { corner }
         };
-        let coordinates: Operands = coordinates.iter().enumerate().map(to_float).collect();
+        let mut coordinates: Operands = coordinates.iter().enumerate().map(to_float).collect();
+        if literal.is_some_and(|bits| !bits.is_normalized()) {
+            self.normalize(handle, image, &mut coordinates[..axes]);
+        }
         let (mut operands, zero) = (Operands::from_slice(&[handle, self.handle(sampler)]), self.i32(0));
         operands.extend(self.padded(&coordinates, 4));
         operands.extend(self.padded(&[zero; 3][..axes], 3));

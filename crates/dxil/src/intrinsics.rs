@@ -1,18 +1,20 @@
 //! Turns intrinsics and fences into `dx.op` calls.
 
 use ir::{
-    BinaryOp, CastOp, Flags, Function, GroupMode, GroupOp, Intrinsic, Op, Operands, Result, Rewrite, Scope, Traits,
-    Type, Value,
+    BinaryOp, Fences, Function, GroupMode, GroupOp, Intrinsic, Op, Operands, Result, Rewrite, Scope, Traits, Type,
+    Value,
 };
 
 use crate::arguments::{DIMENSIONS_WORD, GLOBAL_OFFSET_WORD, GROUP_COUNT_WORD};
+use crate::arithmetic::lanewise_operation;
+use crate::lowering::Lowering;
 use crate::operations::Operation;
-use crate::shader::{Lowering, Shader};
+use crate::shader::Shader;
 
 /// The bits of a barrier's mode.
 const WAIT_FOR_GROUP: i32 = 1;
-const ORDER_UAVS: i32 = 2;
-const ORDER_GROUPSHARED: i32 = 8;
+pub(crate) const ORDER_UAVS: i32 = 2;
+pub(crate) const ORDER_GROUPSHARED: i32 = 8;
 
 /// Whether DXIL has operations for an intrinsic or `frem`.
 pub(crate) fn is_native(func: &Function, inst: Value) -> bool {
@@ -31,46 +33,6 @@ pub(crate) fn has_wave_fold(operation: GroupOp, mode: GroupMode, ty: Type) -> bo
     }
 }
 
-fn lanewise_operation(func: &Function, inst: Value, intrinsic: Intrinsic) -> Option<Operation> {
-    let (lane, flags) = (func.ty(inst).scalar(), func.flags(inst));
-    Some(match intrinsic {
-        _ if lane.bits() > 64 => return None,
-        Intrinsic::SMax => Operation::IMax,
-        Intrinsic::SMin => Operation::IMin,
-        Intrinsic::UMax => Operation::UMax,
-        Intrinsic::UMin => Operation::UMin,
-        Intrinsic::FAbs => Operation::FAbs,
-        Intrinsic::FMax => Operation::FMax,
-        Intrinsic::FMin => Operation::FMin,
-        Intrinsic::FMulAdd => Operation::FMad,
-        Intrinsic::Fma if lane == Type::Double => Operation::Fma,
-        _ if lane == Type::Double => return None,
-        Intrinsic::BitReverse => Operation::Bfrev,
-        Intrinsic::Ctpop => Operation::Countbits,
-        Intrinsic::Cttz => Operation::FirstbitLo,
-        Intrinsic::Ctlz => Operation::FirstbitHi,
-        Intrinsic::Rint => Operation::RoundNe,
-        Intrinsic::Floor => Operation::RoundNi,
-        Intrinsic::Ceil => Operation::RoundPi,
-        Intrinsic::Trunc => Operation::RoundZ,
-        Intrinsic::Sqrt => Operation::Sqrt,
-        Intrinsic::Rsqrt => Operation::Rsqrt,
-        _ if !flags.contains(Flags::APPROXIMATE) => return None,
-        Intrinsic::Cos => Operation::Cos,
-        Intrinsic::Sin => Operation::Sin,
-        Intrinsic::Tan => Operation::Tan,
-        Intrinsic::Acos => Operation::Acos,
-        Intrinsic::Asin => Operation::Asin,
-        Intrinsic::Atan => Operation::Atan,
-        Intrinsic::Cosh => Operation::Hcos,
-        Intrinsic::Sinh => Operation::Hsin,
-        Intrinsic::Tanh => Operation::Htan,
-        Intrinsic::Exp2 => Operation::Exp,
-        Intrinsic::Log2 => Operation::Log,
-        _ => return None,
-    })
-}
-
 pub(crate) fn lower_intrinsics(shader: &mut Shader) -> Result {
     shader.rewrite(&mut |lowering, inst| match lowering.op(inst) {
         Op::Intrinsic(intrinsic) => lowering.intrinsic(inst, intrinsic),
@@ -86,11 +48,12 @@ impl Lowering<'_, '_> {
         let (ty, args) = (self.ty(inst), self.copy_args(inst));
         Ok(Rewrite::Replace(match intrinsic {
             Intrinsic::Barrier => {
-                let fences = self.constant_arg(inst, 1);
+                let fences = Fences::from_bits_truncate(self.constant_arg(inst, 1));
                 let wait = if self.constant_arg(inst, 0) > Scope::SubGroup as u64 { WAIT_FOR_GROUP } else { 0 };
+                let uavs = if fences.intersects(Fences::GLOBAL | Fences::IMAGE) { ORDER_UAVS } else { 0 };
                 // A barrier must order some memory.
-                let groupshared = if fences & 1 != 0 || fences == 0 { ORDER_GROUPSHARED } else { 0 };
-                return Ok(self.barrier(wait | groupshared | if fences > 1 { ORDER_UAVS } else { 0 }));
+                let groupshared = if fences.contains(Fences::LOCAL) || uavs == 0 { ORDER_GROUPSHARED } else { 0 };
+                return Ok(self.barrier(wait | uavs | groupshared));
             }
             Intrinsic::Trap => {
                 // The nearest thing is to end the thread. The branch keeps what follows well formed.
@@ -122,28 +85,6 @@ impl Lowering<'_, '_> {
                 None => return self.image_intrinsic(inst, intrinsic),
             },
         }))
-    }
-
-    fn number_intrinsic(&mut self, inst: Value, intrinsic: Intrinsic) -> Value {
-        let operation = lanewise_operation(self, inst, intrinsic).expect("other intrinsics are expanded");
-        let (ty, args) = (self.ty(inst), self.copy_args(inst));
-        let mut result = self.call(operation, ty, &args);
-        if matches!(intrinsic, Intrinsic::Ctlz | Intrinsic::Cttz) {
-            let width = self.i32(ty.bits() as i32);
-            result = self.call(Operation::UMin, Type::I32, &[result, width]);
-        }
-        self.cast(CastOp::ZExt, result, ty)
-    }
-
-    /// Direct3D's division is as coarse as OpenCL allows, but a quotient of doubles rounds to the right float.
-    fn exact_division(&mut self, inst: Value) -> Option<Value> {
-        let may_be_coarse = Flags::OPENCL_ACCURACY | Flags::APPROXIMATE | Flags::ALLOW_RECIPROCAL;
-        if self.ty(inst) != Type::Float || self.flags(inst).intersects(may_be_coarse) || self.interface.is_hlsl {
-            return None;
-        }
-        let [left, right] = self.operands(inst).map(|arg| self.cast(CastOp::FpExt, arg, Type::Double));
-        let quotient = self.binary(BinaryOp::FDiv, left, right);
-        Some(self.cast(CastOp::FpTrunc, quotient, Type::Float))
     }
 
     pub(crate) fn barrier(&mut self, mode: i32) -> Rewrite {

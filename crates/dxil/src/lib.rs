@@ -5,18 +5,20 @@
 //! Each kernel then becomes a shader of its own, through [`SHADER_PIPELINE`].
 
 mod arguments;
+mod arithmetic;
 mod finish;
 mod flatten;
 mod hlsl;
 mod images;
 mod intrinsics;
+mod lowering;
 mod memory;
 mod operations;
 mod print;
 mod resources;
 mod shader;
 
-use ir::{AtomicOp, Function, Listing, Module, Op, Result, SecondaryMap};
+use ir::{AddressSpace, Align, AtomicOp, Function, Listing, Module, Op, Result, SecondaryMap};
 use passes::{Driver, Pass, Settings};
 
 pub use crate::flatten::FLATTEN_ARRAYS;
@@ -63,6 +65,7 @@ const MODULE_PIPELINE: &[Pass] = &[
     passes::LOWER_AGGREGATES,
     Pass::required("dxil-store-addresses", |module, _| arguments::store_pointers_as_integers(module)),
     Pass::required("scalarize", |module, _| passes::scalarize(module, |_, _| false)),
+    Pass::optional("merge-accesses", |module, _| passes::merge_accesses(module, &widest_merged_access)),
     Pass::required("legalize-integers", LEGALIZE_INTEGERS),
     DCE,
 ];
@@ -98,7 +101,9 @@ pub fn compile(mut module: Module, options: &Options, driver: &mut Driver<'_>) -
     // The module holds one kernel at a time, so that passes see only the shader at hand.
     let kernels = take_kernels(&mut module);
     let entry = module.functions.push(kernels[0].declaration());
+    let mut formats_before = 0;
     for kernel in kernels {
+        let own_formats = formats[formats_before..].iter().take_while(|format| format.function == kernel.name).count();
         module.functions[entry] = kernel;
         let mut shader = Shader::new(module, entry, options)?;
         driver.run_with(&mut shader, driver.settings, SHADER_PIPELINE)?;
@@ -107,7 +112,8 @@ pub fn compile(mut module: Module, options: &Options, driver: &mut Driver<'_>) -
         if !out.text().is_empty() {
             out.push('\n');
         }
-        print::print(&shader, &formats, driver.settings, &mut out);
+        print::print(&shader, (formats_before, &formats[formats_before..][..own_formats]), driver.settings, &mut out);
+        formats_before += own_formats;
         module = shader.module;
     }
     Ok(out)
@@ -127,6 +133,11 @@ fn take_kernels(module: &mut Module) -> Vec<Function> {
         kernel.map_ops(|op| if let Op::Call(id) = op { moved[id].map_or(Op::Undef, Op::Call) } else { op });
     }
     kernels
+}
+
+/// Only a buffer moves several words at once.
+fn widest_merged_access(space: AddressSpace, align: Align) -> u64 {
+    if space == AddressSpace::Global && align.bytes() >= 4 { 16 } else { 0 }
 }
 
 fn has_atomic(operation: AtomicOp) -> bool {

@@ -1,6 +1,6 @@
 //! The `dx.op` operations that we call, one row each, and help on every line of output.
 
-use ir::Effects;
+use ir::{Effects, Function, Op, Value};
 
 /// What an operation gives.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -52,10 +52,17 @@ impl Operation {
     pub(crate) fn row(self) -> &'static Row {
         &ROWS[self as usize]
     }
+
+    /// Whether a value is a call of this operation.
+    pub(crate) fn gives(self, func: &Function, value: Value) -> bool {
+        let opcode = func.args(value).first().and_then(|&opcode| func.as_int(opcode));
+        matches!(func.op(value), Op::Call(_)) && opcode == Some(self.row().number.into())
+    }
 }
 
 operations! {
     FAbs        6   unary     Overload None "value" "gives the absolute value";
+    Saturate    7   unary     Overload None "value" "clamps to the range from 0 to 1, and gives 0 for a NaN";
     IsNaN       8   isSpecialFloat Bool None "value" "tests for NaN";
     IsInf       9   isSpecialFloat Bool None "value" "tests for an infinity";
     Cos         12  unary     Overload None "value" "approximates the cosine";
@@ -70,8 +77,8 @@ operations! {
     Exp         21  unary     Overload None "value" "approximates 2 to a power";
     Frc         22  unary     Overload None "value" "gives a float less its floor";
     Log         23  unary     Overload None "value" "approximates the logarithm to base 2";
-    Sqrt        24  unary     Overload None "value" "gives the square root";
-    Rsqrt       25  unary     Overload None "value" "gives 1 over the square root";
+    Sqrt        24  unary     Overload None "value" "gives the square root, to 1 ULP";
+    Rsqrt       25  unary     Overload None "value" "gives 1 over the square root, to 21 bits";
     RoundNe     26  unary     Overload None "value" "rounds to the nearest integer, with ties to even";
     RoundNi     27  unary     Overload None "value" "rounds down to an integer";
     RoundPi     28  unary     Overload None "value" "rounds up to an integer";

@@ -7,6 +7,7 @@
 mod atomics;
 mod objects;
 mod offset;
+mod roots;
 mod transfer;
 
 use cranelift_entity::SecondaryMap;
@@ -20,8 +21,9 @@ pub(crate) use self::atomics::atomic_code;
 use self::objects::{Objects, Storage};
 use self::offset::Offset;
 use crate::hlsl;
+use crate::lowering::Lowering;
 use crate::resources::{Class, Kind, Resource};
-use crate::shader::{Lowering, Shader};
+use crate::shader::Shader;
 
 /// Somewhere that an access can go.
 #[derive(Clone, Copy)]
@@ -141,9 +143,10 @@ impl Pointers {
                 Pointer { tag, offset: Offset::variable(lowering.select(args[0], offsets[0], offsets[1])) }
             }
             Op::Phi => {
-                let incoming: Vec<(Block, Value)> = lowering.incoming(inst).collect();
+                let predecessors = lowering.targets(inst).to_vec();
                 let [tags, offsets] = ["tag", "offset"].map(|part| {
-                    let (phi, name) = (lowering.phi(Type::I32, &incoming), lowering.name_of(inst).cloned());
+                    let (phi, name) = (lowering.push(Op::Phi, Type::I32, args), lowering.name_of(inst).cloned());
+                    lowering.set_targets(phi, &predecessors);
                     lowering.set_name(phi, name.map(|name| format!("{name}.{part}").into()));
                     phi
                 });
@@ -272,7 +275,8 @@ impl Pointers {
                     Kind::RawBuffer,
                     index,
                 );
-                let resource = lowering.bind(Resource { is_coherent: self.objects.is_volatile[storage], ..resource });
+                let is_coherent = self.objects.is_volatile[storage] || lowering.interface.synchronizes_groups;
+                let resource = lowering.bind(Resource { is_coherent, ..resource });
                 Memory::Buffer { resource, handle: lowering.handle(resource), element: None }
             }
             Storage::Launch => Memory::Constants { handle: lowering.launch_buffer() },

@@ -1,17 +1,16 @@
-//! Finds the objects that pointers start from, and gives each a place in some storage.
+//! Gives each object that pointers start from a place in some storage.
 //!
-//! Pointers that flow into each other form a class, as in Steensgaard's analysis (1996), and all that
-//! pass through an integer form one. The variables of a class that share an address space are laid
-//! out in one array, so that choosing between them is plain arithmetic. An array has the type that
-//! all of its accesses use, or else it holds words.
+//! The variables of a class that share an address space are laid out in one array, so that choosing between them is
+//! plain arithmetic. An array has the type that all of its accesses use, or else it holds words.
 
 use cranelift_entity::{EntityRef, SecondaryMap};
 use ir::{
-    AddressSpace, Align, Builder, CastOp, Function, Global, GlobalData, Initializer, Intrinsic, Linkage, Module, Name,
-    Op, Result, Span, Symbol, Type, Value, bail,
+    AddressSpace, Align, Function, Global, GlobalData, Initializer, Linkage, Module, Name, Op, Result, Span, Symbol,
+    Type, Value, bail,
 };
 use rustc_hash::FxHashMap;
 
+use super::roots::{Root, classify, list_roots};
 use super::{Memory, tag_shift};
 use crate::shader::{Interface, Shader};
 
@@ -63,10 +62,9 @@ impl Objects {
                 is_volatile: Vec::new(),
                 spaces: Vec::new(),
                 places: SecondaryMap::new(),
-                classes: Vec::new(),
+                classes: classify(func, &roots),
                 members: FxHashMap::default(),
             };
-            objects.classify(func, &roots);
             let mut plans = objects.lay_out(func, module, interface, &roots)?;
             objects.survey_accesses(func, &mut plans);
             for (index, plan) in plans.iter().enumerate() {
@@ -74,6 +72,12 @@ impl Objects {
                     matches!(plan.storage, Storage::Array(_)).then(|| objects.make_array(func, module, plan, index));
                 objects.storages.push(array.map_or(plan.storage, Storage::Array));
             }
+            let allocas = objects.storages.iter().filter_map(|storage| match *storage {
+                Storage::Array(Memory::Array { base, .. }) if func.op(base).is_instruction() => Some(base),
+                _ => None,
+            });
+            let allocas: Vec<Value> = allocas.collect();
+            func.blocks[interface.prologue].insts.splice(..0, allocas);
             Ok(objects)
         })
     }
@@ -92,55 +96,6 @@ impl Objects {
                 || space == self.spaces[storage]
                 || is_device(space) && is_device(self.spaces[storage])
         })
-    }
-
-    fn class_of(&mut self, mut node: u32) -> u32 {
-        while self.classes[node as usize] != node {
-            self.classes[node as usize] = self.classes[self.classes[node as usize] as usize];
-            node = self.classes[node as usize];
-        }
-        node
-    }
-
-    fn join(&mut self, first: u32, second: u32) {
-        let (first, second) = (self.class_of(first), self.class_of(second));
-        self.classes[first.max(second) as usize] = first.min(second);
-    }
-
-    fn classify(&mut self, func: &Function, roots: &[Root]) {
-        let escaped = func.value_count() as u32;
-        self.classes = (0..=escaped).collect();
-        let is_pointer = |&value: &Value| {
-            matches!(func.ty(value), Type::Ptr(_)) && !matches!(func.op(value), Op::Const(_) | Op::Undef)
-        };
-        for inst in func.all_insts() {
-            match func.op(inst) {
-                Op::Cast(CastOp::PtrToInt) if is_pointer(&func.arg(inst, 0)) => {
-                    self.join(func.arg(inst, 0).as_u32(), escaped)
-                }
-                Op::Cast(CastOp::IntToPtr) => self.join(inst.as_u32(), escaped),
-                Op::Gep(_)
-                | Op::Phi
-                | Op::Select
-                | Op::Cast(_)
-                | Op::Freeze
-                | Op::Intrinsic(Intrinsic::NarrowPointer)
-                    if is_pointer(&inst) =>
-                {
-                    func.args(inst)
-                        .iter()
-                        .copied()
-                        .filter(is_pointer)
-                        .for_each(|arg| self.join(arg.as_u32(), inst.as_u32()));
-                }
-                _ => {}
-            }
-        }
-
-        roots.iter().filter(|root| root.is_stored).for_each(|root| self.join(root.pointer.as_u32(), escaped));
-        for node in 0..self.classes.len() {
-            self.classes[node] = self.classes[self.classes[node] as usize];
-        }
     }
 
     fn lay_out(
@@ -223,10 +178,7 @@ impl Objects {
     fn survey_accesses(&mut self, func: &Function, plans: &mut [Plan]) {
         let mut is_volatile = vec![false; plans.len()];
         for inst in func.all_insts() {
-            let (Op::Load(access) | Op::Store(access) | Op::AtomicRmw(_, access) | Op::CmpXchg(access)) = func.op(inst)
-            else {
-                continue;
-            };
+            let Some(access) = func.op(inst).access() else { continue };
             let (pointer, lane) =
                 (func.accessed_pointer(inst).expect("an access has a pointer"), func.accessed_type(inst).scalar());
             let is_whole = lane.bits() >= 16 && 8 * access.align.bytes() >= lane.bits().into();
@@ -234,7 +186,7 @@ impl Objects {
                 let plan = &mut plans[storage];
                 plan.uniform =
                     plan.uniform.filter(|&known| is_whole && (known == Type::Void || known == lane)).and(Some(lane));
-                plan.has_wide_atomics |= lane == Type::I64 && super::atomics::is_atomic(func.op(inst));
+                plan.has_wide_atomics |= lane == Type::I64 && func.op(inst).atomicity().is_some();
                 is_volatile[storage] |= access.volatile && access.atomic.is_none();
             }
         }
@@ -248,7 +200,8 @@ impl Objects {
         let ty = module.types.array(unit, plan.size.div_ceil(align.bytes()));
         let is_shared = space == AddressSpace::Local;
         let base = if space == AddressSpace::Private {
-            let base = Builder::new(func, func.entry(), plan.span).alloca(ty, align);
+            let base = func.create(Op::Alloca(ty, align), Type::Ptr(space), &[]);
+            func.set_span(base, plan.span);
             func.set_name(base, plan.name.clone());
             base
         } else {
@@ -293,49 +246,6 @@ impl Objects {
         }
         Initializer::Bytes { bytes: image.into(), addresses: Vec::new() }
     }
-}
-
-struct Root {
-    pointer: Value,
-    /// An initialiser holds its address.
-    is_stored: bool,
-}
-
-/// The pointer parameters, allocas, globals and `getpointer` calls that the function uses.
-fn list_roots(func: &mut Function, module: &Module) -> Result<Vec<Root>> {
-    let use_counts = func.use_counts();
-    let params = func.params.iter().map(|param| param.value).filter(|&param| use_counts[param] > 0);
-    let made = func.all_insts().filter(|&inst| matches!(func.op(inst), Op::Alloca(..) | Op::Call(_)));
-    let pointers = params.chain(made).filter(|&value| matches!(func.ty(value), Type::Ptr(_)));
-    let mut roots: Vec<Root> = pointers.map(|pointer| Root { pointer, is_stored: false }).collect();
-
-    let mut symbols = Vec::new();
-    func.collect_symbols(&mut symbols);
-    let (_, globals) = module.reachable_from(symbols);
-    let mut stored = ir::EntitySet::new();
-    for global in globals.iter() {
-        if let Initializer::Bytes { addresses, .. } = &module.globals[global].initializer {
-            stored.extend(
-                addresses
-                    .iter()
-                    .filter_map(|fixup| if let Symbol::Global(target) = fixup.target { Some(target) } else { None }),
-            );
-        }
-    }
-    for global in globals.iter() {
-        let GlobalData { name, space, span, is_constant, initializer, .. } = &module.globals[global];
-        if *space != AddressSpace::Local && *initializer == Initializer::Imported {
-            bail!(span.or(func.span), "'{name}' has no definition, and a DXIL shader cannot be linked to one");
-        }
-        if *space == AddressSpace::Global && !is_constant {
-            bail!(
-                span.or(func.span),
-                "DXIL has no variables in global memory: pass '{name}' to the kernel as a buffer"
-            );
-        }
-        roots.push(Root { pointer: func.global_address(global, *space), is_stored: stored.contains(global) });
-    }
-    Ok(roots)
 }
 
 fn local_argument_bytes(func: &Function, module: &Module, interface: &Interface, roots: &[Root]) -> u64 {

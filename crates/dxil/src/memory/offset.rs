@@ -102,6 +102,12 @@ impl Offset {
 }
 
 fn multiply(builder: &mut Builder<'_>, value: Value, factor: u64) -> Value {
+    let (value, factor) = match (builder.op(value), builder.args(value)) {
+        (Op::Binary(BinaryOp::Mul), &[inner, by]) if factor != 1 => {
+            builder.as_bits(by).map_or((value, factor), |by| (inner, factor.wrapping_mul(by)))
+        }
+        _ => (value, factor),
+    };
     match factor as u32 {
         1 => value,
         factor if factor.is_power_of_two() => builder.binary_imm(BinaryOp::Shl, value, factor.ilog2().into()),

@@ -5,10 +5,11 @@
 
 use ir::{Access, Align, AtomicOp, BinaryOp, IntPredicate, Op, Operands, Result, Type, Value, bail, bit_mask};
 
+use super::Memory;
 use super::offset::Offset;
-use super::{Memory, atomics};
+use crate::intrinsics::{ORDER_GROUPSHARED, ORDER_UAVS};
+use crate::lowering::Lowering;
 use crate::operations::Operation;
-use crate::shader::Lowering;
 
 /// The most components of one buffer operation.
 const COMPONENTS: usize = 4;
@@ -22,7 +23,7 @@ impl Lowering<'_, '_> {
     pub(super) fn access(&mut self, inst: Value, memory: Memory, offset: Offset) -> Result<Operands> {
         let (op, ty) = (self.op(inst), self.accessed_type(inst));
         let (Op::Load(access) | Op::Store(access)) = op else { return self.atomic(inst, memory, offset) };
-        if atomics::is_atomic(op) && memory.is_shared() {
+        if op.atomicity().is_some() && memory.is_shared() {
             return self.atomic(inst, memory, offset);
         }
         let lane = ty.scalar();
@@ -36,11 +37,21 @@ impl Lowering<'_, '_> {
             Align::BYTE
         });
         if let Op::Load(_) = op {
+            self.order_volatile(memory, access);
             return self.read(memory, offset, lane, ty.lanes(), align);
         }
         let value = self.arg(inst, 0);
         let lanes: Operands = (0..ty.lanes()).map(|index| self.lane(value, index)).collect();
-        self.write(memory, offset, &lanes, align).map(|()| Operands::new())
+        self.write(memory, offset, &lanes, align)?;
+        self.order_volatile(memory, access);
+        Ok(Operands::new())
+    }
+
+    /// DXIL has no `volatile`. A fence before such a load and after such a store keeps it from moving or merging.
+    fn order_volatile(&mut self, memory: Memory, access: Access) {
+        if access.volatile && memory.is_shared() {
+            self.barrier(if let Memory::Array { .. } = memory { ORDER_GROUPSHARED } else { ORDER_UAVS });
+        }
     }
 
     /// The memory's unit for lanes of this type, and the type of the pieces that move.
@@ -90,14 +101,19 @@ impl Lowering<'_, '_> {
         }
         for (index, value) in (0..).zip(pieces) {
             let (start, shift) = offset.plus(index * bytes_of(piece)).split(self, bytes_of(unit));
+            let known = self.as_bits(value);
             let [value, shift] = [value, shift].map(|value| self.resize(value, unit.as_int(), false));
             let ones = self.constant(unit.as_int(), bit_mask(piece.bits()));
             let [value, covered] = [value, ones].map(|bits| self.binary(BinaryOp::Shl, bits, shift));
             let kept = self.not(covered);
             if memory.is_shared() {
                 // Another thread may be writing the rest of the word.
-                self.modify(memory, start, AtomicOp::And, kept)?;
-                self.modify(memory, start, AtomicOp::Or, value)?;
+                if known != Some(bit_mask(piece.bits())) {
+                    self.modify(memory, start, AtomicOp::And, kept)?;
+                }
+                if known != Some(0) {
+                    self.modify(memory, start, AtomicOp::Or, value)?;
+                }
             } else {
                 let old = self.read_units(memory, start, unit, 1)?[0];
                 let rest = self.binary(BinaryOp::And, old, kept);

@@ -4,26 +4,24 @@ use cranelift_entity::SecondaryMap;
 use ir::{AddressSpace, BinaryOp, Block, Flags, Function, Global, Listing, Module, Op, Span, Type, Value};
 use rustc_hash::FxHashMap;
 
-use super::{Literal, Spelled, identifier, namer};
+use super::{Literal, Spelled, namer};
 use crate::operations;
 use crate::shader::Shader;
 
-pub(super) fn print(shader: &Shader, globals: &SecondaryMap<Global, String>, out: &mut Listing) {
+pub(super) fn print(shader: &Shader, globals: &FxHashMap<Global, String>, out: &mut Listing) {
     let func = shader.func();
     let (mut namer, mut next_number) = (namer(), 0..);
     let (mut names, mut labels) = (SecondaryMap::with_capacity(func.value_count()), SecondaryMap::new());
     let mut edges = FxHashMap::default();
     for (index, &block) in func.layout.iter().enumerate() {
         let name = func.blocks[block].name.as_deref().map_or_else(|| format!("bb{index}"), str::to_owned);
-        labels[block] = identifier(&mut namer, "%", &name);
+        labels[block] = namer.identifier("%", &name);
         for &inst in func.insts(block).iter().filter(|&&inst| func.ty(inst) != Type::Void) {
             // Numbers must come in order, and a `cmpxchg` is written as two instructions.
             let name =
                 func.name_of(inst).map(|name| &**name).or(matches!(func.op(inst), Op::CmpXchg(_)).then_some("old"));
-            names[inst] = name.map_or_else(
-                || format!("%{}", next_number.next().unwrap_or(0u32)),
-                |name| identifier(&mut namer, "%", name),
-            );
+            names[inst] = name
+                .map_or_else(|| format!("%{}", next_number.next().unwrap_or(0u32)), |name| namer.identifier("%", name));
         }
         if func.successors(block).len() > 1 {
             func.successors(block).iter().for_each(|&target| *edges.entry((block, target)).or_insert(0) += 1);
@@ -40,7 +38,7 @@ pub(super) fn print(shader: &Shader, globals: &SecondaryMap<Global, String>, out
 struct Printer<'a> {
     module: &'a Module,
     func: &'a Function,
-    globals: &'a SecondaryMap<Global, String>,
+    globals: &'a FxHashMap<Global, String>,
     names: SecondaryMap<Value, String>,
     labels: SecondaryMap<Block, String>,
     /// How often a branch names a target. LLVM's phis repeat a value for each.
@@ -98,7 +96,8 @@ impl Printer<'_> {
             Op::Call(callee) => {
                 write!(self.out, "call {ty} @{}(", self.module.functions[callee].name);
                 self.list(args);
-                write!(self.out, ")  ; {}", operations::name_of(func.constant_arg(inst, 0)).unwrap_or_default());
+                self.out.push_str(if is_precise_call(func, inst) { "), !dx.precise !0" } else { ")" });
+                write!(self.out, "  ; {}", operations::name_of(func.constant_arg(inst, 0)).unwrap_or_default());
             }
             op if op.is_terminator() => self.terminator(inst),
             op => unreachable!("{op:?} is gone after lowering"),
@@ -175,7 +174,7 @@ impl Printer<'_> {
                 self.listed("{", self.func.args(value));
                 self.out.push_str(" }");
             }
-            Op::Global(global) => self.out.push_str(&self.globals[global]),
+            Op::Global(global) => self.out.push_str(&self.globals[&global]),
             Op::Param(_) | Op::Undef => self.out.push_str("undef"),
             _ => self.out.push_str(&self.names[value]),
         }
@@ -183,11 +182,21 @@ impl Printer<'_> {
 }
 
 /// DXIL has `fast` or nothing: any instruction without it is precise.
+fn is_fast(flags: Flags) -> bool {
+    flags.contains(Flags::FAST - Flags::CONTRACT)
+}
+
+/// A call is the other way round: a driver may rearrange its arithmetic unless it is marked.
+pub(super) fn is_precise_call(func: &Function, inst: Value) -> bool {
+    let computes = |&first: &Value| func.ty(first).is_float();
+    matches!(func.op(inst), Op::Call(_)) && func.args(inst).get(1).is_some_and(computes) && !is_fast(func.flags(inst))
+}
+
 fn binary_flags(op: BinaryOp, flags: Flags) -> &'static str {
     match op {
         BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl => ["", " nuw", " nsw", " nuw nsw"]
             [usize::from((flags & (Flags::NO_UNSIGNED_WRAP | Flags::NO_SIGNED_WRAP)).bits())],
-        _ if op.is_float() && flags.contains(Flags::FAST - Flags::CONTRACT) => " fast",
+        _ if op.is_float() && is_fast(flags) => " fast",
         _ => "",
     }
 }

@@ -1,9 +1,10 @@
-//! What a shader tells the runtime: its model, its bindings, its group's size and the features that it needs.
+//! What a shader tells the runtime: its model, its bindings and its group's size.
 
-use ir::{AddressSpace, BinaryOp, CastOp, Listing, Op, Type, Value};
+use ir::{Listing, Type};
 
+use super::body::is_precise_call;
+use super::flags::shader_flags;
 use super::{Quoted, Spelled};
-use crate::operations::Operation;
 use crate::resources::{Class, Contents, Kind, Resource, component_type};
 use crate::shader::Shader;
 
@@ -107,7 +108,11 @@ impl Nodes {
 
 pub(super) fn print(shader: &Shader, entry: &str, resource_types: &[String], out: &mut Listing) {
     let (interface, mut nodes) = (&shader.interface, Nodes::default());
-    let minor = interface.minor_version;
+    let (func, minor) = (shader.func(), interface.minor_version);
+    // The body has named this node already.
+    if func.all_insts().any(|inst| is_precise_call(func, inst)) {
+        nodes.add("i32 1".into());
+    }
     writeln!(out, "!dx.version = !{{{}}}", nodes.add(format!("i32 1, i32 {minor}")));
     writeln!(out, "!dx.valver = !{{{}}}", nodes.add("i32 1, i32 8".into()));
     writeln!(out, "!dx.shaderModel = !{{{}}}", nodes.add(format!("!\"cs\", i32 6, i32 {minor}")));
@@ -126,69 +131,11 @@ pub(super) fn print(shader: &Shader, entry: &str, resource_types: &[String], out
     let [x, y, z] = interface.group_size;
     let threads = nodes.add(format!("i32 {x}, i32 {y}, i32 {z}"));
     let properties = nodes.add(format!("i32 0, i64 {}, i32 4, {threads}", shader_flags(shader)));
-    let name = Quoted(&shader.func().name);
+    let name = Quoted(&func.name);
     writeln!(
         out,
         "!dx.entryPoints = !{{{}}}\n",
         nodes.add(format!("void ()* {entry}, !{name}, null, {resources}, {properties}"))
     );
     nodes.0.iter().enumerate().for_each(|(index, fields)| writeln!(out, "!{index} = !{{{fields}}}"));
-}
-
-const DOUBLES: u64 = 0x4;
-const RAW_BUFFERS: u64 = 0x10;
-const NATIVE_16_BIT_TYPES: u64 = 0x80_0020;
-const DOUBLE_EXTENSIONS: u64 = 0x40;
-const WIDE_TYPED_LOADS: u64 = 0x2000;
-const MANY_UAVS: u64 = 0x8000;
-const WAVE_OPERATIONS: u64 = 0x8_0000;
-const INT64: u64 = 0x10_0000;
-const GROUPSHARED_INT64_ATOMICS: u64 = 0x1000_0000;
-const RESOURCES_DO_NOT_ALIAS: u64 = 1 << 33;
-
-/// The validator works these out too, and wants exactly the same.
-fn shader_flags(shader: &Shader) -> u64 {
-    let resources = &shader.interface.resources;
-    let uavs: u64 =
-        resources.iter().filter(|resource| resource.class == Class::Uav).map(|uav| u64::from(uav.count)).sum();
-    let has_raw = resources.iter().any(|resource| matches!(resource.kind, Kind::RawBuffer | Kind::StructuredBuffer));
-    let bound = if has_raw { RAW_BUFFERS } else { 0 } | if uavs > 8 { MANY_UAVS } else { 0 };
-    let typed_loads = if shader.interface.loads_wide_texels { WIDE_TYPED_LOADS } else { 0 };
-    let flags =
-        shader.func().all_insts().fold(bound | typed_loads, |flags, inst| flags | instruction_flags(shader, inst));
-    // From 6.7 the validator assumes this flag where there is no other. Then there are only images, which never overlap.
-    if flags == 0 && uavs > 0 && shader.interface.minor_version >= 7 { RESOURCES_DO_NOT_ALIAS } else { flags }
-}
-
-fn instruction_flags(shader: &Shader, inst: Value) -> u64 {
-    let func = shader.func();
-    let of_type = |&value: &Value| match func.ty(value) {
-        Type::Double => DOUBLES,
-        Type::Half | Type::I16 => NATIVE_16_BIT_TYPES,
-        Type::I64 => INT64,
-        _ => 0,
-    };
-    let types = func.args(inst).iter().map(of_type).fold(of_type(&inst), |all, one| all | one);
-    let number = |operation: Operation| u64::from(operation.row().number);
-    types
-        | match func.op(inst) {
-            Op::Binary(BinaryOp::FDiv)
-            | Op::Cast(CastOp::UiToFp | CastOp::SiToFp | CastOp::FpToUi | CastOp::FpToSi)
-                if types & DOUBLES != 0 =>
-            {
-                DOUBLE_EXTENSIONS
-            }
-            Op::AtomicRmw(..) | Op::CmpXchg(_)
-                if types & INT64 != 0 && func.ty(func.arg(inst, 0)) == Type::Ptr(AddressSpace::Local) =>
-            {
-                GROUPSHARED_INT64_ATOMICS
-            }
-            Op::Call(callee) => match (func.constant_arg(inst, 0), &shader.module.functions[callee].name) {
-                (opcode, _) if opcode == number(Operation::Fma) => DOUBLE_EXTENSIONS,
-                (_, name) if name.starts_with("dx.op.wave") => WAVE_OPERATIONS,
-
-                _ => 0,
-            },
-            _ => 0,
-        }
 }

@@ -1,45 +1,52 @@
 //! A finished shader as text, in the syntax of LLVM 3.7.
 
 mod body;
+mod flags;
 mod metadata;
 
 use std::fmt;
 
-use cranelift_entity::SecondaryMap;
-use ir::{Effects, EntitySet, Func, Global, Initializer, Listing, Namer, Op, Span, StructType, Type, Types};
+use ir::{Effects, Func, Global, Initializer, Listing, Namer, Op, Span, StructType, Type, Types};
 use passes::Settings;
+use rustc_hash::FxHashMap;
 
-use crate::arguments::PRINTF_BUFFER;
 use crate::shader::Shader;
 
 const DATA_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
 
-pub(crate) fn print(shader: &Shader, formats: &[passes::PrintfFormat], settings: &Settings, out: &mut Listing) {
+/// The kernels of a module number their formats of `printf` as one series.
+pub(crate) fn print(
+    shader: &Shader,
+    (formats_before, formats): (usize, &[passes::PrintfFormat]),
+    settings: &Settings,
+    out: &mut Listing,
+) {
     let (module, func) = (&shader.module, shader.func());
     let (mut callees, mut globals) = (Vec::<Func>::new(), Vec::<Global>::new());
-    let mut seen = EntitySet::new();
+    let (mut namer, mut global_names) = (namer(), FxHashMap::default());
+    namer.unique(&func.name);
     for inst in func.all_insts() {
         match (func.op(inst), func.args(inst).first().map(|&arg| func.op(arg))) {
             (Op::Call(callee), _) if !callees.contains(&callee) => callees.push(callee),
-            (_, Some(Op::Global(global))) if seen.insert(global) => globals.push(global),
+            (_, Some(Op::Global(global))) => {
+                global_names.entry(global).or_insert_with(|| {
+                    globals.push(global);
+                    namer.identifier("@", &module.globals[global].name)
+                });
+            }
             _ => {}
         }
     }
     metadata::summary(shader, out);
-    if shader.interface.resources.iter().any(|resource| &*resource.name == PRINTF_BUFFER) {
-        (1..)
-            .zip(formats.iter().map(|format| &format.text))
-            .for_each(|(number, text)| writeln!(out, "; printf format {number}: \"{}\"", text.escape_default()));
+    for (number, format) in (formats_before + 1..).zip(formats) {
+        writeln!(out, "; printf format {number}: \"{}\"", format.text.escape_default());
     }
     writeln!(out, "\ntarget datalayout = \"{DATA_LAYOUT}\"\ntarget triple = \"dxil-ms-dx\"\n");
     struct_types(shader, &callees, out);
     let resource_types = metadata::resource_types(shader, out);
 
-    let (mut namer, mut global_names) = (namer(), SecondaryMap::new());
-    namer.unique(&func.name);
     for &global in &globals {
-        global_names[global] = identifier(&mut namer, "@", &module.globals[global].name);
-        variable(shader, global, &global_names[global], out);
+        variable(shader, global, &global_names[&global], out);
     }
     out.set_span(Span::NONE);
     let entry = if func.name.chars().all(is_plain) && !func.name.starts_with(|c: char| c.is_ascii_digit()) {
@@ -67,11 +74,6 @@ fn namer() -> Namer {
     Namer::new(is_plain, ".")
 }
 
-fn identifier(namer: &mut Namer, sigil: &str, wanted: &str) -> String {
-    let starts_well = wanted.starts_with(|c: char| !c.is_ascii_digit());
-    sigil.to_owned() + &if starts_well { namer.unique(wanted) } else { namer.unique(&format!("_{wanted}")) }
-}
-
 fn struct_types(shader: &Shader, callees: &[Func], out: &mut Listing) {
     let (types, mut printed) = (&shader.module.types, Vec::<StructType>::new());
     for callee in callees.iter().map(|&callee| &shader.module.functions[callee]) {
@@ -96,7 +98,7 @@ fn variable(shader: &Shader, global: Global, name: &str, out: &mut Listing) {
     };
     write!(out, "{name} = internal unnamed_addr constant {ty} [");
     for (index, element) in bytes.chunks(align as usize).enumerate() {
-        let bits = element.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        let bits = ir::little_endian(element);
         write!(out, "{}{} {}", if index == 0 { "" } else { ", " }, Spelled(unit, types), Literal(bits, unit));
     }
     writeln!(out, "], align {align}");

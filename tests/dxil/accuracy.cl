@@ -1,0 +1,24 @@
+// RUN: kernelscope compile %s --target dxil | FileCheck %s
+// RUN: kernelscope compile %s --target dxil -cl-fp32-correctly-rounded-divide-sqrt | FileCheck %s --check-prefix=EXACT
+// RUN: kernelscope compile %s --target dxil -cl-fast-relaxed-math | FileCheck %s --check-prefix=FAST
+
+// FAST-NOT: dx.precise
+// CHECK: [[ROOT:%.*]] = call float @dx.op.unary.f32(i32 24, float %{{.*}}), !dx.precise !0
+// CHECK-NEXT: @dx.op.rawBufferStore.f32({{.*}} float [[ROOT]],
+// CHECK: !0 = !{i32 1}
+// EXACT: ; Sqrt
+// EXACT: fcmp
+// EXACT: ; RawBufferStore
+// EXACT: define void @inverse_root(
+kernel void root(global float *p) { *p = sqrt(*p); }
+
+// CHECK: ; Rsqrt
+// CHECK: ; FMad
+// CHECK: select
+// FAST: ; Rsqrt
+// FAST-NEXT: ; RawBufferStore
+kernel void inverse_root(global float *p) { *p = rsqrt(*p); }
+
+// CHECK: ; Saturate
+// CHECK-NEXT: ; RawBufferStore
+kernel void unit(global float *p) { *p = clamp(*p, 0.0f, 1.0f); }
