@@ -9,12 +9,19 @@ use crate::INPUTS;
 pub(crate) const INTEGERS: [&str; 12] =
     ["uint", "uint", "uint", "int", "int", "int", "ulong", "long", "ushort", "short", "uchar", "char"];
 
+const TESTS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
+
 /// What an expression may name.
+#[derive(Default)]
 pub(crate) struct Scope {
     pub(crate) random: RefCell<Rng>,
     /// What can be assigned. `#` stands for any index.
     pub(crate) places: Vec<String>,
     pub(crate) read_only: Vec<String>,
+    /// Those of the loops around, each from 0 to 15.
+    pub(crate) counters: Vec<String>,
+    /// Contraction is off, so that floats may be rounded.
+    pub(crate) rounds_floats: bool,
     /// Of type `uint4`.
     pub(crate) vectors: Vec<String>,
     /// Each takes a `uint`, a `long`, and the input buffer.
@@ -66,14 +73,18 @@ impl Scope {
         let Some(depth) = depth.checked_sub(1 + self.below(2) as u32) else {
             return match self.below(8) {
                 0 | 1 => self.constant(),
+                2 if !self.counters.is_empty() => self.pick(&self.counters).into(),
                 2 | 3 => self.pick(&self.read_only).into(),
-                _ => self.pick(&self.places).replace('#', self.pick(&self.read_only)),
+                _ => {
+                    let indices = if self.counters.is_empty() { &self.read_only } else { &self.counters };
+                    self.pick(&self.places).replace('#', self.pick(indices))
+                }
             };
         };
         let (any, ty) = (|| self.integer(depth), self.pick(&INTEGERS));
         let (unsigned, bits) = if ty.ends_with("long") { ("ulong", 64) } else { ("uint", 32) };
         let [typed, wrapping] = [ty, unsigned].map(|ty| move || self.typed(ty, depth));
-        match self.below(24) {
+        match self.below(31) {
             0..=4 => format!("({} {} {})", wrapping(), self.pick(&["+", "-", "*"]), wrapping()),
             5 | 6 => format!("({} {} {})", any(), self.pick(&["&", "|", "^"]), any()),
             7 => format!("({} << {})", wrapping(), any()),
@@ -111,12 +122,60 @@ impl Scope {
             20 => format!("(int)({})", self.exact_float(depth)),
             21 if !self.functions.is_empty() => format!("{}({}, {}, in)", self.pick(&self.functions), any(), any()),
             22 => self.place(depth),
+            23 | 24 => self.idiom(unsigned, bits, depth),
+            25 | 26 => format!("in[{}]", self.affine()),
+            27 => format!("(({}) - {})", self.affine(), self.below(100)),
+            28 if self.rounds_floats => format!("convert_{ty}_sat({})", self.rounded_float(depth)),
+            29 => format!("({ty})({} {} {})", wrapping(), self.pick(&["+", "-", "*"]), typed()),
             _ => typed(),
         }
     }
 
+    /// Shapes that peephole rules look for, which need an operand twice.
+    fn idiom(&self, unsigned: &str, bits: usize, depth: u32) -> String {
+        let ty = self.pick(&INTEGERS);
+        let [a, b, c] = [depth, depth.min(1), 0].map(|depth| self.typed(ty, depth));
+        let [x, y] = [&a, &b].map(|operand| format!("({unsigned}){operand}"));
+        let (count, test, constant) = (self.below(bits), self.pick(&TESTS), self.constant());
+        let [first, second] = [(); 2].map(|()| self.pick(&["+", "-", "&", "|", "^"]));
+        match self.below(11) {
+            0 => format!("({a} {test} {b} ? {a} : {b})"),
+            1 => format!("(({x} << {count}) {first} ({x} >> {}))", bits - count),
+            2 => format!("(({a} & {c}) {} ({b} & ~{c}))", self.pick(&["|", "^"])),
+            3 => format!("(({a} >> {count}) & {})", u64::MAX >> (63 - self.below(32))),
+            4 => format!("(({x} {first} {y}) {second} {})", self.pick(&[&x, &y])),
+            5 => format!("(({x} {first} {constant}) {second} ({x} * {}))", self.constant()),
+            6 => format!("({a} {test} {constant} {} {a} {} {c})", self.pick(&["&&", "||"]), self.pick(&TESTS)),
+            7 => format!("(({x} {first} {constant}) {test} {})", self.pick(&[&x, &y, &self.constant()])),
+            8 => format!("min(max({a}, ({ty}){constant}), {c})"),
+            9 => format!("(({ty})({x} << {count}) >> {})", self.below(bits)),
+            _ => format!("({a} < 0 ? -{x} : {x})"),
+        }
+    }
+
+    /// An index of the input, in signed arithmetic, that steps with the loops around it.
+    pub(crate) fn affine(&self) -> String {
+        let start = self.pick(&["(int)(id & 15)", "(int)(n & 15)", "(long)(id & 15)", "4"]);
+        let steps = self.counters.iter().map(|counter| format!(" + {counter} * {}", self.below(4)));
+        format!("{start} * {}{} + {}", self.below(5), steps.collect::<String>(), self.below(8))
+    }
+
+    /// No operand is large enough for an overflow, or small enough for a subnormal.
+    fn rounded_float(&self, depth: u32) -> String {
+        let ty = self.pick(&["float", "float", "double"]);
+        let [a, b, c] = [depth, 1, 0].map(|depth| format!("({ty}){}", self.typed(self.pick(&INTEGERS[..6]), depth)));
+        match self.below(6) {
+            0 => format!("({a} * 0x1p-20f * {b} {} {c})", self.pick(&["+", "-"])),
+            1 => format!("fma(-{a}, {b} * 0x1p-28f, {c})"),
+            2 => format!("(({a} + {b}) - {})", self.pick(&[&b, &c])),
+            3 => format!("({a} {} {b} ? -{a} : fabs({c}))", self.pick(&TESTS)),
+            4 => format!("(float)(({ty}){} * 0.3f)", self.typed(self.pick(&["long", "ulong"]), depth)),
+            _ => format!("{}({a} * 0.01f)", self.pick(&["round", "rint", "floor", "-"])),
+        }
+    }
+
     pub(crate) fn condition(&self, depth: u32) -> String {
-        let (any, test) = (|| self.integer(depth), self.pick(&["<", "<=", ">", ">=", "==", "!="]));
+        let (any, test) = (|| self.integer(depth), self.pick(&TESTS));
         match self.below(8) {
             0 | 1 if depth > 0 => {
                 format!("({} {} {})", self.condition(depth - 1), self.pick(&["&&", "||"]), self.condition(depth - 1))
@@ -143,7 +202,9 @@ impl Scope {
     pub(crate) fn vector(&self, depth: u32) -> String {
         let Some(depth) = depth.checked_sub(1) else { return self.pick(&self.vectors).into() };
         let (vector, lane) = (|| self.vector(depth), || self.typed("uint", depth));
-        match self.below(9) {
+        let ty = self.pick(&INTEGERS[5..]);
+        let converted = || format!("convert_{ty}4({})", vector());
+        match self.below(12) {
             0 | 1 => format!("({} {} {})", vector(), self.pick(&["+", "-", "*", "^", "&", ">>", "<<"]), vector()),
             2 => format!("(uint4)({}, ({}).{}, {})", lane(), vector(), self.pick(&["xy", "wz", "even", "hi"]), lane()),
             3 => format!("({}).{}", vector(), self.pick(&["wzyx", "yyxw"])),
@@ -157,6 +218,14 @@ impl Scope {
             ),
             6 => format!("as_uint4(as_ushort8({}) {} as_ushort8({}))", vector(), self.pick(&["+", "-", "&"]), vector()),
             7 => format!("vload4({} & 31, in + 1)", lane()),
+            8 | 9 => {
+                let builtin = self.pick(&["min", "max", "add_sat", "sub_sat", "mul_hi", "rhadd", "rotate"]);
+                format!("convert_uint4({builtin}({}, {}))", converted(), converted())
+            }
+            10 => {
+                let operators: &[&str] = if ty.starts_with('u') { &["*", "-", "<<", ">>"] } else { &[">>", "<", "=="] };
+                format!("convert_uint4({} {} {})", converted(), self.pick(operators), converted())
+            }
             _ => format!("shuffle({}, {})", vector(), vector()),
         }
     }

@@ -10,7 +10,8 @@ use kernelscope::{Input, Options, Style};
 /// Two groups, each of one and a half waves of 32, so that waves are both full and partial.
 const GROUP_SIZE: usize = 48;
 const ITEMS: usize = 2 * GROUP_SIZE;
-const RESULTS_PER_ITEM: usize = 4;
+/// Four digests, eight words of memory, and a share of the cells that all items add to.
+const RESULTS_PER_ITEM: usize = 13;
 const INPUTS: usize = 256;
 
 const PROCESSORS: [&str; 12] = [
@@ -91,6 +92,7 @@ impl Case {
             "/*!\n[config]\nname: generated\nclc_version_min: 12\n\n[test]\nname: generated\nkernel_name: generated"
                 .into(),
             format!("dimensions: 1\nglobal_size: {ITEMS} 0 0\nlocal_size: {GROUP_SIZE} 0 0"),
+            format!("arg_in: 0 buffer uint[{}] repeat 0", ITEMS * RESULTS_PER_ITEM),
             format!("arg_out: 0 buffer uint[{}] {}", ITEMS * RESULTS_PER_ITEM, results.collect::<Vec<_>>().join(" ")),
             format!("arg_in: 1 buffer uint[{INPUTS}] {}", self.input_list(" ")),
             format!("arg_in: 2 uint {}\n!*/\n\n{}", self.inputs[0], self.source),

@@ -16,6 +16,8 @@ struct Writer {
     names: usize,
     /// How many statements may still be written.
     fuel: usize,
+    /// Some items may have left the kernel, so no barrier can follow.
+    has_returned: bool,
 }
 
 /// Where a statement stands.
@@ -27,16 +29,14 @@ struct Context {
     can_return: bool,
     /// All items of the group pass here together.
     is_uniform: bool,
+    /// The kernel's pointers to memory of the item's own are declared.
+    has_memory: bool,
 }
 
-pub(crate) fn program(random: Rng) -> String {
-    let (places, read_only, vectors, functions) = Default::default();
-    let mut writer = Writer {
-        scope: Scope { random: random.into(), places, read_only, vectors, functions },
-        text: PRELUDE.into(),
-        names: 0,
-        fuel: 0,
-    };
+pub(crate) fn program(mut random: Rng) -> String {
+    let scope = Scope { rounds_floats: random.bool(), random: random.into(), ..Scope::default() };
+    let contraction = if scope.rounds_floats { "#pragma OPENCL FP_CONTRACT OFF\n" } else { "" };
+    let mut writer = Writer { scope, text: [contraction, PRELUDE].concat(), names: 0, fuel: 0, has_returned: false };
     (0..writer.scope.below(3)).for_each(|_| writer.function());
     writer.kernel();
     writer.text
@@ -99,23 +99,73 @@ impl Writer {
     }
 
     fn kernel(&mut self) {
-        let context = Context { depth: 1, is_uniform: true, ..Context::default() };
+        let context = Context { depth: 1, is_uniform: true, has_memory: self.scope.below(3) > 0, ..Context::default() };
         self.line(Context::default(), "kernel void generated(global uint *out, const global uint *in, uint n) {");
         self.line(
             context,
             format!("local uint shared[{GROUP_SIZE}];\n  uint id = get_global_id(0), lid = get_local_id(0);"),
         );
-        let digest = self.variables(context, [2, 4, 6, 10, 40][self.scope.below(5)]);
+        let mut digest = self.variables(context, [2, 4, 6, 10, 40][self.scope.below(5)]);
         self.line(context, format!("out[id + {ITEMS}] = 0;"));
         self.scope.places.push(format!("out[id + {ITEMS}]"));
+        if context.has_memory {
+            digest.push(self.own_memory(context));
+        }
         self.fuel = 4 + self.scope.below(30);
         self.block(context, 40);
         self.line(context, "ulong digest = 0;");
         digest.iter().for_each(|part| self.line(context, format!("digest = digest * 31 + ({part});")));
-        for (row, part) in [(0, "digest"), (2, "digest >> 32"), (RESULTS_PER_ITEM - 1, &digest[0])] {
+        for (row, part) in [(0, "digest"), (2, "digest >> 32"), (3, &digest[0])] {
             self.line(context, format!("out[id + {}] = {part};", row * ITEMS));
         }
         self.line(Context::default(), "}");
+    }
+
+    /// Declares eight words of global, local and private memory that no other item touches, and gives a digest.
+    fn own_memory(&mut self, context: Context) -> String {
+        self.line(context, format!("local uint cells[{GROUP_SIZE} * 8];\n  uint words[8], *p = words;"));
+        self.line(context, format!("global uint *own = out + {ITEMS} * 4 + id * 8, *cursor = own;"));
+        self.line(context, "local uint *mine = cells + lid * 8;");
+        self.line(context, "for (int i = 0; i < 8; i++) mine[i] = words[i] = i * n;");
+        for (base, space) in [("own", "global"), ("mine", "local"), ("words", "private")] {
+            let fixed = [(); 3].map(|()| format!("{base}[{}]", self.scope.below(8)));
+            self.scope.places.extend(fixed);
+            self.scope.places.extend([format!("{base}[(#) & 7]"), format!("(({space} char *){base})[(#) & 31]")]);
+        }
+        self.scope.places.extend(["*cursor", "*p"].map(String::from));
+        (0..8)
+            .map(|index| format!("(mine[{index}] ^ words[{index}]) * {}", 2 * index + 1))
+            .collect::<Vec<_>>()
+            .join(" + ")
+    }
+
+    fn memory_statement(&mut self, context: Context, condition: &str) {
+        let scope = &self.scope;
+        let (base, other) = (scope.pick(&["own", "mine", "words"]), scope.pick(&["own", "mine", "words", "in"]));
+        let (value, offset) = (scope.typed("uint", 2), scope.below(5));
+        let statement = match scope.below(10) {
+            0 => format!("cursor = {condition} ? own + {offset} : own + ({value} & 7);"),
+            1 => "if (cursor < own + 7) cursor++;".into(),
+            2 => format!("if ({condition}) p = words + {offset};"),
+            3 => format!("vstore4({}, 0, {base} + {offset});", scope.vector(1)),
+            4 => format!("v = vload4(0, {other} + ({value} & 3));"),
+            5 => format!(
+                "for (int i = 0; i < {}; i++) {base}[i + {offset}] += {other}[i + 1];",
+                scope.pick(&["3", "(n & 3)"])
+            ),
+            6 => (0..3).map(|lane| format!("{base}[{}] = {other}[{lane}] ^ {value}; ", offset + lane)).collect(),
+            7 => {
+                let atomic = scope.pick(&["add", "sub", "xchg", "min", "max", "and", "or", "xor"]);
+                format!("v.z = atomic_{atomic}({} + {offset}, {value});", scope.pick(&["own", "mine"]))
+            }
+            8 => format!("atomic_add(out + {} + ({value} & 1), id);", ITEMS * (RESULTS_PER_ITEM - 1)),
+            _ if context.loops == 0 => {
+                self.has_returned = true;
+                format!("if ({condition} && id % 3 == 0) return;")
+            }
+            _ => return self.assignment(context),
+        };
+        self.line(context, statement);
     }
 
     fn block(&mut self, context: Context, most: usize) {
@@ -147,6 +197,9 @@ impl Writer {
 
     fn statement(&mut self, context: Context) {
         let (divergent, condition) = (Context { is_uniform: false, ..context }, self.scope.condition(2));
+        if context.has_memory && self.scope.below(5) == 0 {
+            return self.memory_statement(context, &condition);
+        }
         match self.scope.below(if context.depth > 4 { 10 } else { 21 }) {
             0 if context.can_break => {
                 self.line(context, format!("if ({condition}) {};", self.scope.pick(&["break", "continue"])))
@@ -158,7 +211,7 @@ impl Writer {
             3 if self.scope.places.iter().any(|place| place == "r.tag") => {
                 self.line(context, format!("if ({condition}) {};", self.scope.pick(&["r = s", "s = r"])))
             }
-            4 | 5 if context.is_uniform => {
+            4 | 5 if context.is_uniform && !self.has_returned => {
                 self.line(
                     context,
                     format!("shared[lid] = {};\n  barrier(CLK_LOCAL_MEM_FENCE);", self.scope.integer(2)),
@@ -204,9 +257,15 @@ impl Writer {
         };
         let is_uniform = context.is_uniform && kind <= 2 && self.scope.below(2) == 0;
         let inner = Context { loops: context.loops + 1, can_break: !is_uniform, is_uniform, ..context };
-        let (head, tail) = match self.scope.below(5) {
+        let (first, step) = (self.scope.below(4), 1 + self.scope.below(3));
+        let (head, tail) = match self.scope.below(8) {
             0 => (format!("{{ int {counter} = 0; do {{"), format!("}} while (++{counter} < {bound}); }}")),
             1 => (format!("for (int {counter} = {bound}; {counter} > 0; {counter} >>= 1) {{"), "}".into()),
+            2 => (format!("for (int {counter} = {bound}; {counter} >= {first}; {counter} -= {step}) {{"), "}".into()),
+            3 => {
+                (format!("for (int {counter} = {first}; {counter} <= {bound} * 2; {counter} += {step}) {{"), "}".into())
+            }
+            4 => (format!("for (uchar {counter} = {bound}; {counter} != 0; {counter}--) {{"), "}".into()),
             _ => (
                 format!(
                     "for ({} {counter} = 0; {counter} < {bound}; {counter}++) {{",
@@ -215,9 +274,9 @@ impl Writer {
                 "}".into(),
             ),
         };
-        self.scope.read_only.push(counter);
+        self.scope.counters.push(counter);
         self.nested(context, inner, head);
-        self.scope.read_only.pop();
+        self.scope.counters.pop();
         self.line(context, tail);
     }
 
