@@ -29,10 +29,10 @@ fn a_diff_ignores_renumbering_and_nothing_else() {
 #[test]
 fn every_stage_of_every_target_has_the_loop_in_its_graph() {
     for target in Target::ALL {
-        let request = request(LOOP, target);
-        for (step, pass) in workbench::passes(&request, "", || 0.0).unwrap().iter().enumerate() {
-            let code = workbench::code_after(&request, Some(step as u32)).unwrap();
-            let [graph] = &workbench::flow_graphs(&code)[..] else { panic!("one function in\n{}", code.text) };
+        let pipeline = workbench::Pipeline::new(&request(LOOP, target)).unwrap();
+        for (step, pass) in pipeline.rows("").iter().enumerate() {
+            let code = pipeline.code_after(Some(step as u32)).unwrap();
+            let [graph] = &workbench::flow_graphs(code)[..] else { panic!("one function in\n{}", code.text) };
             let edges = || {
                 graph
                     .blocks

@@ -7,6 +7,7 @@ import { readCorpus } from "./corpus.js";
 import { memory } from "./memory.js";
 import { opening } from "./opening.js";
 import { serve } from "./server.js";
+import { typing } from "./typing.js";
 import { warm } from "./warm.js";
 
 const text = (usual) => ({ type: "string", default: usual });
@@ -25,6 +26,7 @@ const nativePhases = () =>
 const measures = Object.entries({
   wasm: (setting) => warm(setting, readCorpus(positionals[0], Number(every), flags), nativePhases()),
   opening,
+  typing,
   memory,
 }).filter(([name]) => only.length === 0 || only.includes(name));
 

@@ -17,9 +17,9 @@ async function time([requests, targets]) {
     return { total: performance.now() - start, isCompiled: outputs.some(Boolean) };
   };
   const phasesOf = (request) => {
-    const sum = (rows) => rows.reduce((total, row) => total + row.milliseconds, 0);
-    const common = tools.passes({ ...request, target: "ir" }, "").slice(0, -1);
-    return [common, ...targets.map((target) => tools.passes({ ...request, target }, "").slice(common.length))].map(sum);
+    const sum = (times) => times.reduce((total, time) => total + time, 0);
+    const common = tools.passTimes({ ...request, target: "ir" }).slice(0, -1);
+    return [common, ...targets.map((target) => tools.passTimes({ ...request, target }).slice(common.length))].map(sum);
   };
   for (const start = performance.now(); performance.now() - start < 3000; ) requests.forEach(compileAll);
   const calls = requests.map(compileAll);

@@ -28,6 +28,8 @@ enum Measure {
     Wasm,
     /// From opening the page to its first output, and the download, beside clang built for wasm
     Opening,
+    /// From a keystroke to the screen, for each view
+    Typing,
     /// The page's memory over 10,000 edits
     Memory,
 }
@@ -98,7 +100,7 @@ fn main() -> Result<()> {
             Measure::Interpreter => interpreter::measure()?,
             Measure::Scaling => scaling::measure()?,
             // `cargo xtask bench` runs these from www/bench.
-            Measure::Wasm | Measure::Opening | Measure::Memory => {}
+            Measure::Wasm | Measure::Opening | Measure::Typing | Measure::Memory => {}
         }
     }
     Ok(())

@@ -1,10 +1,12 @@
 //! What the first screen does without.
 
+use std::cell::RefCell;
+
 use kernelscope::Target;
 use kernelscope::reduce::Reducer;
 use kernelscope::running::LaunchSpec;
 use kernelscope::workbench::{
-    self, Builtin, Code, Diff, FlowGraph, Form, Goal, PassRow, Paste, Request, RunLine, RunRequest, RunResult,
+    self, Builtin, Code, Diff, FlowGraph, Form, Goal, PassRow, Paste, Pipeline, Request, RunLine, RunRequest, RunResult,
 };
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -22,8 +24,12 @@ extern "C" {
     pub type Progress;
 }
 
+const MAX_KEPT_PIPELINES: usize = 4;
+
 thread_local! {
-    static SHRINKING: std::cell::RefCell<Option<(Reducer, Request)>> = const { std::cell::RefCell::new(None) };
+    static SHRINKING: RefCell<Option<(Reducer, Request)>> = const { RefCell::new(None) };
+    /// Those of the latest files, since a view asks several things of each.
+    static PIPELINES: RefCell<Vec<(Request, Pipeline)>> = const { RefCell::new(Vec::new()) };
 }
 
 pub(crate) fn thrown<T>(result: std::result::Result<T, String>) -> Result<T> {
@@ -34,14 +40,34 @@ fn list<T: Tsify + Serialize>(values: &[T]) -> Result<Vec<Ts<T>>> {
     values.iter().map(to_js).collect()
 }
 
+fn with_pipeline<T>(request: Request, read: impl FnOnce(&Pipeline) -> T) -> Result<T> {
+    PIPELINES.with_borrow_mut(|kept| {
+        kept.retain(|(other, _)| other.files == request.files);
+        if let Some((_, pipeline)) = kept.iter().find(|(other, _)| *other == request) {
+            return Ok(read(pipeline));
+        }
+        kept.truncate(MAX_KEPT_PIPELINES - 1);
+        let pipeline = thrown(Pipeline::new(&request))?;
+        kept.insert(0, (request, pipeline));
+        Ok(read(&kept[0].1))
+    })
+}
+
 #[wasm_bindgen]
 pub fn passes(request: Ts<Request>, tracked: &str) -> Result<Vec<Ts<PassRow>>> {
-    list(&thrown(workbench::passes(&request.to_rust()?, tracked, || PERFORMANCE.with(Performance::now)))?)
+    list(&with_pipeline(request.to_rust()?, |pipeline| pipeline.rows(tracked))?)
+}
+
+/// In milliseconds, for each row of `passes`.
+#[wasm_bindgen(js_name = passTimes)]
+pub fn pass_times(request: Ts<Request>) -> Result<Vec<f64>> {
+    thrown(workbench::pass_times(&request.to_rust()?, || PERFORMANCE.with(Performance::now)))
 }
 
 #[wasm_bindgen(js_name = passDiff)]
 pub fn pass_diff(request: Ts<Request>, step: u32) -> Result<Ts<Diff>> {
-    to_js(&thrown(workbench::pass_diff(&request.to_rust()?, step))?)
+    let diff = with_pipeline(request.to_rust()?, |pipeline| pipeline.diff(step))?;
+    to_js(&diff.ok_or_else(|| JsError::new("the pipeline has no such step"))?)
 }
 
 #[wasm_bindgen]
@@ -53,7 +79,8 @@ pub fn diff(old: Ts<Code>, changed: Ts<Code>) -> Result<Ts<Diff>> {
 #[wasm_bindgen(js_name = flowGraphs)]
 pub fn flow_graphs(request: Ts<Request>, step: Option<u32>) -> Result<Vec<Ts<FlowGraph>>> {
     let request = Request { hides_directives: true, ..request.to_rust()? };
-    list(&workbench::flow_graphs(&thrown(workbench::code_after(&request, step))?))
+    let graphs = with_pipeline(request, |pipeline| pipeline.code_after(step).map(workbench::flow_graphs))?;
+    list(&graphs.unwrap_or_default())
 }
 
 #[wasm_bindgen]

@@ -72,3 +72,20 @@ export function changeBetween(before: string, after: string) {
   while (tail < limit - head && before[before.length - 1 - tail] === after[after.length - 1 - tail]) tail++;
   return { from: head, to: before.length - tail, insert: after.slice(head, after.length - tail) };
 }
+
+const MAX_COMPARED_LINES = 400;
+
+/** The same in pieces, leaving out the lines that stay in their place, which then need no new layout. */
+export function lineChangesBetween(before: string, after: string) {
+  const whole = changeBetween(before, after);
+  const olds = before.slice(whole.from, whole.to).split("\n", MAX_COMPARED_LINES);
+  const news = whole.insert.split("\n", MAX_COMPARED_LINES);
+  const changes: (typeof whole)[] = [];
+  let [from, taken] = [whole.from, 0];
+  for (let index = 0; index < Math.min(olds.length, news.length) - 1; index++) {
+    const [old = "", insert = ""] = [olds[index], news[index]];
+    if (old !== insert) changes.push({ from, to: from + old.length, insert });
+    [from, taken] = [from + old.length + 1, taken + insert.length + 1];
+  }
+  return [...changes, { from, to: whole.to, insert: whole.insert.slice(taken) }];
+}

@@ -11,7 +11,7 @@ import { changeDetector } from "../state/reactive.ts";
 import { store } from "../state/store.ts";
 import { syntaxOf } from "./grammar.ts";
 import { highlighting, language } from "./language.ts";
-import { bandOf, changeBetween, followPointer, lineLooks, revealLines } from "./lines.ts";
+import { bandOf, followPointer, lineChangesBetween, lineLooks, revealLines } from "./lines.ts";
 import { theme } from "./theme.ts";
 import { markUses, nameAt } from "./uses.ts";
 
@@ -72,7 +72,7 @@ export class Listing {
     const syntax = syntaxOf(this.#pane.target, code.text);
     const effects = this.#syntaxChanged(syntax) ? this.#language.reconfigure(language(syntax)) : [];
     [this.#code, this.#marks] = [code, marks];
-    this.view.dispatch({ changes: changeBetween(before ?? "", after ?? ""), effects });
+    this.view.dispatch({ changes: lineChangesBetween(before ?? "", after ?? ""), effects });
     if (before === "") requestAnimationFrame(() => this.#revealPointed());
   }
 

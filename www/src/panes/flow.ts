@@ -52,11 +52,13 @@ export const createView: ViewFactory = (pane, closed) => {
     dom: h("div", "view", h("div", "bar", functions, stages, summary, fit), canvas),
     update(compiled, request) {
       if (sourceChanged(compiled)) {
-        tools.call("passes", [request, ""], { signal: supersedeStages() }).then((rows) => {
-          const choices = rows.map(({ name }, step) => [String(step), `${step + 1}. after ${name}`] as const);
-          const shown = choices.filter((_, step) => rows[step]?.hasChanged || step === pane.step);
-          setChoices(stages, [["", "Final code"], ...shown], String(pane.step ?? ""));
-        }, showFailureIn(summary));
+        tools
+          .call("passes", [{ ...request, hidesDirectives: true }, ""], { signal: supersedeStages() })
+          .then((rows) => {
+            const choices = rows.map(({ name }, step) => [String(step), `${step + 1}. after ${name}`] as const);
+            const shown = choices.filter((_, step) => rows[step]?.hasChanged || step === pane.step);
+            setChoices(stages, [["", "Final code"], ...shown], String(pane.step ?? ""));
+          }, showFailureIn(summary));
       }
       if (!stepChanged(compiled, pane.step)) return draw();
       tools.call("flowGraphs", [request, pane.step], { signal: supersedeGraphs() }).then((found) => {

@@ -8,8 +8,10 @@ import { withFlag } from "../state/workspace.ts";
 import { diffListing, summarize } from "./diff.ts";
 import { showFailureIn, type ViewFactory } from "./view.ts";
 
-const duration = (milliseconds: number) =>
-  milliseconds < 1 ? `${Math.round(milliseconds * 1000)} µs` : `${milliseconds.toFixed(1)} ms`;
+function duration(milliseconds?: number): string {
+  if (milliseconds === undefined) return "";
+  return milliseconds < 1 ? `${Math.round(milliseconds * 1000)} µs` : `${milliseconds.toFixed(1)} ms`;
+}
 
 const DISABLING = /--disable-pass[= ](\S+)/g;
 
@@ -22,12 +24,14 @@ function withPass(flags: string, name: string, isOn: boolean): string {
 export const createView: ViewFactory = (pane, closed) => {
   const [listing, list, summary] = [diffListing(pane, closed), h("ol", "pass-list"), h("span", "muted")];
   const [rowsChanged, stepChanged] = [changeDetector(), changeDetector()];
-  const [supersedeRows, supersedeDiff] = [superseder(closed), superseder(closed)];
+  const [supersedeRows, supersedeDiff, supersedeTimes] = [superseder(closed), superseder(closed), superseder(closed)];
   const tracked = textInput("Text to count after each pass", "Count lines with…", (text) =>
     store.update(() => (pane.tracked = text || undefined)),
   );
   const unfolded = new Set<number>();
   let rows: PassRow[] = [];
+  /** They come last, since timing takes longer than all the rest. Until then the former ones stay. */
+  let times: number[] = [];
   let source: Request | undefined;
 
   const gain = (step: number) => (rows[step]?.matches ?? 0) - (rows[step - 1]?.matches ?? rows[step]?.matches ?? 0);
@@ -36,7 +40,7 @@ export const createView: ViewFactory = (pane, closed) => {
     return Math.min(pane.step ?? Math.max(firstOfNote, 0), rows.length - 1);
   };
 
-  function passItem({ name, isOptional, hasRun, hasChanged, milliseconds }: PassRow, step: number): HTMLElement {
+  function passItem({ name, isOptional, hasRun, hasChanged }: PassRow, step: number): HTMLElement {
     const toggle = h("input", { type: "checkbox", checked: hasRun, disabled: !isOptional, ariaLabel: `Run ${name}` });
     toggle.onchange = () =>
       store.update((workspace) => {
@@ -44,6 +48,8 @@ export const createView: ViewFactory = (pane, closed) => {
         if (toggle.checked) workspace.flags = withPass(workspace.flags, name, true);
       });
     const change = gain(step);
+    const time = h("span", "time", hasRun ? duration(times[step]) : "off");
+    if (hasRun) time.dataset.step = String(step);
     const choose = h(
       "button",
       {
@@ -53,7 +59,7 @@ export const createView: ViewFactory = (pane, closed) => {
       },
       h("span", hasChanged ? "name" : "name muted", name),
       change !== 0 && h("span", pane.tracked ? "gain tracked" : "gain", `${change > 0 ? "+" : "−"}${Math.abs(change)}`),
-      h("span", "time", hasRun ? duration(milliseconds) : "off"),
+      time,
     );
     [toggle.dataset.key, choose.dataset.key] = [`toggle-${step}`, `step-${step}`];
     return h("li", {}, toggle, choose);
@@ -85,9 +91,23 @@ export const createView: ViewFactory = (pane, closed) => {
     if (!source || !row || !stepChanged(step, rows)) return;
     drawList();
     tools.call("passDiff", [source, step], { signal: supersedeDiff() }).then((diff) => {
-      const total = duration(rows.reduce((sum, row) => sum + row.milliseconds, 0));
-      summary.textContent = step === 0 ? `${rows.length} passes, ${total} in all` : `${row.name}: ${summarize(diff)}`;
+      summary.textContent = step === 0 ? overview() : `${row.name}: ${summarize(diff)}`;
       listing.show(diff);
+    }, showFailureIn(summary));
+  }
+
+  function overview(): string {
+    const total = times.reduce((sum, time) => sum + time, 0);
+    return `${rows.length} passes${times.length > 0 ? `, ${duration(total)} in all` : ""}`;
+  }
+
+  function drawTimes(request: Request): void {
+    tools.call("passTimes", [request], { signal: supersedeTimes() }).then((found) => {
+      times = [...found];
+      for (const cell of list.querySelectorAll<HTMLElement>("[data-step]")) {
+        cell.textContent = duration(times[Number(cell.dataset.step)]);
+      }
+      if (chosenStep() === 0) summary.textContent = overview();
     }, showFailureIn(summary));
   }
 
@@ -97,8 +117,10 @@ export const createView: ViewFactory = (pane, closed) => {
       setText(tracked, pane.tracked ?? "");
       if (!rowsChanged(compiled, pane.tracked)) return drawStep();
       tools.call("passes", [request, pane.tracked ?? ""], { signal: supersedeRows() }).then((found) => {
+        if (found.length !== rows.length) times = [];
         [rows, source] = [found, request];
         drawStep();
+        drawTimes(request);
       }, showFailureIn(summary));
     },
   };

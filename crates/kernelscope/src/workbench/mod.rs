@@ -35,7 +35,7 @@ pub use flow::{FlowBlock, FlowGraph, flow_graphs};
 pub use help::{Builtin, builtins, help};
 pub use message::{Message, Place};
 pub use paste::{Paste, read_paste};
-pub use pipeline::{PassRow, code_after, pass_diff, passes};
+pub use pipeline::{PassRow, Pipeline, pass_times};
 pub use report::{bug_report, command_line};
 pub use request::{File, Request};
 pub use resources::Usage;
