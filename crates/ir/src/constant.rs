@@ -31,6 +31,14 @@ impl Type {
             _ => f64::from_bits(bits),
         }
     }
+
+    pub fn least_normal(self) -> f64 {
+        match self.scalar() {
+            Type::Half => f16::MIN_POSITIVE.to_f64(),
+            Type::Float => f32::MIN_POSITIVE.into(),
+            _ => f64::MIN_POSITIVE,
+        }
+    }
 }
 
 /// Goes through a float that is rounded to odd, so that rounding twice gives what rounding once would.

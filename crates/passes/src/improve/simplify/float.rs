@@ -22,7 +22,9 @@ impl Rules<'_, '_> {
                 let ty = self.b.ty(inst);
                 let reciprocal = ty.decode_float(ty.encode_float(1.0 / divisor));
                 let is_exact = divisor.to_bits() << 12 == 0 && reciprocal * divisor == 1.0;
-                let reciprocal = (is_exact || (flags.contains(Flags::ALLOW_RECIPROCAL) && reciprocal.is_normal()))
+                // A target may flush a subnormal factor to zero.
+                let is_normal = reciprocal.is_finite() && reciprocal.abs() >= ty.least_normal();
+                let reciprocal = (is_normal && (is_exact || flags.contains(Flags::ALLOW_RECIPROCAL)))
                     .then(|| self.b.float(ty, reciprocal))?;
                 Some(self.binary_with(FMul, left, reciprocal, flags - Flags::OPENCL_ACCURACY))
             }
