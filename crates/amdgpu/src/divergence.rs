@@ -16,7 +16,7 @@ use ir::{Traits, Type, Value};
 use smallvec::SmallVec;
 
 use crate::mir::{BlockId, Entry, Flow};
-use crate::select::builtin_class;
+use crate::select::{builtin_class, has_scalar_float_form};
 
 /// Where a value lives, in rising order of cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -51,6 +51,7 @@ pub(crate) struct Divergence {
     pub positions: SecondaryMap<Block, BlockId>,
     pub nodes: Vec<Node>,
     pub classes: SecondaryMap<Value, Class>,
+    has_scalar_float: bool,
 }
 
 /// After this many sweeps, whatever is still unsettled counts as divergent.
@@ -58,8 +59,13 @@ const MOST_SWEEPS: u32 = 24;
 
 impl Divergence {
     /// `kills` says whether an instruction ends lanes for good.
-    pub(crate) fn new(func: &Function, module: &Module, kills: &dyn Fn(Value) -> bool) -> Divergence {
-        let mut plan = Divergence::arrange(func, kills);
+    pub(crate) fn new(
+        func: &Function,
+        module: &Module,
+        has_scalar_float: bool,
+        kills: &dyn Fn(Value) -> bool,
+    ) -> Divergence {
+        let mut plan = Divergence { has_scalar_float, ..Divergence::arrange(func, kills) };
         plan.classes.resize(func.value_count());
         for param in &func.params {
             let is_scalar = match func.convention {
@@ -135,7 +141,7 @@ impl Divergence {
             let last_child = children[block].first().map(|&child| nodes[positions[child]].flow.end);
             nodes[at].flow.end = last_child.unwrap_or(at + 1);
         }
-        Divergence { order, positions, nodes, classes: SecondaryMap::new() }
+        Divergence { order, positions, nodes, classes: SecondaryMap::new(), has_scalar_float: false }
     }
 
     /// Goes through the blocks once. Returns whether it learnt something that earlier blocks must know.
@@ -228,6 +234,8 @@ impl Divergence {
             }
             Op::Intrinsic(intrinsic) if intrinsic.traits().contains(Traits::DIVERGENT) => Class::Divergent,
             Op::Intrinsic(Intrinsic::FAbs) | Op::Cast(CastOp::Bitcast) => Class::Scalar,
+            _ if self.has_scalar_float && has_scalar_float_form(func, inst) => Class::Scalar,
+            Op::Binary(_) | Op::Intrinsic(_) if func.ty(inst).is_vector() => Class::Uniform,
             Op::Binary(op) if op >= BinaryOp::FAdd => Class::Uniform,
             Op::FCmp(_) => Class::Uniform,
             Op::Cast(_) | Op::Intrinsic(_) if func.ty(inst).is_float() => Class::Uniform,

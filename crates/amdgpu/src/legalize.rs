@@ -185,7 +185,11 @@ impl Legalizer<'_> {
     }
 
     fn encoding(&self, group: &[Word], letter: u8) -> Option<Encoded> {
-        let letter = if letter == b'm' && group.len() == 2 { b'q' } else { letter };
+        let letter = match (letter, group.len()) {
+            (b'm', 2) => b'q',
+            (b'P', 2) => b'p',
+            _ => letter,
+        };
         constant_of(group).map(|bits| encode(bits, letter, self.func.target.generation))
     }
 

@@ -50,6 +50,7 @@ const MACHINE_PIPELINE: &[Pass<Program, ()>] = &[
     Pass::required("remove-dead-code", |program, ()| program.each(improve::remove_dead_code)),
     Pass::optional("combine-instructions", |program, ()| program.each(improve::combine)),
     Pass::optional("merge-machine-accesses", |program, ()| program.each(improve::merge_accesses)),
+    Pass::optional("pack-floats", |program, ()| program.each(improve::pack_floats)),
     Pass::required("legalize-operands", |program, ()| program.each(legalize::legalize)),
     Pass::optional("schedule-loads", |program, ()| program.each(improve::schedule)),
     Pass::required("allocate-vgprs", |program, ()| program.try_each(allocate::allocate_vgprs)),

@@ -10,9 +10,12 @@ use smallvec::SmallVec;
 use super::hints::{Group, Hints};
 use super::liveness::{Liveness, phi_operands};
 use super::moves::{Move, sequence};
+use crate::Generation;
 use crate::mir::{Bank, BlockId, Function, Inst, Marks, Opcode, Options, Reg, Word, groups, groups_mut, reg};
 
 const FREE: u32 = u32::MAX;
+/// Operands of the VALU leave the SGPRs from here on unspoilt, for values that only the scalar unit sees.
+const UNSPOILT: Reg = 48;
 
 /// The registers of a bank that temporaries may have.
 pub(super) struct File {
@@ -41,6 +44,8 @@ struct Assigner<'f> {
     moved: Vec<(u32, Reg)>,
     entries: Vec<Option<Vec<(u32, Reg)>>>,
     is_shared_by_blocks: Vec<bool>,
+    /// On gfx12: the pairs of SGPRs that the VALU has read. Each later write to one costs a wait.
+    spoilt_pairs: Option<u64>,
     /// The VGPRs that are alive where the most are, and that place.
     peak: (Vec<u32>, ir::Span),
 }
@@ -50,6 +55,9 @@ pub(super) fn assign(func: &mut Function, file: &File, liveness: Liveness) -> Re
     let mut is_shared_by_blocks = func.table(false);
     liveness.live_in.iter().flatten().for_each(|&temp| is_shared_by_blocks[temp as usize] = true);
     let wanted = if file.bank == Bank::Scalar { file.comfortable_end } else { file.first + liveness.peak as Reg };
+    // Around calls, every SGPR counts as read.
+    let is_alone = func.convention != ir::Convention::Function && !func.usage.calls;
+    let minds_valu_reads = file.bank == Bank::Scalar && func.target.since(Generation::Gfx12) && is_alone;
     let mut assigner = Assigner {
         hints: Hints::new(func, file.bank, &is_shared_by_blocks),
         holders: [FREE; reg::COUNT],
@@ -61,6 +69,7 @@ pub(super) fn assign(func: &mut Function, file: &File, liveness: Liveness) -> Re
         moved: Vec::new(),
         entries: vec![None; func.blocks.len()],
         is_shared_by_blocks,
+        spoilt_pairs: minds_valu_reads.then_some(0),
         peak: (Vec::new(), func.span),
         live_in: liveness.live_in,
         file,
@@ -157,6 +166,14 @@ impl Assigner<'_> {
         fallback
     }
 
+    /// The lowest free SGPRs that can be written without a wait.
+    fn find_unspoilt(&self, temp: u32, width: usize) -> Option<Reg> {
+        let spoilt = self.spoilt_pairs.filter(|_| width <= 2)?;
+        let end = if self.hints.is_read_by_valu(temp) { UNSPOILT.min(self.file.end) } else { self.file.end };
+        let suits = |register: Reg| spoilt >> (register / 2) & 1 == 0 && !self.hints.is_planned(register, temp);
+        (0..end).find(|&start| self.fits(start, width) && (start..start + width as Reg).all(suits))
+    }
+
     /// The lowest registers below `end` that will be free for each member of a group by the time it is defined.
     fn find_for_group(&self, temp: u32, group: Group, end: Reg) -> Option<Reg> {
         let suits = |start: Reg, index: usize| match self.holders[usize::from(start) + index] {
@@ -241,6 +258,9 @@ impl Assigner<'_> {
             self.copy(moves, inst, out);
         }
         inst.args_mut().iter_mut().filter(|arg| arg.is_in(bank)).for_each(|arg| arg.reg = self.places[arg.index()]);
+        if let Some(spoilt) = self.spoilt_pairs.as_mut().filter(|_| inst.op.is_valu()) {
+            inst.args().iter().filter(|arg| arg.is_in(bank)).for_each(|arg| *spoilt |= 1 << (arg.reg / 2));
+        }
         let before = self.live_count;
         self.release(inst.args());
         for def in inst.defs().iter().filter(|def| def.is_in(bank)) {
@@ -361,7 +381,7 @@ impl Assigner<'_> {
     /// A mask that does not last gets `vcc`, for the short encodings. One that nothing reads may need no register.
     fn mask_register(&self, mask: &[Word], op: Opcode, ending: &[Word]) -> Option<Reg> {
         if mask.iter().all(|word| word.has(Marks::KILL))
-            && self.func.target.since(crate::Generation::Gfx10)
+            && self.func.target.since(Generation::Gfx10)
             && op.results().len() > 1
         {
             return Some(reg::NULL);
@@ -396,6 +416,7 @@ impl Assigner<'_> {
         let comfortable = self.file.comfortable_end.max(self.bound);
         preferred
             .filter(|&start| self.fits(start, width))
+            .or_else(|| self.find_unspoilt(result[0].value, width))
             .or_else(|| self.find(result[0].value, width, self.bound))
             .or_else(|| self.find(result[0].value, width, if width == 1 { self.file.end } else { comfortable }))
     }

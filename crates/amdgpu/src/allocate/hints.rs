@@ -13,6 +13,7 @@ struct Hint {
     life: (u32, u32),
     /// Its value does not matter.
     is_undefined: bool,
+    is_read_by_valu: bool,
     /// The phi or copy that takes it.
     flows_into: u32,
     /// That is a phi which it reaches round a loop.
@@ -43,6 +44,7 @@ impl Hints {
             is_defined: false,
             life: (0, 0),
             is_undefined: false,
+            is_read_by_valu: false,
             flows_into: NONE,
             goes_round: false,
             group: (0, 0, 0),
@@ -78,6 +80,7 @@ impl Hints {
                     } else {
                         now
                     });
+                    hint.is_read_by_valu |= inst.op.is_valu();
                     if word.has(Marks::FIXED) {
                         hint.home = word.reg;
                     } else if is_copy
@@ -163,6 +166,10 @@ impl Hints {
 
     pub(super) fn is_undefined(&self, temp: u32) -> bool {
         self.hints[temp as usize].is_undefined
+    }
+
+    pub(super) fn is_read_by_valu(&self, temp: u32) -> bool {
+        self.hints[temp as usize].is_read_by_valu
     }
 
     pub(super) fn is_in_wide_operand(&self, temp: u32) -> bool {

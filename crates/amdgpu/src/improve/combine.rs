@@ -1,8 +1,9 @@
-//! Narrows 64-bit operations whose high word nothing uses, and fuses pairs of operations into one.
+//! Fuses pairs of operations into one, after [narrowing](super::narrow) them.
 //! Needs dead code removed, and operands not yet legalised.
 
 use smallvec::SmallVec;
 
+use super::narrow::Narrower;
 use super::remove_dead_code;
 use crate::Generation::{self, *};
 use crate::mir::Opcode::{self, *};
@@ -34,10 +35,10 @@ const FUSIONS: &[(Opcode, Opcode, Opcode, Generation)] = &[
 
 pub(crate) fn combine(func: &mut Function) {
     let mut uses = func.use_counts();
-    let mut positions = func.table(usize::MAX);
+    let (mut narrower, mut positions) = (Narrower::new(func), func.table(usize::MAX));
     for at in (0..func.blocks.len()).rev() {
         let mut insts = std::mem::take(&mut func.blocks[at].insts);
-        narrow_block(&mut insts, &mut uses, func.target);
+        narrower.narrow_block(&mut insts, &mut uses);
         for index in 0..insts.len() {
             let (earlier, rest) = insts.split_at_mut(index);
             let is_scc_unread = rest.get(1).is_none_or(|next| !next.op.is(Traits::READS_SCC));
@@ -80,65 +81,10 @@ fn reshape(inst: &mut Inst, func: &mut Function) {
     *inst = groups(inst.args()).fold(new, |new, operand| new.arg(operand));
 }
 
-/// Goes backwards, so that a narrowed operation lets those before it narrow too.
-fn narrow_block(insts: &mut [Inst], uses: &mut [u32], target: Target) {
-    for inst in insts.iter_mut().rev() {
-        let is_unused = |def: &Word| def.is_temp() && uses[def.index()] == 0;
-        let [first, rest @ ..] = inst.defs() else { continue };
-        if !rest.iter().all(is_unused) || inst.has_effect() || inst.is_phi() {
-            continue;
-        }
-        let is_dead = is_unused(first) && inst.op.is_valu();
-        let narrowed = if rest.is_empty() || is_dead { None } else { narrowed(inst, target) };
-        if is_dead || narrowed.is_some() {
-            inst.args().iter().filter(|arg| arg.is_temp()).for_each(|arg| uses[arg.index()] -= 1);
-        }
-        if let Some((op, operands)) = narrowed {
-            inst.truncate_defs(1);
-            inst.rewrite(op, &operands);
-            inst.options = crate::mir::Options::empty();
-            inst.args().iter().filter(|arg| arg.is_temp()).for_each(|arg| uses[arg.index()] += 1);
-        }
-    }
-}
+pub(super) type Replacement = (Opcode, SmallVec<[Operand; 3]>);
 
-type Replacement = (Opcode, SmallVec<[Operand; 3]>);
-
-fn replacement(op: Opcode, operands: &[Operand]) -> Option<Replacement> {
+pub(super) fn replacement(op: Opcode, operands: &[Operand]) -> Option<Replacement> {
     Some((op, SmallVec::from_slice(operands)))
-}
-
-/// The operation that gives only the low word.
-fn narrowed(inst: &Inst, target: Target) -> Option<Replacement> {
-    if !inst.op.is_valu() && !matches!(inst.op, SLshlB64 | SAddU64 | SSubU64 | SMulU64) || inst.op.operands().len() < 2
-    {
-        return None;
-    }
-    let (first, second, third) = (inst.operand(0), inst.operand(1), || inst.operand(2).low());
-    let is_small = |amount: Operand| amount.as_constant().is_some_and(|amount| amount < 32);
-    match inst.op {
-        VLshlB64 if is_small(first) => replacement(VLshlB32, &[first, second.low()]),
-        VLshrB64 | VAshrI64 if is_small(first) => replacement(VAlignbit, &[second.high(), second.low(), first]),
-        SLshlB64 if is_small(second) => replacement(SLshlB32, &[first.low(), second]),
-        SAddU64 => replacement(SAddI32, &[first.low(), second.low()]),
-        SSubU64 => replacement(SSubI32, &[first.low(), second.low()]),
-        SMulU64 => replacement(SMulI32, &[first.low(), second.low()]),
-        VMadU64 | VMadI64 if third().is(0) => match second.as_constant().filter(|factor| factor.is_power_of_two()) {
-            Some(factor) => replacement(VLshlB32, &[imm(factor.ilog2()), first]),
-            None => replacement(VMulLo, &[first, second]),
-        },
-        _ if !target.since(Gfx9) => None,
-        VAddCo => replacement(VAddU32, &[first, second]),
-        VSubCo => replacement(VSubU32, &[first, second]),
-        VLshlAddU64 if second.is(0) => replacement(VAddU32, &[first.low(), third()]),
-        VLshlAddU64 => replacement(VLshlAdd, &[first.low(), second, third()]),
-        VMadU64 | VMadI64 if second.is(1) => replacement(VAddU32, &[first, third()]),
-        VMadU64 | VMadI64 => replacement(
-            VLshlAdd,
-            &[first, imm(second.as_constant().filter(|factor| factor.is_power_of_two())?.ilog2()), third()],
-        ),
-        _ => None,
-    }
 }
 
 struct Fusion<'a> {

@@ -3,10 +3,13 @@
 mod combine;
 mod dead_code;
 mod merge;
+mod narrow;
+mod pack;
 mod schedule;
 mod sink;
 
 pub(crate) use combine::combine;
 pub(crate) use dead_code::remove_dead_code;
 pub(crate) use merge::merge_accesses;
+pub(crate) use pack::pack_floats;
 pub(crate) use schedule::schedule;

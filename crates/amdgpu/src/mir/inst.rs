@@ -254,7 +254,7 @@ impl Inst {
         // With true 16-bit operands, the short encoding spends a bit of the register's number on the half.
         let fits = |(letter, words): (&u8, &[Word])| match letter {
             b'm' => words[0].reg == reg::VCC,
-            b'h' => generation < crate::Generation::Gfx11 || !words[0].is_vgpr() || words[0].reg < reg::V0 + 128,
+            b'h' | b'w' => generation < crate::Generation::Gfx11 || !words[0].is_vgpr() || words[0].reg < reg::V0 + 128,
             _ => true,
         };
         letters.zip(groups(&self.words)).all(fits)

@@ -90,7 +90,8 @@ impl Opcode {
     }
 
     /// A letter for each result: `b` and `q` are 32 and 64 bits, `h`, `f` and `d` are floats, `m` is a lane
-    /// mask, `p` is two lanes of a vector, and `s` and `v` are 32 bits that must be scalar and in a VGPR.
+    /// mask, `w` is a 16-bit integer, `p` is two 16-bit lanes, `P` is two floats or one for both,
+    /// and `s` and `v` are 32 bits that must be scalar and in a VGPR.
     pub(crate) fn results(self) -> &'static [u8] {
         ROWS[self as usize].results.as_bytes()
     }
@@ -226,7 +227,23 @@ opcodes! {
     SCselectB64 "s_cselect_b64" Salu "q" "qq" READS_SCC : "Gives the first operand if SCC is true, else the second";
     SCmp32     "s_cmp"       Salu "" "bb" SETS_SCC : "";
     SCmp64     "s_cmp"       Salu "" "qq" SETS_SCC : "";
+    SCmpF32    "s_cmp"       Salu "" "ff" SETS_SCC : "";
+    SAddF32    "s_add_f32"   Salu "f" "ff" COMMUTES : "Adds two floats";
+    SSubF32    "s_sub_f32"   Salu "f" "ff" : "Subtracts the second float from the first";
+    SMulF32    "s_mul_f32"   Salu "f" "ff" COMMUTES : "Multiplies two floats";
+    SFmacF32   "s_fmac_f32"  Salu "f" "fff" COMMUTES : "Adds the product of two floats to the destination, rounding once";
+    SMinF32    "s_min_num_f32" Salu "f" "ff" COMMUTES : "Gives the lesser float, or the one that is not NaN";
+    SMaxF32    "s_max_num_f32" Salu "f" "ff" COMMUTES : "Gives the greater float, or the one that is not NaN";
+    SFloorF32  "s_floor_f32" Salu "f" "f" : "Rounds a float down to a whole number";
+    SCeilF32   "s_ceil_f32"  Salu "f" "f" : "Rounds a float up to a whole number";
+    STruncF32  "s_trunc_f32" Salu "f" "f" : "Drops a float's fraction";
+    SRndneF32  "s_rndne_f32" Salu "f" "f" : "Rounds a float to the nearest whole number, ties to even";
+    SCvtF32I32 "s_cvt_f32_i32" Salu "f" "b" : "Converts a signed integer to a float";
+    SCvtF32U32 "s_cvt_f32_u32" Salu "f" "b" : "Converts an unsigned integer to a float";
+    SCvtI32F32 "s_cvt_i32_f32" Salu "b" "f" : "Converts a float to a signed integer, toward zero";
+    SCvtU32F32 "s_cvt_u32_f32" Salu "b" "f" : "Converts a float to an unsigned integer, toward zero";
 
+    VCmpB16    "v_cmp"       Vopc "m" "ww" : "";
     VCmpB32    "v_cmp"       Vopc "m" "bb" : "";
     VCmpB64    "v_cmp"       Vopc "m" "qq" : "";
     VCmpF16    "v_cmp"       Vopc "m" "hh" : "";
@@ -284,6 +301,22 @@ opcodes! {
     VMin3U32   "v_min3_u32"  Vop3 "b" "bbb" : "Gives the least of three unsigned integers";
     VMax3U32   "v_max3_u32"  Vop3 "b" "bbb" : "Gives the greatest of three unsigned integers";
     VMed3U32   "v_med3_u32"  Vop3 "b" "bbb" : "Gives the middle one of three unsigned integers, as to clamp";
+    VMinI16    "v_min_i16"   Vop3 "b" "ww" COMMUTES : "Gives the lesser signed 16-bit integer";
+    VMaxI16    "v_max_i16"   Vop3 "b" "ww" COMMUTES : "Gives the greater signed 16-bit integer";
+    VMinU16    "v_min_u16"   Vop3 "b" "ww" COMMUTES : "Gives the lesser unsigned 16-bit integer";
+    VMaxU16    "v_max_u16"   Vop3 "b" "ww" COMMUTES : "Gives the greater unsigned 16-bit integer";
+    VPkAddU16  "v_pk_add_u16" Vop3 "b" "pp" : "Adds two pairs of unsigned 16-bit integers";
+    VPkAddI16  "v_pk_add_i16" Vop3 "b" "pp" : "Adds two pairs of signed 16-bit integers";
+    VPkSubU16  "v_pk_sub_u16" Vop3 "b" "pp" : "Subtracts the second pair of unsigned 16-bit integers from the first";
+    VPkSubI16  "v_pk_sub_i16" Vop3 "b" "pp" : "Subtracts the second pair of signed 16-bit integers from the first";
+    VPkMulLo   "v_pk_mul_lo_u16" Vop3 "b" "pp" : "Multiplies two pairs of 16-bit integers";
+    VPkMinI16  "v_pk_min_i16" Vop3 "b" "pp" : "Gives the lesser of each half of two pairs of signed 16-bit integers";
+    VPkMaxI16  "v_pk_max_i16" Vop3 "b" "pp" : "Gives the greater of each half of two pairs of signed 16-bit integers";
+    VPkMinU16  "v_pk_min_u16" Vop3 "b" "pp" : "Gives the lesser of each half of two pairs of unsigned 16-bit integers";
+    VPkMaxU16  "v_pk_max_u16" Vop3 "b" "pp" : "Gives the greater of each half of two pairs of unsigned 16-bit integers";
+    VPkLshlB16 "v_pk_lshlrev_b16" Vop3 "b" "pp" : "Shifts the second pair of 16-bit integers left by the first";
+    VPkLshrB16 "v_pk_lshrrev_b16" Vop3 "b" "pp" : "Shifts the second pair of 16-bit integers right by the first, filling with zeros";
+    VPkAshrI16 "v_pk_ashrrev_i16" Vop3 "b" "pp" : "Shifts the second pair of 16-bit integers right by the first, filling with the sign";
     VSadU16    "v_sad_u16"   Vop3 "b" "bbb" : "Adds the distances between two pairs of 16-bit integers to the third operand";
     VSadHiU8   "v_sad_hi_u8" Vop3 "b" "bbb" : "Adds the distances between four pairs of bytes to the third operand's high half";
     VMsadU8    "v_msad_u8"   Vop3 "b" "bbb" : "Adds the distances between four pairs of bytes to the third operand, but for pairs whose second byte is zero";
@@ -332,9 +365,9 @@ opcodes! {
     VPkAddF16  "v_pk_add_f16" Vop3 "b" "pp" : "Adds two pairs of halves";
     VPkMulF16  "v_pk_mul_f16" Vop3 "b" "pp" : "Multiplies two pairs of halves";
     VPkFmaF16  "v_pk_fma_f16" Vop3 "b" "ppp" : "Multiplies two pairs of halves and adds a third, rounding once";
-    VPkAddF32  "v_pk_add_f32" Vop3 "q" "pp" : "Adds two pairs of floats";
-    VPkMulF32  "v_pk_mul_f32" Vop3 "q" "pp" : "Multiplies two pairs of floats";
-    VPkFmaF32  "v_pk_fma_f32" Vop3 "q" "ppp" : "Multiplies two pairs of floats and adds a third, rounding once";
+    VPkAddF32  "v_pk_add_f32" Vop3 "q" "PP" : "Adds two pairs of floats";
+    VPkMulF32  "v_pk_mul_f32" Vop3 "q" "PP" : "Multiplies two pairs of floats";
+    VPkFmaF32  "v_pk_fma_f32" Vop3 "q" "PPP" : "Multiplies two pairs of floats and adds a third, rounding once";
     VMinF16    "v_min_f16 12:v_min_num_f16" Vop2 "h" "hh" COMMUTES : "Gives the lesser half, or the one that is not NaN";
     VMinF32    "v_min_f32 12:v_min_num_f32" Vop2 "f" "ff" COMMUTES : "Gives the lesser float, or the one that is not NaN";
     VMinF64    "v_min_f64 12:v_min_num_f64" Vop3 "d" "dd" COMMUTES : "Gives the lesser double, or the one that is not NaN";

@@ -298,7 +298,8 @@ pub(crate) fn encode(bits: u64, letter: u8, generation: crate::Generation) -> En
     let (column, number) = match letter {
         // A constant would fill only one of the lanes.
         b'p' if bits != 0 => return Encoded::Impossible,
-        b'h' => (0, i64::from(bits as i16)),
+        b'w' if !(-16..=64).contains(&(bits as i16)) => return Encoded::Literal(bits as u32 & 0xffff),
+        b'h' | b'w' => (0, i64::from(bits as i16)),
         b'q' | b'd' => (2, bits as i64),
         _ => (1, i64::from(bits as i32)),
     };

@@ -13,7 +13,7 @@ pub(super) fn serve_lanes_in_turn(module: &mut Module) -> Result<bool> {
         if func.all_insts().all(|inst| shared_operands(func, module, inst).is_empty()) {
             return Ok(());
         }
-        let classes = Divergence::new(func, module, &|_| false).classes;
+        let classes = Divergence::new(func, module, false, &|_| false).classes;
         let differs = |func: &Function, inst: Value, index: usize| classes[func.arg(inst, index)] == Class::Divergent;
         let mut found = EntitySet::new();
         found.extend(

@@ -4,6 +4,7 @@ mod alignment;
 mod arguments;
 mod arrays;
 mod descriptors;
+mod diamonds;
 mod flow;
 mod printf;
 mod shuffles;
@@ -57,6 +58,7 @@ const LOWERING: &[Step] = &[
         passes::LOWER_SWITCH,
         passes::SIMPLIFY,
         passes::GVN,
+        Pass::optional("reuse-diamonds", diamonds::reuse_diamonds),
         passes::LICM,
         passes::IF_CONVERT,
         passes::SIMPLIFY_CFG,
@@ -113,7 +115,9 @@ fn is_native(target: Target, func: &Function, inst: Value) -> bool {
     let ty = func.args(inst).first().map_or(Type::Void, |&arg| func.ty(arg).scalar());
     let is_rough = func.flags(inst).contains(Flags::APPROXIMATE);
     match intrinsic {
-        Abs | SMin | SMax | UMin | UMax | Ctlz | Cttz | Ctpop | ByteSwap | BitReverse => {
+        _ if ty == Type::I16 && crate::select::has_packed_form(target, func, inst) => true,
+        SMin | SMax | UMin | UMax => matches!(ty, Type::I8 | Type::I16 | Type::I32 | Type::I64),
+        Abs | Ctlz | Cttz | Ctpop | ByteSwap | BitReverse => {
             matches!(ty, Type::I32 | Type::I64)
         }
         SAddSat | UAddSat | SSubSat | USubSat => ty == Type::I32 && target.since(Generation::Gfx9),

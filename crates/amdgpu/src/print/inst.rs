@@ -87,7 +87,7 @@ impl Printer<'_> {
     fn operand(&mut self, words: &[Word], letter: u8) {
         let marks = words[words.len() - 1].marks;
         let constant = constant_of(words).filter(|_| words.len() <= 2);
-        self.push(if marks.contains(Marks::NEGATE) && letter != b'p' { "-" } else { "" });
+        self.push(if marks.contains(Marks::NEGATE) && !matches!(letter, b'p' | b'P') { "-" } else { "" });
         let bar = if marks.contains(Marks::ABSOLUTE) { "|" } else { "" };
         self.push(bar);
         let letter = if words.len() == 2 && letter != b'd' { b'q' } else { letter };
@@ -97,6 +97,7 @@ impl Printer<'_> {
             Some((_, Encoded::Literal(bits))) => self.hex(bits.into()),
             Some((bits, Encoded::Impossible)) => self.hex(bits),
             None if words[0].kind == Kind::Off => self.push("off"),
+            None if letter == b'P' && words[0].reg != reg::NONE => self.registers(words[0].reg & !1, 2),
             None if words.iter().all(|word| word.reg != reg::NONE) => self.registers(words[0].reg, words.len()),
             None => self.temporaries(words),
         }
@@ -145,7 +146,7 @@ impl Printer<'_> {
         self.push(if is_dual { &name[2..] } else { name });
         let bits = match op.operands().first() {
             Some(b'q' | b'd') => "64",
-            Some(b'h') => "16",
+            Some(b'h' | b'w') => "16",
             _ => "32",
         };
         match inst.detail {
@@ -162,7 +163,7 @@ impl Printer<'_> {
             self.push(if inst.is_short(generation) { "_e32" } else { "_e64" });
         }
         let count = match op {
-            VFmacF32 => 3,
+            VFmacF32 | SFmacF32 => 3,
             VCndmask if is_dual => 3,
             VDivFmasF32 | VDivFmasF64 => 4,
             VSwapB32 => 2,
@@ -178,9 +179,31 @@ impl Printer<'_> {
             Detail::Number(number) if matches!(op, SWaitAlu | SClause) => _ = write!(self.line, " {number:#x}"),
             Detail::Number(number) => _ = write!(self.line, " {number}"),
             Detail::Input(input) => _ = write!(self.line, " ; {input:?}"),
-            _ if op.operands() == b"pp" && inst.has_modifiers() => self.push(" neg_lo:[0,1] neg_hi:[0,1]"),
-            _ if inst.options.contains(Options::CLAMP) => self.push(" clamp"),
+            _ if matches!(op.operands().first(), Some(b'p' | b'P')) => self.packed_modifiers(inst),
             _ => {}
+        }
+        self.push(if inst.options.contains(Options::CLAMP) { " clamp" } else { "" });
+    }
+
+    /// One float that serves both lanes is picked from the pair of registers that it happens to be in.
+    fn packed_modifiers(&mut self, inst: &Inst) {
+        let is_lone = |words: &[Word]| inst.op.operands()[0] == b'P' && words.len() == 1;
+        let is_odd = |words: &[Word]| is_lone(words) && words[0].reg != reg::NONE && words[0].reg % 2 == 1;
+        let is_negated = |words: &[Word]| words[words.len() - 1].has(Marks::NEGATE);
+        self.bit_list(inst, " op_sel:", false, &is_odd);
+        self.bit_list(inst, " op_sel_hi:", true, &|words| !is_lone(words) || is_odd(words));
+        self.bit_list(inst, " neg_lo:", false, &is_negated);
+        self.bit_list(inst, " neg_hi:", false, &is_negated);
+    }
+
+    /// A bit for each operand, unless all have the default.
+    fn bit_list(&mut self, inst: &Inst, name: &str, default: bool, bit: &dyn Fn(&[Word]) -> bool) {
+        if groups(inst.args()).any(|words| bit(words) != default) {
+            self.push(name);
+            for (index, words) in groups(inst.args()).enumerate() {
+                self.line.extend([if index == 0 { '[' } else { ',' }, if bit(words) { '1' } else { '0' }]);
+            }
+            self.push("]");
         }
     }
 

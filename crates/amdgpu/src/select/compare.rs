@@ -107,6 +107,11 @@ impl Selector<'_> {
                 return self.scalar_compare(predicate, left, right);
             }
         }
+        if let Op::FCmp(predicate) = self.func.op(condition)
+            && self.compare_scalar_floats(condition, predicate)
+        {
+            return false;
+        }
         let mask = self.get(condition);
         self.test_mask(mask);
         false

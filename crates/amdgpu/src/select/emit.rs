@@ -55,7 +55,8 @@ impl Selector<'_> {
     }
 
     pub(super) fn op(&mut self, op: Opcode, operands: &[Operand]) -> Operand {
-        self.op_with(op, operands, Detail::None, Options::empty())[0]
+        self.on_scalar_unit(op, operands)
+            .unwrap_or_else(|| self.op_with(op, operands, Detail::None, Options::empty())[0])
     }
 
     /// An operation that also gives a mask.

@@ -24,14 +24,16 @@ mod ordering;
 mod packed;
 mod phis;
 mod position;
+mod scalar_float;
 mod vector;
 
 pub(crate) use builtin::{builtin_class, shared_operands};
 use ir::analysis::KnownBits;
 use ir::{Op, Result, SecondaryMap, Span, Type, Value, bail};
 pub(crate) use memory::widest_access;
-pub(crate) use packed::packable;
+pub(crate) use packed::{has_packed_form, packable};
 use rustc_hash::FxHashMap;
+pub(crate) use scalar_float::has_scalar_float_form;
 use smallvec::SmallVec;
 
 use crate::divergence::{Class, Divergence};
@@ -74,7 +76,7 @@ pub(crate) fn select(
 ) -> Result<mir::Function> {
     let func = &module.functions[id];
     let kills = |inst| builtin::called(func, module, inst) == Some("kill");
-    let plan = Divergence::new(func, module, &kills);
+    let plan = Divergence::new(func, module, target.has(crate::Features::SCALAR_FLOAT), &kills);
     let block = |(node, &block): (&crate::divergence::Node, &ir::Block)| Block {
         insts: Vec::with_capacity(func.insts(block).len() * 2),
         preds: node.preds.clone(),

@@ -57,7 +57,17 @@ impl Selector<'_> {
                 done += size;
             }
         }
-        pieces.iter().map(|pieces| self.pack(pieces)[0]).collect()
+        let word =
+            |(index, pieces): (usize, &Vec<_>)| self.intact_word(whole, index).unwrap_or_else(|| self.pack(pieces))[0];
+        pieces.iter().enumerate().map(word).collect()
+    }
+
+    /// The word of another vector whose lanes, in their order, make up a word of this one.
+    fn intact_word(&mut self, whole: Value, index: usize) -> Option<Operand> {
+        let width = self.scalar_bits(self.func.ty(whole));
+        let lanes = self.func.args(whole).chunks((32 / width).max(1) as usize).nth(index)?;
+        let (word, _) = self.lane_source(lanes[0])?;
+        (0..).zip(lanes).all(|(at, &lane)| self.lane_source(lane) == Some((word, at * width))).then_some(word)
     }
 
     /// Joins pieces, each with its offset and width, in rising order.

@@ -134,6 +134,15 @@ fn select_fields(inst: &mut Instruction, alu: &Alu, name: &str, generation: Gene
             .filter(|(bit, _)| selects >> bit & 1 == 1)
             .for_each(|(_, operand)| operand.field = Some(HIGH_HALF));
     }
+    if alu.form == Form::Packed && alu.source == Number::Float(32) {
+        // Where both lanes take the same half of a pair, the other half is not read.
+        let high_selects = inst.modifiers.get("op_sel_hi").unwrap_or(-1);
+        for (slot, operand) in inst.sources.iter_mut().enumerate() {
+            if let (Source::Registers(first, 2), 0) = (operand.source, (selects ^ high_selects) >> slot & 1) {
+                operand.source = Source::Registers(first + (selects >> slot & 1) as u16, 1);
+            }
+        }
+    }
     let is_newer_form = inst.sources.len() == 3 && !name.contains("legacy")
         || name.starts_with("add_i16")
         || name.starts_with("sub_i16");

@@ -142,7 +142,9 @@ impl Wave {
             // A packed move takes its high half from its second source.
             let slot = slot + usize::from(is_move && is_high);
             let ty = alu.sources[slot.min(3)];
-            let field = Field { shift: ty.bits() * (selects >> slot & 1) as u32, bits: ty.bits() };
+            let is_lone = ty.bits() == 32 && matches!(inst.source(slot).source, Source::Registers(_, 1));
+            let field =
+                Field { shift: if is_lone { 0 } else { ty.bits() * (selects >> slot & 1) as u32 }, bits: ty.bits() };
             let operand = Operand { field: Some(field), negates: negations >> slot & 1 == 1, ..*inst.source(slot) };
             if ty == Number::Mask || ty.bits() > 32 { Input::default() } else { self.input(&operand, ty, lane, alu) }
         })
