@@ -68,10 +68,8 @@ fn spare_vgprs(func: &mut Function) -> u32 {
     if func.blocks.iter().all(|block| block.flow.depth == 0) {
         return 0;
     }
-    let (target, peak) = (func.target, crate::allocate::Liveness::new(func, Bank::Vector).peak);
-    let comfortable =
-        target.processor.vgprs_for_waves(target.processor.waves_with_vgprs(peak, target.wave_size), target.wave_size);
-    comfortable.min(func.limits.vgprs).saturating_sub(peak + 4).min(2 + peak / 8)
+    let peak = crate::allocate::Liveness::new(func, Bank::Vector).peak;
+    func.comfortable_vgprs(peak).saturating_sub(peak + 4).min(2 + peak / 8)
 }
 
 /// The operation that takes its first two operands the other way round.

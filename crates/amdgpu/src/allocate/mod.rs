@@ -6,12 +6,14 @@ mod check;
 mod hints;
 mod liveness;
 mod moves;
+mod slots;
 mod spill;
 
 use assign::File;
 pub(crate) use check::check;
-use ir::Result;
+use ir::{Diagnostic, Result, Span};
 pub(crate) use liveness::Liveness;
+pub(crate) use slots::Slots;
 use smallvec::SmallVec;
 
 use crate::frame;
@@ -26,22 +28,13 @@ pub(crate) fn allocate_vgprs(func: &mut Function) -> Result {
     if liveness.demand + LANE_MARGIN > limit || func.usage.calls {
         limit = frame::limit_below_lanes(func, lanes_needed(func)?);
     }
-    let (target, mut file) = (
-        func.target,
-        File {
-            bank: Bank::Vector,
-            first: reg::V0,
-            end: reg::V0 + limit as Reg,
-            comfortable_end: 0,
-            reserved: SmallVec::new(),
-        },
-    );
+    let end = reg::V0 + limit as Reg;
+    let mut file = File { bank: Bank::Vector, first: reg::V0, end, comfortable_end: end, reserved: SmallVec::new() };
     if relieve(func, &file, &mut liveness, 0)? > 0 {
         frame::spill_to_scratch(func);
         liveness = Liveness::new(func, Bank::Vector);
     }
-    let waves = target.processor.waves_with_vgprs(liveness.peak, target.wave_size);
-    file.comfortable_end = reg::V0 + target.processor.vgprs_for_waves(waves, target.wave_size).min(limit) as Reg;
+    file.comfortable_end = end.min(reg::V0 + func.comfortable_vgprs(liveness.peak) as Reg);
     let (temps, span) = assign::assign(func, &file, liveness)?;
     func.usage.peak = crate::Peak::new(&temps, span, &func.names);
     func.checkable = Some(Bank::Vector);
@@ -110,4 +103,8 @@ fn relieve(func: &mut Function, file: &File, liveness: &mut Liveness, spare: u32
     let slots = spill::spill(func, file.bank, limit, kept, liveness.demand > limit)?;
     *liveness = Liveness::new(func, file.bank);
     Ok(slots)
+}
+
+fn too_few_registers(bank: Bank, span: Span) -> Diagnostic {
+    Diagnostic::error(span, format!("this needs more {} than are allowed", ["SGPRs", "VGPRs"][bank as usize]))
 }

@@ -5,10 +5,10 @@
 //! It is stored once, after its definition. Constants are made again instead.
 
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 
-use ir::{Result, bail};
+use ir::Result;
 
+use super::Slots;
 use super::liveness::{Liveness, phi_operands};
 use crate::mir::{Bank, BlockId, Detail, Function, Inst, Opcode, Word};
 
@@ -149,11 +149,7 @@ impl Spiller<'_> {
                 (temp.constant.is_some() && temp.next_use - now > 16, temp.next_use, Reverse(temp.weight))
             };
             let Some((index, _)) = self.held.iter().enumerate().filter(may_go).max_by_key(urgency) else {
-                bail!(
-                    span.or(self.func.span),
-                    "this needs more {} than are allowed",
-                    ["SGPRs", "VGPRs"][self.bank as usize]
-                );
+                return Err(super::too_few_registers(self.bank, span.or(self.func.span)));
             };
             let temp = &mut self.temps[self.held.swap_remove(index) as usize];
             temp.holder = None;
@@ -287,14 +283,10 @@ impl Spiller<'_> {
         Ok(())
     }
 
-    /// Stores what is reloaded, in slots from `slots` on that values share if they live in different blocks.
-    fn store(&mut self, mut slots: u32) -> u32 {
-        let (mut free, mut busy) = (Vec::new(), BinaryHeap::<Reverse<(u32, u32)>>::new());
+    /// Stores what is reloaded, in slots from `first` on. Returns their end.
+    fn store(&mut self, first: u32) -> u32 {
+        let mut slots = Slots::new(first, 1);
         for at in 0..self.func.blocks.len() {
-            while let Some(&Reverse((_, slot))) = busy.peek().filter(|entry| entry.0.0 < at as u32) {
-                free.push(slot);
-                busy.pop();
-            }
             let (mut out, mut stores) = (Vec::new(), Vec::new());
             for mut inst in std::mem::take(&mut self.func.blocks[at].insts) {
                 if !inst.is_phi() {
@@ -305,9 +297,7 @@ impl Spiller<'_> {
                 }
                 for def in inst.defs().iter().filter(|def| def.is_in(self.bank)) {
                     let Some(temp) = self.temps.get_mut(def.index()).filter(|temp| temp.is_reloaded) else { continue };
-                    temp.slot = free.pop().unwrap_or(slots);
-                    slots = slots.max(temp.slot + 1);
-                    busy.push(Reverse((temp.last_block, temp.slot)));
+                    temp.slot = slots.take(at..=temp.last_block as usize);
                     stores
                         .push(Inst::new(Opcode::Spill, inst.span).arg(&[def.plain()]).with(Detail::Number(temp.slot)));
                     self.func.usage.spilled[self.bank as usize] += 1;
@@ -317,6 +307,6 @@ impl Spiller<'_> {
             }
             self.func.blocks[at].insts = out;
         }
-        slots
+        slots.end
     }
 }

@@ -3,14 +3,13 @@
 //! Each needs a phi wherever paths meet, so with very many at once the code would grow as their square.
 //! Those beyond the first few live in spill slots from the start, which need no phis.
 
-use std::cmp::Reverse;
-use std::collections::BinaryHeap;
 use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Lowering, Node};
+use crate::allocate::Slots;
 use crate::mir::Opcode::*;
 use crate::mir::{Bank, Block, BlockId, Detail, Entry, Function, Marks, Operand, Word, imm};
 use crate::target::MaskOp;
@@ -45,14 +44,10 @@ pub(super) fn plan(func: &mut Function, blocks: &[Block], nodes: &mut [Node]) ->
             births[loops_left(first, at).last().unwrap_or(first)].push((variable, at));
         }
     }
-    let (width, mut slots, mut free) = (func.target.mask_words(), FxHashMap::default(), Vec::new());
-    let (mut in_registers, mut in_slots) = (Vec::new(), BinaryHeap::<Reverse<(u32, u32)>>::new());
+    let (mut in_registers, mut in_slots) = (Vec::new(), FxHashMap::default());
+    let mut slots = Slots::new(0, func.target.mask_words() as u32);
     for (at, births) in births.into_iter().enumerate().filter(|(_, births)| !births.is_empty()) {
         in_registers.retain(|&end| end > at);
-        while let Some(&Reverse((_, slot))) = in_slots.peek().filter(|entry| entry.0.0 < at as u32) {
-            free.push(slot);
-            in_slots.pop();
-        }
         for (variable, end) in births {
             if in_registers.len() < MOST_IN_REGISTERS {
                 in_registers.push(end);
@@ -61,14 +56,12 @@ pub(super) fn plan(func: &mut Function, blocks: &[Block], nodes: &mut [Node]) ->
                     carried.extend((carried.last() != Some(&variable)).then_some(variable));
                 }
             } else {
-                let slot = free.pop().unwrap_or(func.usage.lanes);
-                func.usage.lanes = func.usage.lanes.max(slot + width as u32);
-                in_slots.push(Reverse((end as u32, slot)));
-                slots.insert(variable, slot);
+                in_slots.insert(variable, slots.take(at..=end));
             }
         }
     }
-    slots
+    func.usage.lanes = slots.end;
+    in_slots
 }
 
 impl Lowering<'_> {

@@ -5,6 +5,7 @@
 
 use smallvec::SmallVec;
 
+use super::vgprs;
 use crate::allocate::Liveness;
 use crate::mir::{Bank, Format, Function, Inst, Marks, Mode, Opcode, Traits, Word};
 
@@ -19,10 +20,8 @@ pub(crate) fn schedule(func: &mut Function) {
     if super::sink::sink(func, peak) {
         peak = Liveness::new(func, Bank::Vector).peak;
     }
-    let waves = target.processor.waves_with_vgprs(peak, target.wave_size);
     // Allocation is rarely perfect, so it needs some room.
-    let comfortable =
-        target.processor.vgprs_for_waves(waves, target.wave_size).min(func.limits.vgprs).saturating_sub(2);
+    let comfortable = func.comfortable_vgprs(peak).saturating_sub(2);
     let budget = (peak + ALLOWANCE.min(peak / 4)).min(comfortable).max(peak).min(func.limits.vgprs - 4);
     for block in &mut func.blocks {
         for index in 1..block.insts.len() {
@@ -58,10 +57,6 @@ fn space_out_masks(insts: &mut [Inst]) {
         let distance = insts[..index].iter().rev().take(2 - gap).take_while(may_pass).count();
         insts[index - distance..=index].rotate_right(1);
     }
-}
-
-fn vgprs(words: &[Word]) -> impl Iterator<Item = &Word> {
-    words.iter().filter(|word| word.is_in(Bank::Vector))
 }
 
 /// Whether a load may pass an instruction that it does not depend on.

@@ -1,6 +1,7 @@
 //! Where the most VGPRs are in use, puts off computing a value until it is needed, if that frees registers.
 
-use crate::mir::{Bank, Block, Function, Inst, Marks, Traits, Word};
+use super::vgprs;
+use crate::mir::{Block, Function, Inst, Marks, Traits};
 
 /// Below this many VGPRs no processor gains a wave, and the order of the source keeps dependent instructions apart.
 const WORTHWHILE: u32 = 24;
@@ -24,10 +25,6 @@ pub(super) fn sink(func: &mut Function, peak: u32) -> bool {
         }
     }
     has_changed
-}
-
-fn vgprs(words: &[Word]) -> impl Iterator<Item = &Word> {
-    words.iter().filter(|word| word.is_in(Bank::Vector))
 }
 
 fn can_wait(inst: &Inst) -> bool {

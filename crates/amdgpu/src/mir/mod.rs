@@ -178,6 +178,12 @@ impl Function {
         vec![empty; self.temp_count as usize]
     }
 
+    /// The most VGPRs that allow as many waves as `used` do.
+    pub(crate) fn comfortable_vgprs(&self, used: u32) -> u32 {
+        let Target { processor, wave_size, .. } = self.target;
+        processor.vgprs_for_waves(processor.waves_with_vgprs(used, wave_size), wave_size).min(self.limits.vgprs)
+    }
+
     /// How often each temporary is an operand.
     pub(crate) fn use_counts(&self) -> Vec<u32> {
         let mut counts = self.table(0);

@@ -201,7 +201,6 @@ opcodes! {
     SOrn2B32   "s_orn2_b32 11:s_or_not1_b32" Salu "b" "bb" SETS_SCC : "Keeps the bits that are set in the first operand or clear in the second";
     SOrn2B64   "s_orn2_b64 11:s_or_not1_b64" Salu "q" "qq" SETS_SCC : "Keeps the bits that are set in the first operand or clear in the second";
     SNotB32    "s_not_b32"   Salu "b" "b" SETS_SCC : "Flips every bit";
-    SNotB64    "s_not_b64"   Salu "q" "q" SETS_SCC : "Flips every bit";
     SWqmB32    "s_wqm_b32"   Salu "b" "b" SETS_SCC : "Sets all four bits of each quad that has one set, so that derivatives have their neighbours";
     SWqmB64    "s_wqm_b64"   Salu "q" "q" SETS_SCC : "Sets all four bits of each quad that has one set, so that derivatives have their neighbours";
     SAndSaveexecB32 "s_and_saveexec_b32" Salu "b" "b" SETS_SCC PINNED : "Saves the mask of active lanes, then switches off those that are not in the operand";

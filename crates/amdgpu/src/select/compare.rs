@@ -32,8 +32,7 @@ impl Selector<'_> {
                     self.compared(inst, if is_inverted { predicate.inverse() } else { predicate });
                 let has_scalar_form = !left.is_wide() || predicate.is_equality() && self.target.since(Generation::Gfx8);
                 // One vector comparison is shorter than two scalar instructions, if it can read both operands.
-                let fits_vector =
-                    self.target.since(Generation::Gfx10) || right.as_constant().is_some_and(|bits| bits <= 64);
+                let fits_vector = self.fits_beside_sgpr(right);
                 if !(left.is_scalar() && right.is_scalar() && has_scalar_form) || fits_vector {
                     return self.int_mask(predicate, left, right);
                 }
@@ -43,6 +42,11 @@ impl Selector<'_> {
             Op::FCmp(predicate) => self.compare_floats(inst, if is_inverted { predicate.inverse() } else { predicate }),
             _ => unreachable!("only comparisons are compared"),
         }
+    }
+
+    /// Whether a vector instruction can read this scalar as well as an SGPR.
+    fn fits_beside_sgpr(&self, scalar: Operand) -> bool {
+        self.target.since(Generation::Gfx10) || scalar.as_constant().is_some_and(|bits| bits <= 64)
     }
 
     fn compare_floats(&mut self, inst: Value, predicate: FloatPredicate) -> Operand {
@@ -70,7 +74,7 @@ impl Selector<'_> {
             self.fresh_op(op, &[left, right], Detail::Int(predicate), Options::empty());
             return false;
         }
-        let fits_vector = self.target.since(Generation::Gfx10) || right.as_constant().is_some_and(|bits| bits <= 64);
+        let fits_vector = self.fits_beside_sgpr(right);
         let is_whole = |operand: Operand| operand[0].kind == operand[1].kind;
         if predicate.is_equality() || predicate.is_signed() && fits_vector && is_whole(left) && is_whole(right) {
             let mask = self.int_mask(predicate, left, right);

@@ -8,7 +8,7 @@ use ir::{ImageDimension, ImageType, Intrinsic, Result, Type, Value, bail};
 
 use super::Selector;
 use super::address::Address;
-use super::graphics::atomic_action;
+use super::buffer::atomic_action;
 use crate::mir::Opcode::{Image, VCvtF32I32, VRndneF32};
 use crate::mir::{Action, Bank, Marks, Memory, Mode, Operand, Options, Segment, Word, Words};
 use crate::{Features, Generation};

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::Selector;
 use super::arithmetic::Shift;
+use super::call::fixed;
 use crate::arguments::Arguments;
 use crate::mir::{
     Action, Bank, Detail, Input, Inst, Memory, Mode, Opcode, Operand, Reg, Segment, Word, Words, imm, imm64, reg,
@@ -30,8 +31,7 @@ pub(super) struct Inputs {
 impl Selector<'_> {
     fn receive(&mut self, bank: Bank, count: usize, first: Reg, detail: Detail) -> Operand {
         let words = self.temps(bank, count);
-        let fixed: Words = words.iter().zip(first..).map(|(word, register)| word.fixed(register)).collect();
-        self.inputs.registers.push(Inst::new(Opcode::Input, self.func.span).def(&fixed).with(detail));
+        self.inputs.registers.push(Inst::new(Opcode::Input, self.func.span).def(&fixed(&words, first)).with(detail));
         Operand::of(&words)
     }
 

@@ -8,6 +8,7 @@
 mod address;
 mod arithmetic;
 mod assembly;
+mod buffer;
 mod builtin;
 mod call;
 mod compare;
@@ -19,6 +20,7 @@ mod graphics;
 mod image;
 mod inputs;
 mod integer;
+mod intrinsic;
 mod memory;
 mod ordering;
 mod packed;

@@ -1,21 +1,22 @@
 //! Starts a kernel from its descriptor and metadata, as the runtime and the hardware do, and runs its waves.
 
-use amdgpu::Generation;
-use ir::{Diagnostic, Result, Span, Type, bail, bit_mask};
+mod arguments;
+mod output;
+mod start;
 
-use super::assembly::{ArgumentInfo, Assembly, Kernel};
+use ir::{Diagnostic, Result, Span, bail};
+
+use output::{decode_printf, exported};
+
+use super::assembly::{Assembly, Kernel};
 use super::hazards::register_name;
-use super::images::{image_descriptor, sampler_descriptor};
 use super::instruction::*;
-use super::memory::{LDS_APERTURE, Memory, SCRATCH_APERTURE, SCRATCH_BASE};
+use super::memory::Memory;
 use super::wave::{State, Wave};
 use super::{Executed, Fault};
-use crate::launch::{read_bits, write_bits};
-use crate::printf::{self, MAX_PRINTED_BYTES, Printed, Wanted};
+use crate::printf::MAX_PRINTED_BYTES;
 use crate::{Argument, Count, Launch, Outcome, Settings};
 
-/// The stack of a kernel that recurses, for each work-item.
-const DYNAMIC_STACK_BYTES: i64 = 16 << 10;
 const MAX_SCRATCH_BYTES: i64 = 256 << 10;
 const MAX_ARGUMENT_BYTES: u32 = 1 << 20;
 /// A wave lets the others run after this many instructions, in case it is waiting for one of them.
@@ -139,165 +140,6 @@ impl<'a> Dispatch<'a> {
         };
         dispatch.pass_arguments()?;
         Ok(dispatch)
-    }
-
-    fn add_buffer(&mut self, bytes: Vec<u8>, name: &str) -> u64 {
-        self.memory.allocate(Argument::Buffer(bytes), name.into())
-    }
-
-    fn pass_arguments(&mut self) -> Result {
-        let (launch, info) = (self.launch, &self.kernel.info);
-        let mut queue = vec![0; 256];
-        write_bits(&mut queue[0x40..0x48], LDS_APERTURE >> 32 | SCRATCH_APERTURE);
-        self.queue_address = self.add_buffer(queue, "the queue");
-        // Scalar loads of arguments are widened freely, and the runtime leaves room for that.
-        let mut segment = vec![0; info.argument_bytes as usize + 64];
-        self.memory.noise.fill(&mut segment);
-        let mut lds_bytes = self.kernel.field("group_segment_fixed_size", 0) as u64;
-        let mut given = launch.args.iter().enumerate();
-        for arg in &info.args {
-            let bytes = match (!arg.kind.starts_with("hidden_")).then(|| given.next()).flatten() {
-                Some((index, argument)) => self.explicit_argument(index, argument, arg, &mut lds_bytes)?,
-                None => self.hidden_argument(&arg.kind, lds_bytes).to_le_bytes().to_vec(),
-            };
-            let place = segment.iter_mut().skip(arg.offset as usize).take(arg.size as usize);
-            place.zip(bytes).for_each(|(byte, new)| *byte = new);
-        }
-        if lds_bytes > self.assembly.processor.lds_bytes().into() {
-            bail!(
-                Span::NONE,
-                "a group needs {lds_bytes} bytes of LDS, but {} has {}",
-                self.assembly.processor.name(),
-                self.assembly.processor.lds_bytes()
-            );
-        }
-        self.memory.lds = vec![0; (lds_bytes as usize).next_multiple_of(4)];
-        self.arguments_address = self.add_buffer(segment, "the kernel's arguments");
-
-        let mut packet = vec![0; 64];
-        write_bits(&mut packet[2..4], launch.dimensions.into());
-        for axis in 0..3 {
-            write_bits(&mut packet[4 + 2 * axis..][..2], launch.local_size[axis].into());
-            write_bits(&mut packet[12 + 4 * axis..][..4], launch.global_size[axis].into());
-        }
-        write_bits(&mut packet[24..32], self.kernel.field("private_segment_fixed_size", 0) as u64 | lds_bytes << 32);
-        write_bits(&mut packet[40..48], self.arguments_address);
-        self.packet_address = self.add_buffer(packet, "the dispatch packet");
-        Ok(())
-    }
-
-    fn explicit_argument(
-        &mut self,
-        index: usize,
-        argument: &Argument,
-        info: &ArgumentInfo,
-        lds_bytes: &mut u64,
-    ) -> Result<Vec<u8>> {
-        let name = format!("argument {index}");
-        let contents = argument.contents().map(|_| self.memory.allocate(argument.clone(), name.clone()));
-        self.addresses.push(contents);
-        let bits = match (argument, contents, &*info.kind) {
-            (Argument::Value(bytes), _, "by_value") => return Ok(bytes.clone()),
-            (Argument::Buffer(_), Some(address), "global_buffer") => address,
-            (Argument::Value(bytes), _, "global_buffer") if bytes.iter().all(|&byte| byte == 0) => 0,
-            (Argument::Local(size), _, "dynamic_shared_pointer") => {
-                let start = lds_bytes.next_multiple_of(info.pointee_align.max(1).into());
-                *lds_bytes = start + u64::from(*size);
-                start
-            }
-            (Argument::Image(image), Some(address), "image") => {
-                self.add_buffer(image_descriptor(image, address, self.assembly.processor.generation()), &name)
-            }
-            (Argument::Sampler(bits), _, "sampler") => self.add_buffer(sampler_descriptor(*bits), &name),
-            (.., kind) => bail!(Span::NONE, "{name} of the launch is not of the kind that the kernel takes, {kind}"),
-        };
-        Ok(bits.to_le_bytes().to_vec())
-    }
-
-    fn hidden_argument(&mut self, kind: &str, lds_bytes: u64) -> u64 {
-        let launch = self.launch;
-        let axis = ["_x", "_y", "_z"].iter().position(|suffix| kind.ends_with(suffix));
-        match (kind.get("hidden_".len()..kind.len() - 2 * usize::from(axis.is_some())).unwrap_or(""), axis) {
-            ("block_count", Some(axis)) => launch.group_counts()[axis].into(),
-            ("group_size", Some(axis)) => launch.local_size[axis].into(),
-            ("global_offset", Some(axis)) => launch.global_offset[axis],
-            ("grid_dims", _) => launch.dimensions.into(),
-            ("shared_base", _) => LDS_APERTURE >> 32,
-            ("private_base", _) => SCRATCH_APERTURE >> 32,
-            ("queue_ptr", _) => self.queue_address,
-            ("dynamic_lds_size", _) => lds_bytes - self.kernel.field("group_segment_fixed_size", 0) as u64,
-            ("printf_buffer", _) => {
-                // It starts with the bytes that are used, and the bytes that there is room for.
-                let mut buffer = vec![0; MAX_PRINTED_BYTES + 8];
-                write_bits(&mut buffer[4..8], MAX_PRINTED_BYTES as u64);
-                let address = self.add_buffer(buffer, "the printf buffer");
-                *self.printf_address.insert(address)
-            }
-            _ => 0,
-        }
-    }
-
-    fn new_wave(&self) -> Wave {
-        let scratch_bytes = self.kernel.field("private_segment_fixed_size", 0)
-            + DYNAMIC_STACK_BYTES * self.kernel.field("uses_dynamic_stack", 0).clamp(0, 1);
-        Wave::new(self.assembly.processor, self.wave_size, (scratch_bytes as usize).next_multiple_of(4))
-    }
-
-    fn start(&mut self, wave: &mut Wave, group: [u32; 3], index: u32) -> Result {
-        let (kernel, processor) = (self.kernel, self.assembly.processor);
-        wave.scramble(kernel.field("next_free_vgpr", 0) as usize, &mut self.memory.noise);
-        wave.jump(kernel.entry, &self.assembly.code)
-            .map_err(|_| Diagnostic::error(Span::NONE, format!("'{}' has no code", self.launch.kernel)))?;
-        wave.mode = (kernel.field("float_denorm_mode_32", 0) << 4
-            | kernel.field("float_denorm_mode_16_64", 3) << 6
-            | kernel.field("ieee_mode", 1) << 9) as u32;
-        wave.scratch_offset = u64::from(index + 1) << 20;
-        let halves = |value: u64| vec![value as u32, (value >> 32) as u32];
-        let user = [
-            ("private_segment_buffer", [halves(SCRATCH_BASE | 1 << 63), vec![u32::MAX, 1 << 23]].concat()),
-            ("dispatch_ptr", halves(self.packet_address)),
-            ("queue_ptr", halves(self.queue_address)),
-            ("kernarg_segment_ptr", halves(self.arguments_address)),
-            ("dispatch_id", halves(0)),
-            ("flat_scratch_init", halves(SCRATCH_BASE)),
-            ("private_segment_size", vec![(wave.scratch.len() / wave.size) as u32]),
-        ];
-        let mut scalars: Vec<u32> = user
-            .into_iter()
-            .filter(|(name, _)| kernel.field(&format!("user_sgpr_{name}"), 0) != 0)
-            .flat_map(|(_, words)| words)
-            .collect();
-        scalars.resize(kernel.field("user_sgpr_count", scalars.len() as i64).clamp(0, 32) as usize, 0);
-        let system = [
-            ("workgroup_id_x", group[0]),
-            ("workgroup_id_y", group[1]),
-            ("workgroup_id_z", group[2]),
-            ("workgroup_info", 0),
-            ("private_segment_wavefront_offset", wave.scratch_offset as u32),
-        ];
-        if processor.generation() >= Generation::Gfx12 {
-            let temporaries = [(9, group[0]), (7, group[1] | group[2] << 16), (8, index << 25)];
-            temporaries.into_iter().for_each(|(register, value)| wave.set_word(TTMP + register, 0, value));
-        } else {
-            let is_enabled =
-                |name: &str| kernel.field(&format!("system_sgpr_{name}"), (name == "workgroup_id_x").into()) != 0;
-            scalars.extend(system.into_iter().filter(|(name, _)| is_enabled(name)).map(|(_, value)| value));
-        }
-        wave.scalars[..scalars.len()].copy_from_slice(&scalars);
-
-        let first = index * self.wave_size as u32;
-        let lanes = (self.launch.group_items() - first).min(self.wave_size as u32);
-        wave.write(&Operand::plain(Source::Registers(EXEC, 2)), 0, bit_mask(lanes));
-        let axes = kernel.field("system_vgpr_workitem_id", 0).clamp(0, 2) as usize + 1;
-        for lane in 0..lanes as usize {
-            let id = &self.launch.local_id(first + lane as u32)[..axes];
-            if processor.has_packed_ids() {
-                wave.vectors[0][lane] = id.iter().rev().fold(0, |packed, coordinate| packed << 10 | coordinate);
-            } else {
-                wave.vectors.iter_mut().zip(id).for_each(|(register, &coordinate)| register[lane] = coordinate);
-            }
-        }
-        Ok(())
     }
 
     fn run(&mut self) -> Result {
@@ -438,51 +280,4 @@ fn undeclared_register(inst: &Instruction, kernel: &Kernel) -> Option<Register> 
                 && !kernel.descriptor.contains_key("wavefront_size32")
         }
     })
-}
-
-/// Such as `export 0: (1, 0.5, 0, 1) (0, 0, 0, 1)`, with the target's number and each active lane's channels.
-fn exported(wave: &Wave, inst: &Instruction) -> String {
-    let channel = |lane: usize, slot: usize| match wave.raw(inst.source(slot), lane) {
-        bits if inst.modifiers.has("compr") => {
-            (Type::Half.decode_float(bits >> (16 * (slot % 2)) & 0xffff) as f32).to_string()
-        }
-        bits => f32::from_bits(bits as u32).to_string(),
-    };
-    let lanes: String = wave
-        .active_lanes()
-        .map(|lane| format!(" ({})", [0, 1, 2, 3].map(|slot| channel(lane, slot)).join(", ")))
-        .collect();
-    format!("export {}:{lanes}\n", inst.modifiers.number("target"))
-}
-
-/// Each record is a format's id and its arguments, whose sizes the format's metadata lists.
-fn decode_printf(buffer: &[u8], formats: &[String]) -> String {
-    let mut records = buffer.get(8..8 + read_bits(&buffer[..4]) as usize).unwrap_or(&buffer[8..]);
-    let mut text = String::new();
-    while let Some(id) = records.split_off(..4).map(read_bits) {
-        let Some((count, rest)) =
-            formats.iter().find_map(|format| format.strip_prefix(&format!("{id}:"))?.split_once(':'))
-        else {
-            break;
-        };
-        let mut fields: Vec<&str> =
-            rest.splitn(count.parse::<u8>().map_or(1, |count| usize::from(count) + 1), ':').collect();
-        let template = fields.pop().unwrap_or("");
-        let mut args =
-            fields.iter().map_while(|size| records.split_off(..size.parse().ok()?)).collect::<Vec<_>>().into_iter();
-        text += &printf::format(template, &mut |wanted| printf_argument(args.next()?, &wanted));
-    }
-    text
-}
-
-fn printf_argument(bytes: &[u8], wanted: &Wanted) -> Option<Printed> {
-    if wanted.is_string {
-        return Some(Printed::String(String::from_utf8_lossy(bytes.split(|&byte| byte == 0).next()?).into()));
-    }
-    // Three lanes may take the room of four.
-    let size = Some(bytes.len() / if wanted.lanes == 3 && !bytes.len().is_multiple_of(3) { 4 } else { wanted.lanes })
-        .filter(|size| (1..=8).contains(size))?;
-    let ty =
-        if wanted.is_float { [Type::Half, Type::Float, Type::Double][size / 4] } else { Type::Int(8 * size as u16) };
-    Some(Printed::Numbers(ty, bytes.chunks(size).take(wanted.lanes).map(read_bits).collect()))
 }
