@@ -1,54 +1,87 @@
 //! A descriptor must be in SGPRs. Where lanes may have different ones, a loop serves those that
 //! share the first active lane's, until none is left. Needs flow as the divergence analysis does.
 
-use ir::{BinaryOp, Builder, EntitySet, Function, IntPredicate, Intrinsic, Module, Op, Result, Rewrite, Type, Value};
+use ir::{BinaryOp, Builder, Effects, Func, Function, IntPredicate, Intrinsic, Module, Op, Rewrite, Type, Value};
+use rustc_hash::FxHashMap;
 
 use crate::divergence::{Class, Divergence};
 use crate::select::shared_operands;
 
-/// Returns whether it added a loop.
-pub(super) fn serve_lanes_in_turn(module: &mut Module) -> Result<bool> {
-    let mut has_changed = false;
-    module.try_edit_all(|func, module| {
-        if func.all_insts().all(|inst| shared_operands(func, module, inst).is_empty()) {
-            return Ok(());
-        }
-        let classes = Divergence::new(func, module, false, &|_| false).classes;
-        let differs = |func: &Function, inst: Value, index: usize| classes[func.arg(inst, index)] == Class::Divergent;
-        let mut found = EntitySet::new();
-        found.extend(
-            func.all_insts()
-                .filter(|&inst| shared_operands(func, module, inst).iter().any(|&index| differs(func, inst, index))),
-        );
-        if found.keys().any(|inst| found.contains(inst)) {
-            has_changed = true;
-            func.rewrite(|builder, inst| match found.contains(inst) {
-                true => serve(builder, inst, &shared_operands(builder, module, inst)),
-                false => Rewrite::Keep,
-            });
-        }
-        Ok(())
-    })?;
-    Ok(has_changed)
+/// An operand that must be the same in all lanes.
+struct Shared {
+    index: usize,
+    /// The same bits as words.
+    words: Type,
+    /// For an image or sampler, which the IR cannot cast: the builtins that give its words, and take them back.
+    casts: Option<[Func; 2]>,
 }
 
-fn serve(builder: &mut Builder<'_>, inst: Value, shared: &[usize]) -> Rewrite {
+/// Returns whether it added a loop.
+pub(super) fn serve_lanes_in_turn(module: &mut Module) -> bool {
+    let (mut has_changed, mut casts) = (false, FxHashMap::default());
+    for id in module.definitions().map(|(id, _)| id).collect::<Vec<_>>() {
+        let mut found: FxHashMap<Value, Vec<Shared>> = FxHashMap::default();
+        for inst in differing(&module.functions[id], module) {
+            for index in shared_operands(&module.functions[id], module, inst) {
+                let ty = module.functions[id].ty(module.functions[id].arg(inst, index));
+                let (words, is_handle) = (as_words(ty), matches!(ty, Type::Image(_) | Type::Sampler));
+                let declare = || [declare_cast(module, ty, words), declare_cast(module, words, ty)];
+                let casts = is_handle.then(|| *casts.entry(ty).or_insert_with(declare));
+                found.entry(inst).or_default().push(Shared { index, words, casts });
+            }
+        }
+        if !found.is_empty() {
+            has_changed = true;
+            module.functions[id]
+                .rewrite(|builder, inst| found.get(&inst).map_or(Rewrite::Keep, |shared| serve(builder, inst, shared)));
+        }
+    }
+    has_changed
+}
+
+/// The instructions with a descriptor that may differ between lanes.
+fn differing(func: &Function, module: &Module) -> Vec<Value> {
+    let mut users: Vec<Value> =
+        func.all_insts().filter(|&inst| !shared_operands(func, module, inst).is_empty()).collect();
+    if !users.is_empty() {
+        let classes = Divergence::new(func, module, false, &|_| false).classes;
+        let differs = |inst: Value, index: usize| classes[func.arg(inst, index)] == Class::Divergent;
+        users.retain(|&inst| shared_operands(func, module, inst).iter().any(|&index| differs(inst, index)));
+    }
+    users
+}
+
+fn as_words(ty: Type) -> Type {
+    let count = match ty {
+        Type::Image(_) => 2,
+        Type::Sampler => 4,
+        _ => (ty.bits() * u32::from(ty.lanes())).div_ceil(32) as u16,
+    };
+    if count > 1 { Type::I32.by(count) } else { Type::I32 }
+}
+
+fn declare_cast(module: &mut Module, from: Type, to: Type) -> Func {
+    let mut declaration = Function::new(format!("llvm.amdgcn.handle.cast.p{}", module.functions.len()).into(), to);
+    declaration.add_param(from);
+    declaration.attributes.effects = Effects::None;
+    module.functions.push(declaration)
+}
+
+fn serve(builder: &mut Builder<'_>, inst: Value, shared: &[Shared]) -> Rewrite {
     let [pick, run, next, done] =
         ["lanes.pick", "lanes.run", "lanes.next", "lanes.done"].map(|name| builder.add_block(Some(name.into())));
     builder.jump(pick);
     builder.block = pick;
     let (mut args, mut is_served) = (builder.copy_args(inst), builder.bool(true));
-    for &index in shared {
-        let (own, ty) = (args[index], builder.ty(args[index]));
-        args[index] = builder.intrinsic(Intrinsic::ReadFirst, &[own]);
-        let count = match ty {
-            Type::Image(_) => 2,
-            Type::Sampler => 4,
-            _ => (ty.bits() * u32::from(ty.lanes())).div_ceil(32).max(1) as u16,
+    for &Shared { index, words, casts } in shared {
+        let cast = |builder: &mut Builder<'_>, way: usize, value: Value, to: Type| match casts {
+            Some(casts) => builder.push(Op::Call(casts[way]), to, &[value]),
+            None => builder.bitcast(value, to),
         };
-        let [own, first] = [own, args[index]]
-            .map(|value| builder.bitcast(value, if count == 1 { Type::I32 } else { Type::I32.by(count) }));
-        for lane in 0..count {
+        let (ty, own) = (builder.ty(args[index]), cast(builder, 0, args[index], words));
+        let first = builder.intrinsic(Intrinsic::ReadFirst, &[own]);
+        args[index] = cast(builder, 1, first, ty);
+        for lane in 0..words.lanes() {
             let [own, first] = [own, first].map(|words| builder.lane(words, lane));
             let is_equal = builder.icmp(IntPredicate::Eq, own, first);
             is_served = builder.binary(BinaryOp::And, is_served, is_equal);

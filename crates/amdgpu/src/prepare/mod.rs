@@ -77,7 +77,7 @@ const LOWERING: &[Step] = &[
         Pass::required("unify-exits", flow::unify_all_exits),
         passes::FORM_LCSSA,
         Pass::required("share-descriptors", |module, settings| {
-            if descriptors::serve_lanes_in_turn(module)? { (passes::FORM_LCSSA.run)(module, settings) } else { Ok(()) }
+            if descriptors::serve_lanes_in_turn(module) { (passes::FORM_LCSSA.run)(module, settings) } else { Ok(()) }
         }),
         Pass::required("separate-joins", |module, _| module.try_edit_all(|func, _| flow::separate_joins(func))),
     ]),

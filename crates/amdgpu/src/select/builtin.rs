@@ -112,7 +112,7 @@ pub(crate) fn builtin_class(callee: &Function) -> Option<Class> {
     let Some(stem) = stem(&callee.name) else { return Some(Class::Divergent) };
     match stem {
         "icmp" | "fcmp" | "dispatch.id" | "groupstaticsize" | "wavefrontsize" | "printf.buffer" => Some(Class::Scalar),
-        "load.const" | "s.buffer.load" => None,
+        "load.const" | "s.buffer.load" | "handle.cast" => None,
         _ if stem.ends_with(".ptr") || stem.starts_with("s.") => Some(Class::Scalar),
         _ if !stem.starts_with("mbcnt") && DIRECT.iter().any(|row| row.0 == stem) => Some(Class::Uniform),
         _ => Some(Class::Divergent),
@@ -176,6 +176,10 @@ impl Selector<'_> {
             "implicitarg.ptr" if has_launch => self.hidden_pointer(),
             "printf.buffer" if has_launch => self.hidden_pair(hidden::PRINTF_BUFFER),
             "groupstaticsize" if func.is_entry_point() => imm(self.out.usage.lds_bytes),
+            "handle.cast" => {
+                self.expect(inst, "?")?;
+                return Ok(Some(self.words(func.arg(inst, 0))));
+            }
             "wavefrontsize" => imm(target.wave_size),
             "s.getpc" => self.op(SGetPc, &[]),
             "is.shared" | "is.private" => {
