@@ -4,6 +4,8 @@
 //! gfx10 only the first operand of a short encoding can be a literal. Afterwards no temporary is asked
 //! to be in two places by one instruction, and the operands of phis are temporaries of their bank.
 
+use std::collections::VecDeque;
+
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -27,7 +29,7 @@ struct Legalizer<'f> {
     /// How many more copies in VGPRs can be made before the current loop, and cost no occupancy.
     spare_vgprs: u32,
     /// The constants that the last branch made for phis: each value, its copy, and what the phi gets on another edge.
-    phi_constants: Vec<(Word, Word, Word)>,
+    phi_constants: VecDeque<(Word, Word, Word)>,
 }
 
 pub(crate) fn legalize(func: &mut Function) {
@@ -40,7 +42,7 @@ pub(crate) fn legalize(func: &mut Function) {
         copies,
         homes,
         spare_vgprs,
-        phi_constants: Vec::new(),
+        phi_constants: VecDeque::new(),
     };
     for block in 0..legalizer.func.blocks.len() {
         legalizer.block = block;
@@ -303,9 +305,9 @@ impl Legalizer<'_> {
                     .take(64)
                     .position(is_twin)
                     .filter(|_| follows_branch)
-                    .map(|index| made_before.remove(index).1);
+                    .and_then(|index| Some(made_before.remove(index)?.1));
                 let copy = twin.unwrap_or_else(|| self.emit(bank, word));
-                self.phi_constants.push((word, copy, other));
+                self.phi_constants.push_back((word, copy, other));
                 self.func.blocks[join].insts[index].args_mut()[edge].set(copy);
             }
         }

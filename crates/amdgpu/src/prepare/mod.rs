@@ -94,7 +94,7 @@ pub(crate) fn prepare(
         func.attributes.max_group_size = Some(if func.is_entry_point() { group_size(func) } else { largest });
     }
     driver.run(module, CONVENTIONS)?;
-    let formats = passes::lower_printf(module, &mut printf::buffer)?;
+    let formats = printf::lower_printf(module)?;
     let context = Context { target, expand_intrinsics: driver.settings.expand_intrinsics };
     for step in LOWERING {
         match step {
