@@ -2,7 +2,7 @@
 
 use ir::{Convention, Module, Name, SecondaryMap, Span, Symbol};
 
-use crate::mir::{Function, Program, reg};
+use crate::mir::{Function, Program, Reg, reg};
 use crate::{Features, frame};
 
 /// What keeps more waves from fitting.
@@ -95,11 +95,15 @@ impl Resources {
     fn own(module: &Module, func: &Function) -> Resources {
         let usage = &func.usage;
         let (mut numbered_sgprs, mut vgprs, mut uses_vcc) = (usage.sgprs, usage.vgprs, usage.vcc);
-        for word in func.insts().flat_map(|inst| &inst.words).filter(|word| word.is_register()) {
-            match word.reg {
-                ..reg::VCC => numbered_sgprs = numbered_sgprs.max(u32::from(word.reg) + 1),
-                reg::V0.. => vgprs = vgprs.max(u32::from(word.reg - reg::V0) + 1),
-                register => uses_vcc |= register & !1 == reg::VCC,
+        for inst in func.insts() {
+            // A packed instruction names a whole pair, even where it reads one float of it.
+            let other_half = Reg::from(inst.op.operands().first() == Some(&b'P'));
+            for register in inst.words.iter().filter(|word| word.is_register()).map(|word| word.reg | other_half) {
+                match register {
+                    ..reg::VCC => numbered_sgprs = numbered_sgprs.max(u32::from(register) + 1),
+                    reg::V0.. => vgprs = vgprs.max(u32::from(register - reg::V0) + 1),
+                    _ => uses_vcc |= register & !1 == reg::VCC,
+                }
             }
         }
         Resources {

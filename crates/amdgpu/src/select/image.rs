@@ -262,7 +262,8 @@ impl Selector<'_> {
                         *word = self.op(VRndneF32, &[Operand::one(*word)])[0];
                     }
                 }
-                "sample_lz"
+                // An OpenCL image has one level, so the only form that gfx90a has serves as well.
+                if self.target.has(Features::CDNA2) { "sample" } else { "sample_lz" }
             }
         }
         .into();
