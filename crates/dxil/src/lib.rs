@@ -55,7 +55,7 @@ const INLINING: &[Pass] = &[
 
 const MODULE_PIPELINE: &[Pass] = &[
     Pass::required("dxil-bind-arguments", |module, _| arguments::load_value_arguments(module)),
-    Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, has_atomic)),
+    Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, |op, _| has_atomic(op))),
     Pass::required("expand-sub-groups", |module, _| passes::expand_sub_groups(module, intrinsics::has_wave_fold)),
     Pass::required("expand-intrinsics", |module, settings| {
         (settings.expand_intrinsics)(module, &intrinsics::is_native)

@@ -32,7 +32,7 @@ const PREPARATION: &[Pass] = &[
 ];
 
 const LOWERING: &[Pass] = &[
-    Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, has_atomic)),
+    Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, |op, _| has_atomic(op))),
     Pass::required("expand-sub-groups", |module, _| passes::expand_sub_groups(module, |_, _, _| false)),
     Pass::required("expand-intrinsics", |module, settings| (settings.expand_intrinsics)(module, &select::is_native)),
     passes::LOWER_MEMORY_INTRINSICS,

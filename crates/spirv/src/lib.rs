@@ -30,7 +30,7 @@ const PIPELINE: &[Pass] = &[
     passes::LOCALIZE_PRIVATE_GLOBALS,
     passes::COPY_WRITTEN_ARGUMENTS,
     Pass::required("check-recursion", |module, _| passes::check_no_recursion(module, "SPIR-V")),
-    Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, has_atomic)),
+    Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, |op, _| has_atomic(op))),
     Pass::required("expand-intrinsics", |module, settings| (settings.expand_intrinsics)(module, &emit::is_native)),
     passes::LOWER_MOVES_AND_SETS,
     passes::LOWER_AGGREGATES,

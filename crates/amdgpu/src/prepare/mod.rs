@@ -38,7 +38,7 @@ const CONVENTIONS: &[Pass] = &[
 const LOWERING: &[Step] = &[
     Step::Own(Pass::required("expand-shuffles", |module, context| shuffles::expand_shuffles(module, context.target))),
     Step::Shared(&[
-        Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, has_atomic)),
+        Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, |op, _| has_atomic(op))),
         Pass::required("expand-sub-groups", |module, _| passes::expand_sub_groups(module, |_, _, _| false)),
     ]),
     Step::Own(Pass::required("expand-intrinsics", |module, context| {

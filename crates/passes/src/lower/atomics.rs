@@ -5,10 +5,10 @@
 
 use ir::{
     Access, AddressSpace, Align, AtomicOp, BinaryOp, Builder, CastOp, IntPredicate, Intrinsic, Module, Op, Ordering,
-    Result, Rewrite, Type, Types, Value, bail,
+    Result, Rewrite, Scope, Type, Types, Value, bail,
 };
 
-pub fn expand_atomics(module: &mut Module, is_native: fn(AtomicOp) -> bool) -> Result {
+pub fn expand_atomics(module: &mut Module, is_native: fn(AtomicOp, Scope) -> bool) -> Result {
     module.try_edit_all(|func, module| {
         if func.all_insts().all(|inst| func.op(inst).atomicity().is_none()) {
             return Ok(());
@@ -25,7 +25,7 @@ fn expand(
     inst: Value,
     access: Access,
     types: &Types,
-    is_native: fn(AtomicOp) -> bool,
+    is_native: fn(AtomicOp, Scope) -> bool,
 ) -> Result<Rewrite> {
     let (op, ty) = (builder.op(inst), builder.accessed_type(inst));
     let pointer = builder.accessed_pointer(inst).expect("an atomic has a pointer");
@@ -33,7 +33,9 @@ fn expand(
     if !matches!(bytes, 1 | 2 | 4 | 8) || access.align.bytes() < bytes {
         bail!(builder.blame(inst), "an atomic operation needs 1, 2, 4 or 8 bytes, aligned to their size");
     }
-    let is_direct = bytes >= 4 && !matches!(op, Op::AtomicRmw(operation, _) if !is_native(operation));
+    let widest = if builder.ty(pointer) == Type::Ptr(AddressSpace::Local) { Scope::WorkGroup } else { Scope::System };
+    let scope = access.atomic.map_or(widest, |(_, scope)| scope.min(widest));
+    let is_direct = bytes >= 4 && !matches!(op, Op::AtomicRmw(operation, _) if !is_native(operation, scope));
     let is_unshared = match builder.ty(pointer) {
         Type::Ptr(AddressSpace::Constant) => matches!(op, Op::Load(_)),
         pointer => pointer == Type::Ptr(AddressSpace::Private),
