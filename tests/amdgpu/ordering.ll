@@ -74,3 +74,14 @@ define i32 @generic(ptr %anywhere) {
   %value = load i32, ptr %anywhere
   ret i32 %value
 }
+
+; CHECK-LABEL: beyond_the_device:
+; CHECK: _atomic_xor
+; CHECK: ds_xor
+; CHECK: _atomic_cmpswap
+define void @beyond_the_device(ptr addrspace(1) %word, ptr addrspace(3) %local) {
+  %device = atomicrmw xor ptr addrspace(1) %word, i32 1 syncscope("agent") monotonic
+  %group = atomicrmw xor ptr addrspace(3) %local, i32 1 monotonic
+  %system = atomicrmw xor ptr addrspace(1) %word, i32 2 monotonic
+  ret void
+}

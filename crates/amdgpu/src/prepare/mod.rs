@@ -38,7 +38,7 @@ const CONVENTIONS: &[Pass] = &[
 const LOWERING: &[Step] = &[
     Step::Own(Pass::required("expand-shuffles", |module, context| shuffles::expand_shuffles(module, context.target))),
     Step::Shared(&[
-        Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, |op, _| has_atomic(op))),
+        Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, has_atomic)),
         Pass::required("expand-sub-groups", |module, _| passes::expand_sub_groups(module, |_, _, _| false)),
     ]),
     Step::Own(Pass::required("expand-intrinsics", |module, context| {
@@ -105,8 +105,12 @@ pub(crate) fn prepare(
     Ok(formats)
 }
 
-fn has_atomic(op: AtomicOp) -> bool {
-    op != AtomicOp::Nand && op < AtomicOp::FAdd
+fn has_atomic(op: AtomicOp, scope: Scope) -> bool {
+    match scope {
+        // The memory may be the host's, and PCIe carries only these and compare-and-swap.
+        Scope::System => matches!(op, AtomicOp::Xchg | AtomicOp::Add),
+        _ => op != AtomicOp::Nand && op < AtomicOp::FAdd,
+    }
 }
 
 fn is_native(target: Target, func: &Function, inst: Value) -> bool {
