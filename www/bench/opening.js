@@ -22,7 +22,9 @@ function watch([selector, text]) {
     const observer = new MutationObserver(() => {
       if (!hasOutput()) return;
       observer.disconnect();
-      resolve({ milliseconds: performance.now(), time: Date.now() });
+      const shown = { milliseconds: performance.now(), time: Date.now() };
+      const finish = () => resolve({ ...shown, painted: performance.now() });
+      requestAnimationFrame(() => scheduler.postTask(finish, { priority: "user-blocking" }));
     });
     observer.observe(document, { childList: true, subtree: true });
   });
@@ -34,12 +36,17 @@ async function open({ browser, server }, path, sign) {
   await page.waitForTimeout(SETTLE_MS);
   server.requests.length = 0;
   await page.goto(server.url + path);
-  const { milliseconds, time } = await page.evaluate(() => window.shown);
+  const { milliseconds, painted, time } = await page.evaluate(() => window.shown);
   const source = await page.evaluate(() =>
     document.querySelector(".cm-content")?.cmTile.root.view.state.doc.toString(),
   );
   await page.close();
-  return { milliseconds, source, bodies: server.requests.filter((each) => each.time < time).map(({ body }) => body) };
+  return {
+    milliseconds,
+    painted,
+    source,
+    bodies: server.requests.filter((each) => each.time < time).map(({ body }) => body),
+  };
 }
 
 export async function opening(setting) {
@@ -56,5 +63,6 @@ export async function opening(setting) {
   };
   console.log(`\nOpening the page on loopback, beside @yowasp/clang to its first IR: the median of ${ROUNDS}`);
   row("first output", "ms", (rounds) => median(rounds.map((round) => round.milliseconds)));
+  row("and painted", "ms", (rounds) => median(rounds.map((round) => round.painted)));
   row("download, gzipped", "KB", ([{ bodies }]) => bodies.reduce((sum, body) => sum + gzipSync(body).length, 0) / 1000);
 }

@@ -15,6 +15,7 @@ import { store } from "./state/store.ts";
 import { drawer, drawerBar } from "./tools/drawer.ts";
 
 const ABOUT = "An independent compiler: it shows what correct code looks like, not what a vendor's compiler emits.";
+const MAX_BLANK_MS = 100;
 
 function page(): HTMLElement[] {
   const work = split({ name: "drawer", direction: "column", usual: 480 }, sources(), drawer());
@@ -22,6 +23,15 @@ function page(): HTMLElement[] {
   const main = h("main", {}, split({ name: "editor", direction: "row", usual: 370 }, left, paneGrid()));
   store.watch(({ tool }) => main.classList.toggle("has-tool", tool !== undefined));
   return [toolbar(), notices, main, h("footer", {}, h("span", {}, ABOUT), h("a", { href: "manual/" }, "Manual"))];
+}
+
+/** The page fills off the document, where no step costs a layout, until it has an output or the wait would show. */
+async function showSoon(parts: HTMLElement[]): Promise<void> {
+  await new Promise((resolve) => {
+    outputs.changed.listen(resolve, AbortSignal.timeout(MAX_BLANK_MS));
+    setTimeout(resolve, MAX_BLANK_MS);
+  });
+  document.body.append(...parts);
 }
 
 function acceptDroppedFiles(): void {
@@ -57,9 +67,7 @@ async function start(): Promise<void> {
   await prepareForOffline();
 }
 
-// Until the first frame the page is off the document, where editors take their text without a layout for each step.
-requestAnimationFrame(() => document.body.append(...parts));
-const parts = page();
+showSoon(page());
 keepDrafts();
 acceptDroppedFiles();
 start();

@@ -46,6 +46,32 @@ test("an endless compilation is stopped, and a newer edit does not wait for it",
   await holds(app.pane(3), /@k\(/);
 });
 
+/** The same module, with a memory that cannot grow past 32 MiB. */
+function withSmallMemory(wasm) {
+  const MEMORY_SECTION = 5;
+  let at = 8;
+  while (wasm[at] !== MEMORY_SECTION) {
+    let [size, shift] = [0, 0];
+    do size += (wasm[++at] & 127) << (7 * shift++);
+    while (wasm[at] > 127);
+    at += 1 + size;
+  }
+  const end = at + 2 + wasm[at + 1];
+  const limits = [1, 1, ...wasm.subarray(at + 4, end), 0x80, 4];
+  return Buffer.from([...wasm.subarray(0, at + 1), limits.length, ...limits, ...wasm.subarray(end)]);
+}
+
+test("after memory runs out the text is intact, and the next edit compiles", async (t) => {
+  const app = await visit(t, { rewrite: (path, body) => (path.endsWith(".wasm") ? withSmallMemory(body) : body) });
+  const macros = Array.from({ length: 18 }, (_, level) => `#define M${level + 1} M${level} M${level}\n`);
+  const huge = `#define M0 p[*p] = 1;\n${macros.join("")}kernel void k(global int *p) { M18 }`;
+  await app.write(huge);
+  await shows(app.pane(0), /Your text is safe/);
+  assert.equal(await app.source(), huge);
+  await app.write("kernel void healed(void) {}");
+  await holds(app.pane(3), /healed/);
+});
+
 test("nesting just below the limits fits the worker's stack, and above them is refused", async (t) => {
   const app = await visit(t);
   const shapes = [

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
+import { get } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
@@ -91,10 +92,16 @@ test("it works in a Vite app, built and in development", async (t) => {
   await compilesIn(t, server.resolvedUrls.local[0]);
 });
 
-test("its command serves the playground and the manual", async (t) => {
+test("its command serves the playground and the manual, and only those, on loopback", async (t) => {
   const server = spawn(join(folder, "node_modules/.bin/kernelscope"), ["--port", "0"]);
   t.after(() => server.kill());
   const [url] = String(await once(server.stdout, "data")).match(/http\S+/);
   assert.match((await new App(await openPage(t, url)).outputs())[1], /s_endpgm/);
   assert.match(await (await fetch(`${url}manual/`)).text(), /Getting started/);
+  // The package's own files lie one folder above the site.
+  for (const path of ["/../package.json", "/..%2fpackage.json", "/%2e%2e/package.json"]) {
+    const [response] = await once(get({ host: "127.0.0.1", port: new URL(url).port, path }), "response");
+    assert.equal(response.resume().statusCode, 404, path);
+  }
+  assert.equal(new URL(url).hostname, "127.0.0.1");
 });

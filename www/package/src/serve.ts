@@ -34,6 +34,7 @@ const files = sirv(join(import.meta.dirname, "site"), {
   setHeaders: (response) => response.setHeader("Access-Control-Allow-Origin", "*"),
 });
 const server = createServer(files).listen(readPort(), "127.0.0.1", () => {
-  console.log(`The playground is at http://127.0.0.1:${(server.address() as AddressInfo).port}/`);
+  const { address, port } = server.address() as AddressInfo;
+  console.log(`The playground is at http://${address}:${port}/`);
 });
 server.on("error", (error) => fail(1, `${error.message}; choose another port with --port`));

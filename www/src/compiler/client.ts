@@ -66,6 +66,8 @@ export class Client<Api> {
   #sent: Call[] = [];
   #worker?: Worker;
   #isStarting = false;
+  /** The worker's calls were all made in this task, and more may join them. */
+  #isBatchOpen = false;
   #timeout?: ReturnType<typeof setTimeout>;
   #grace?: ReturnType<typeof setTimeout>;
 
@@ -89,7 +91,7 @@ export class Client<Api> {
       if (signal?.aborted) return abort();
       signal?.addEventListener("abort", abort, { signal: settled.signal });
       this.#waiting.push({ ...options, name, args, resolve: resolve as Call["resolve"], reject });
-      queueMicrotask(() => this.#sendBatch());
+      this.#sendBatch();
     });
     return result.finally(() => settled.abort());
   }
@@ -97,13 +99,15 @@ export class Client<Api> {
   /** An idle worker gets all that waits, so that it does not stand still while the page draws a result. */
   #sendBatch(): void {
     this.#waiting = this.#waiting.filter((call) => !call.signal?.aborted);
-    if (this.#sent.length > 0 || this.#waiting.length === 0 || this.#isStarting) return;
+    if ((this.#sent.length > 0 && !this.#isBatchOpen) || this.#waiting.length === 0 || this.#isStarting) return;
     if (!this.#worker) return void this.start();
-    this.#sent = this.#waiting.splice(0);
-    for (const { name, args } of this.#sent) {
-      const sendable = args.map((arg) => (typeof arg === "function" ? LISTENER : arg));
-      this.#worker.postMessage({ name, args: sendable } satisfies ToWorker);
+    for (const call of this.#waiting.splice(0)) {
+      const args = call.args.map((arg) => (typeof arg === "function" ? LISTENER : arg));
+      this.#worker.postMessage({ name: call.name, args } satisfies ToWorker);
+      this.#sent.push(call);
     }
+    this.#isBatchOpen = true;
+    queueMicrotask(() => (this.#isBatchOpen = false));
     this.#watchRunningCall();
   }
 

@@ -7,7 +7,7 @@ import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState, type Text } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
-import type { File, Message } from "../compiler/index.ts";
+import type { Compiled, File, Message } from "../compiler/index.ts";
 import { pointer, problems, type Remark, remarks } from "../state/marks.ts";
 import { outputs } from "../state/outputs.ts";
 import { changeDetector } from "../state/reactive.ts";
@@ -33,7 +33,6 @@ export class SourceEditor {
   readonly #onPaste: (pasted: Pasted) => void;
   readonly #states = new WeakMap<File, EditorState>();
   readonly #language = new Compartment();
-  readonly #syntaxChanged = changeDetector();
   readonly #bandsChanged = changeDetector();
   #file?: File;
   /** The file's text as the view last had it. */
@@ -92,7 +91,7 @@ export class SourceEditor {
   #newState(doc: string): EditorState {
     const lineAt = (position: number) => ({ file: this.#index, line: this.view.state.doc.lineAt(position).number });
     const extensions = [
-      [theme, highlighting, this.#language.of([]), lineNumbers(), highlightSpecialChars()],
+      [theme, highlighting, this.#language.of(language(this.#syntax)), lineNumbers(), highlightSpecialChars()],
       [builtinHelp, history(), bracketMatching(), closeBrackets(), indentOnInput(), indentUnit.of("    ")],
       keymap.of([...closeBracketsKeymap, ...defaultKeymap, ...searchKeymap, ...historyKeymap, indentWithTab]),
       placeholder("Type or paste OpenCL C, LLVM IR or a whole bug report"),
@@ -147,17 +146,22 @@ export class SourceEditor {
     pointer.reveal({ file: this.#index, line: first }, this);
   }
 
-  #followOutputs(): void {
-    const { panes, showsBands } = store.workspace;
-    const results = panes.flatMap((pane) => (pane.file === this.#index && outputs.latest.get(pane)?.compiled) || []);
+  get #results(): Compiled[] {
+    return store.workspace.panes.flatMap(
+      (pane) => (pane.file === this.#index && outputs.latest.get(pane)?.compiled) || [],
+    );
+  }
+
+  get #syntax(): Syntax {
     const byName = isAssembly(this.#file) ? "assembly" : this.#file?.name.endsWith(".ll") ? "llvmIr" : "openCl";
-    const syntax: Syntax = results[0]?.language ?? byName;
-    if (this.#syntaxChanged(syntax, this.#file)) {
-      this.view.dispatch({
-        effects: this.#language.reconfigure(language(syntax)),
-      });
-    }
-    const banded = showsBands ? results : [];
+    return this.#results[0]?.language ?? byName;
+  }
+
+  #followOutputs(): void {
+    const wanted = language(this.#syntax);
+    if (this.#language.get(this.view.state) !== wanted)
+      this.view.dispatch({ effects: this.#language.reconfigure(wanted) });
+    const banded = store.workspace.showsBands ? this.#results : [];
     if (this.#bandsChanged(...banded)) {
       this.#linesWithCode = new Set(banded.flatMap((compiled) => compiled.code?.origins ?? []));
       this.view.dispatch({});

@@ -73,12 +73,14 @@ export function paneFrame(pane: Pane, closed: AbortSignal): HTMLElement {
 
   function draw(): void {
     frame.ariaLabel = `Pane ${store.workspace.panes.indexOf(pane) + 1}: ${paneTitle(pane)}`;
-    if (shown && frame.ariaBusy === "false") view?.update(...shown);
+    // A listing is costly to build, and the first request should not wait for that.
+    if (pane.view === "code" && !outputs.latest.has(pane)) return;
+    if (viewChanged(pane.view, pane.target)) loadView();
+    else if (shown && frame.ariaBusy === "false") view?.update(...shown);
   }
 
   store.watch((workspace) => {
     if (inputsChanged(...inputsOf(requestFor(workspace, pane)))) compile();
-    if (viewChanged(pane.view, pane.target)) loadView();
     draw();
   }, closed);
   retried.listen(() => outputs.latest.get(pane)?.failure && compile(), closed);

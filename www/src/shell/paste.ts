@@ -62,7 +62,8 @@ function openReport(paste: Paste, { file, before }: Pasted): void {
     goBack();
     store.update(() => (file.text = after));
   };
-  notify(`Found ${count(files.length, "source")} in the report.${describeCommand(paste)}`, {
+  const rest = paste.hasMore ? " That is the limit, and the rest are left out." : "";
+  notify(`Found ${count(files.length, "source")} in the report.${rest}${describeCommand(paste)}`, {
     topic,
     actions: { Undo: goBack, "Keep the text as pasted": keepAsPasted },
   });

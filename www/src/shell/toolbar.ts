@@ -78,7 +78,12 @@ export function toolbar(): HTMLElement {
   return h(
     "header",
     "toolbar",
-    h("h1", {}, h("img", { src: "icon.svg", alt: "", width: 20, height: 20 }), h("span", {}, "Kernelscope")),
+    h(
+      "h1",
+      {},
+      h("img", { loading: "lazy", src: "icon.svg", alt: "", width: 20, height: 20 }),
+      h("span", {}, "Kernelscope"),
+    ),
     button("Examples", openGallery),
     h("div", "flags", level, flags),
     add,

@@ -12,6 +12,8 @@ use crate::{Language, Target};
 pub struct Paste {
     /// The sources in a report. There are none if the text is a source as it stands.
     pub files: Vec<File>,
+    /// The report has more sources than a workspace can hold.
+    pub has_more: bool,
     /// The text without its line numbers, or the marks of its diff.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub cleaned: Option<String>,
@@ -30,6 +32,7 @@ pub fn read_paste(text: &str) -> Paste {
     let sources = found.sources.into_iter().filter(|_| !found.is_plain_source);
     Paste {
         files: sources.map(|source| File { name: source.name, text: source.text }).collect(),
+        has_more: found.has_more,
         cleaned: clean(text),
         target: invocation.target,
         flags: super::report::command_line(invocation.flags.iter().map(String::as_str)),
