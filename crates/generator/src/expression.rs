@@ -138,7 +138,7 @@ impl Scope {
         let [x, y] = [&a, &b].map(|operand| format!("({unsigned}){operand}"));
         let (count, test, constant) = (self.below(bits), self.pick(&TESTS), self.constant());
         let [first, second] = [(); 2].map(|()| self.pick(&["+", "-", "&", "|", "^"]));
-        match self.below(11) {
+        match self.below(12) {
             0 => format!("({a} {test} {b} ? {a} : {b})"),
             1 => format!("(({x} << {count}) {first} ({x} >> {}))", bits - count),
             2 => format!("(({a} & {c}) {} ({b} & ~{c}))", self.pick(&["|", "^"])),
@@ -149,6 +149,7 @@ impl Scope {
             7 => format!("(({x} {first} {constant}) {test} {})", self.pick(&[&x, &y, &self.constant()])),
             8 => format!("min(max({a}, ({ty}){constant}), {c})"),
             9 => format!("(({ty})({x} << {count}) >> {})", self.below(bits)),
+            10 => format!("(({a} & {constant}) {} (({unsigned})1 << {b}))", self.pick(&["/", "%"])),
             _ => format!("({a} < 0 ? -{x} : {x})"),
         }
     }

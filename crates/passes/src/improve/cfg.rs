@@ -4,7 +4,9 @@
 //! work-items that run together depends on where paths join.
 
 use ir::analysis::Cfg;
-use ir::{BinaryOp, Block, EntitySet, Function, Op};
+use ir::{BinaryOp, Block, EntitySet, Function, Op, SecondaryMap, Value};
+
+use crate::util::PhiIndex;
 
 pub(crate) fn simplify_cfg(func: &mut Function) {
     if func.layout.len() == 1 {
@@ -49,10 +51,9 @@ fn fold_terminator(func: &mut Function, block: Block) -> bool {
 /// Needs the trivial phis gone.
 fn merge_chains(func: &mut Function) {
     let cfg = Cfg::new(func);
-    let mut merged = EntitySet::new();
+    let mut merged_into: SecondaryMap<Block, Option<Block>> = SecondaryMap::new();
     for &block in cfg.order() {
-        let mut last = block;
-        while !merged.contains(block)
+        while merged_into[block].is_none()
             && func.op(func.terminator(block)) == Op::Jump
             && let next = func.successors(block)[0]
             && cfg.predecessors(next).len() == 1
@@ -60,14 +61,17 @@ fn merge_chains(func: &mut Function) {
             let insts = std::mem::take(&mut func.blocks[next].insts);
             func.blocks[block].insts.pop();
             func.blocks[block].insts.extend(insts);
-            merged.insert(next);
-            last = next;
-        }
-        if last != block {
-            func.inherit_successors(last, block);
+            merged_into[next] = Some(block);
         }
     }
-    func.layout.retain(|&block| !merged.contains(block));
+    if merged_into.is_empty() {
+        return;
+    }
+    let kept = |block: Block| merged_into.get(block).copied().flatten().unwrap_or(block);
+    func.layout.retain(|&block| kept(block) == block);
+    for phi in func.layout.iter().flat_map(|&block| func.phis(block)).copied().collect::<Vec<_>>() {
+        func.targets_mut(phi).iter_mut().for_each(|from| *from = kept(*from));
+    }
 }
 
 fn bypass_empty_blocks(func: &mut Function) -> bool {
@@ -76,7 +80,7 @@ fn bypass_empty_blocks(func: &mut Function) -> bool {
         |block: Block| cfg.predecessors(block).last().is_some_and(|&from| cfg.rank(from) >= cfg.rank(block));
     // Blocks whose predecessors are no longer as the graph says.
     let mut stale = EntitySet::new();
-    let mut use_counts = None;
+    let (mut use_counts, mut index) = (None, PhiIndex::default());
     for &block in cfg.order()[1..].iter().rev() {
         let (phis, predecessors) = (func.phis(block), cfg.predecessors(block));
         let &[next] = func.successors(block) else { continue };
@@ -84,18 +88,19 @@ fn bypass_empty_blocks(func: &mut Function) -> bool {
         if !is_empty || stale.contains(block) || is_header(block) || (is_header(next) && predecessors.len() > 1) {
             continue;
         }
-        let feeds_next =
-            |phi| func.phis(next).iter().filter(|&&user| func.incoming_from(user, block) == phi).count() as u32;
-        let are_phis_local =
-            phis.iter().all(|&phi| use_counts.get_or_insert_with(|| func.use_counts())[phi] == feeds_next(phi));
+        let are_phis_local = phis.iter().all(|&phi| {
+            let feeds = func.phis(next).iter().filter(|&&user| index.incoming_from(func, user, block) == phi);
+            feeds.count() as u32 == use_counts.get_or_insert_with(|| func.use_counts())[phi]
+        });
         let agrees = |&from: &Block| {
-            let same_value = |&phi| func.incoming_from(phi, from) == value_through(func, phi, block, from);
+            let same_value =
+                |&phi| index.incoming_from(func, phi, from) == value_through(func, &mut index, phi, block, from);
             func.phis(next).is_empty()
                 || !func.successors(from).contains(&next)
                 || func.phis(next).iter().all(same_value)
         };
         if are_phis_local && predecessors.iter().all(agrees) {
-            bypass(func, block, predecessors, next);
+            predecessors.iter().for_each(|&from| bypass(func, &mut index, from, block, next));
             stale.insert(next);
         }
     }
@@ -103,19 +108,17 @@ fn bypass_empty_blocks(func: &mut Function) -> bool {
 }
 
 /// What a phi receives on the way from `from` through the empty `block`.
-fn value_through(func: &Function, phi: ir::Value, block: Block, from: Block) -> ir::Value {
-    let value = func.incoming_from(phi, block);
-    if func.phis(block).contains(&value) { func.incoming_from(value, from) } else { value }
+fn value_through(func: &Function, index: &mut PhiIndex, phi: Value, block: Block, from: Block) -> Value {
+    let value = index.incoming_from(func, phi, block);
+    if func.phis(block).contains(&value) { index.incoming_from(func, value, from) } else { value }
 }
 
-fn bypass(func: &mut Function, block: Block, predecessors: &[Block], next: Block) {
-    for &from in predecessors {
-        if !func.phis(next).is_empty() && !func.successors(from).contains(&next) {
-            for index in 0..func.phis(next).len() {
-                let phi = func.insts(next)[index];
-                func.add_incoming(phi, from, value_through(func, phi, block, from));
-            }
+fn bypass(func: &mut Function, index: &mut PhiIndex, from: Block, block: Block, next: Block) {
+    if !func.phis(next).is_empty() && !func.successors(from).contains(&next) {
+        for position in 0..func.phis(next).len() {
+            let phi = func.insts(next)[position];
+            func.add_incoming(phi, from, value_through(func, index, phi, block, from));
         }
-        func.retarget(from, block, next);
     }
+    func.retarget(from, block, next);
 }

@@ -14,7 +14,7 @@ pub use copies::Copies;
 pub(crate) use copies::{ValueMap, clone_inst};
 pub(crate) use cycles::cycles;
 pub(crate) use derived::Derived;
-pub(crate) use phis::split_phis;
+pub(crate) use phis::{PhiIndex, split_phis};
 
 use ir::{BinaryOp, Function, Op, Traits, Value};
 

@@ -1,7 +1,29 @@
-//! Replaces phis of types that a target lacks by phis of their parts.
+//! Looking into phis, and taking them apart.
 
-use ir::{Builder, Function, Operands, Type, Value};
+use ir::{Block, Builder, Function, Operands, Type, Value};
+use rustc_hash::FxHashMap;
 
+/// A phi with more operands than this is not searched.
+const MAX_SEARCHED: usize = 16;
+
+/// Finds a phi's value for a predecessor at once, however many it has. Meanwhile phis may only gain operands.
+#[derive(Default)]
+pub(crate) struct PhiIndex {
+    slots: FxHashMap<Value, FxHashMap<Block, usize>>,
+}
+
+impl PhiIndex {
+    pub(crate) fn incoming_from(&mut self, func: &Function, phi: Value, predecessor: Block) -> Value {
+        if func.args(phi).len() <= MAX_SEARCHED {
+            return func.incoming_from(phi, predecessor);
+        }
+        let slots = self.slots.entry(phi).or_default();
+        slots.extend(func.targets(phi)[slots.len()..].iter().copied().zip(slots.len()..));
+        func.arg(phi, slots[&predecessor])
+    }
+}
+
+/// Replaces phis of types that a target lacks by phis of their parts.
 /// `split` runs at the end of each predecessor, and `join` after the block's phis.
 pub(crate) fn split_phis(
     func: &mut Function,

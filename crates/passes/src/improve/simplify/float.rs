@@ -52,7 +52,11 @@ impl Rules<'_, '_> {
     }
 
     pub(super) fn float_negation(&mut self, inst: Value) -> Option<Value> {
-        self.as_negation(self.b.arg(inst, 0))
+        let value = self.b.arg(inst, 0);
+        let product = self.as_binary(value, FMul).filter(|&[_, factor]| self.b.op(factor).is_constant());
+        let Some([left, factor]) = product.filter(|_| self.has_one_use(value)) else { return self.as_negation(value) };
+        let factor = self.negate(factor, Flags::empty());
+        Some(self.binary_with(FMul, left, factor, self.b.flags(value)))
     }
 
     /// The `float` that equals a `double`, if it is at hand.
@@ -96,6 +100,9 @@ impl Rules<'_, '_> {
             (FMin | FMax, &[second], _) if first == second => Some(first),
             (Fma | FMulAdd, &[_, addend], Some(1.0)) => Some(self.binary_with(FAdd, first, addend, flags)),
             (Fma | FMulAdd, &[_, addend], Some(-1.0)) => Some(self.binary_with(FSub, addend, first, flags)),
+            (Fma | FMulAdd, &[factor, addend], _) if self.b.as_float(addend).is_some_and(is_negative_zero) => {
+                Some(self.binary_with(FMul, first, factor, flags - Flags::CONTRACT))
+            }
             (FMulAdd, &[factor, addend], Some(_)) if self.b.op(first).is_constant() => {
                 let product = self.binary(FMul, first, factor);
                 Some(self.binary_with(FAdd, addend, product, flags))
@@ -109,4 +116,8 @@ impl Rules<'_, '_> {
             _ => None,
         }
     }
+}
+
+fn is_negative_zero(value: f64) -> bool {
+    value == 0.0 && value.is_sign_negative()
 }

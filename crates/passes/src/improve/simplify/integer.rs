@@ -18,6 +18,7 @@ impl Rules<'_, '_> {
             })
             .or_else(|| self.cancel(inst, op, left, right))
             .or_else(|| self.by_known_bits(inst, op, left, right))
+            .or_else(|| self.divide_by_shifted(op, left, right))
             .or_else(|| self.logic(op, left, right))
             .or_else(|| self.through_select(inst))
             .or_else(|| self.narrow_to_32_bits(inst, op))
@@ -216,6 +217,21 @@ impl Rules<'_, '_> {
             _ => return None,
         };
         Some(self.binary(unsigned, left, right))
+    }
+
+    /// `1 << count` is a power of two, whatever the count.
+    fn divide_by_shifted(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
+        let [_, count] = self.as_binary(right, Shl).filter(|&[one, _]| self.b.as_bits(one) == Some(1))?;
+        // For a dividend that is not negative, the sign bit as a divisor gives 0 both ways.
+        match op {
+            SDiv | SRem if !self.bits(left).is_non_negative() => None,
+            UDiv | SDiv => Some(self.binary(LShr, left, count)),
+            URem | SRem => {
+                let mask = self.binary_imm(Add, right, -1);
+                Some(self.binary(And, left, mask))
+            }
+            _ => None,
+        }
     }
 
     fn logic(&mut self, op: BinaryOp, left: Value, right: Value) -> Option<Value> {
