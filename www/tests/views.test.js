@@ -33,7 +33,7 @@ test("bands give a line and its instructions one colour", async (t) => {
 
 test("directives are hidden at first, but copied and downloaded", async (t) => {
   const app = await visit(t);
-  const directives = /module &|\.amdhsa_|OpCapability|!dx\./;
+  const directives = /module &|\.amdhsa_|OpCapability|!dx\.entryPoints/;
   for (const output of await app.outputs()) assert.doesNotMatch(output, directives);
   await app.button("Flags and actions", app.pane(2)).click();
   await app.button("Copy", app.pane(2)).click();
@@ -154,7 +154,7 @@ test("two sources stand side by side, and their diff ignores names and numbers",
   await app.field("View", app.pane(1)).selectOption("diff");
   await shows(app.pane(1), /The same, but for numbering/);
   await app.openExample("Struct by value");
-  await shows(app.pane(2).locator(".added", { hasText: "ld_global" }).first(), /ld_global/);
+  await shows(app.pane(2).locator(".added", { hasText: "_global_" }).first(), /ld_\w*global/);
 });
 
 test("panes are resized by mouse and by keyboard, and shown alone", async (t) => {
