@@ -73,14 +73,14 @@ passes! {
     SIMPLIFY_CFG optional "simplifycfg" |module, _| each(module, |func, _| improve::simplify_cfg(func));
     IF_CONVERT optional "if-convert" |module, _| each(module, improve::if_convert);
     GVN optional "gvn" |module, _| each(module, improve::gvn);
-    RANGES optional "correlated-propagation" |module, _| each(module, |func, module| improve::propagate_ranges(func, module, false));
-    NARROW optional "narrow-integers" |module, _| each(module, |func, module| improve::propagate_ranges(func, module, true));
+    RANGES optional "correlated-propagation" |module, _| each(module, |func, _| improve::propagate_ranges(func, false));
+    NARROW optional "narrow-integers" |module, _| each(module, |func, _| improve::propagate_ranges(func, true));
     REASSOCIATE optional "reassociate" |module, _| each(module, improve::reassociate);
     FORWARD_LOADS optional "forward-loads" |module, _| each(module, improve::forward_loads);
     DEAD_STORES optional "dse" |module, _| each(module, improve::remove_dead_stores);
     DCE optional "dce" |module, _| each(module, improve::dce);
     SINK optional "sink" |module, _| each(module, improve::sink);
-    DIVIDE_BY_CONSTANTS optional "divide-by-constants" |module, _| each(module, improve::divide_by_constants);
+    DIVIDE_BY_CONSTANTS optional "divide-by-constants" |module, _| each(module, |func, _| improve::divide_by_constants(func));
     MARK_INVARIANT_LOADS optional "mark-invariant-loads" |module, _| each(module, improve::mark_invariant_loads);
     INFER_ADDRESS_SPACES required "infer-address-spaces" |module, _| each(module, improve::infer_address_spaces);
 
@@ -89,7 +89,7 @@ passes! {
     ROTATE_LOOPS optional "loop-rotate" |module, _| each(module, |func, _| loops::rotate(func));
     LICM optional "licm" |module, _| each(module, loops::hoist_invariants);
     /// Needs addresses lowered.
-    REDUCE_STRENGTH optional "loop-reduce" |module, _| each(module, loops::reduce_strength);
+    REDUCE_STRENGTH optional "loop-reduce" |module, _| each(module, |func, _| loops::reduce_strength(func));
     DEAD_LOOPS optional "loop-deletion" |module, _| each(module, loops::remove_dead);
     UNROLL_LOOPS optional "loop-unroll" |module, settings| module.try_edit_all(|func, module| {
         loops::unroll(func, module, settings.unroll_loops);

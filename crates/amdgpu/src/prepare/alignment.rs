@@ -18,7 +18,7 @@ pub(super) fn raise_alignments(module: &mut Module) -> Result {
         if !has_variables && !func.all_insts().any(|inst| matches!(func.op(inst), Op::Alloca(..))) {
             return Ok(());
         }
-        let known = KnownBits::new(func, &module.types);
+        let known = KnownBits::new(func);
         // For each pointer into a variable: the alignment of all but its constant offset, and that offset.
         let mut facts: SecondaryMap<Value, Option<(Align, u64)>> = SecondaryMap::new();
         for block in reverse_postorder(func) {

@@ -64,7 +64,7 @@ fn word_count(func: &Function, inst: Value, types: &Types) -> Option<u32> {
 
 fn survey(func: &Function, types: &Types) -> (Vec<Array>, SecondaryMap<Value, Option<Place>>) {
     let (known, mut arrays, mut places) =
-        (KnownBits::new(func, types), Vec::<Array>::new(), SecondaryMap::<Value, Option<Place>>::new());
+        (KnownBits::new(func), Vec::<Array>::new(), SecondaryMap::<Value, Option<Place>>::new());
     let order = ir::analysis::reverse_postorder(func);
     let insts = || order.iter().flat_map(|&block| func.insts(block)).copied();
     for inst in insts() {

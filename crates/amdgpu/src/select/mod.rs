@@ -111,7 +111,7 @@ pub(crate) fn select(
         layout,
         target,
         plan: &plan,
-        known: KnownBits::new(func, &module.types),
+        known: KnownBits::new(func),
         uses: func.use_counts(),
         signed_uses: SecondaryMap::new(),
         values: SecondaryMap::with_capacity(func.value_count()),

@@ -5,7 +5,7 @@
 use cranelift_entity::SecondaryMap;
 
 use super::reverse_postorder;
-use crate::{BinaryOp, CastOp, Flags, Function, Intrinsic, Op, Type, Types, Value, bit_mask, sign_extend};
+use crate::{BinaryOp, CastOp, Flags, Function, Intrinsic, Op, Type, Value, bit_mask, sign_extend};
 
 /// Only bits within the value's width are set.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -106,7 +106,7 @@ pub struct KnownBits {
 }
 
 impl KnownBits {
-    pub fn new(func: &Function, _types: &Types) -> KnownBits {
+    pub fn new(func: &Function) -> KnownBits {
         let mut known = KnownBits::default();
         known.facts.resize(func.value_count());
         for block in reverse_postorder(func) {

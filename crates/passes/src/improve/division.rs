@@ -2,9 +2,9 @@
 //! Integers using Multiplication" (1994).
 
 use ir::analysis::KnownBits;
-use ir::{BinaryOp, Builder, Function, Intrinsic, Module, Op, Rewrite, Value};
+use ir::{BinaryOp, Builder, Function, Intrinsic, Op, Rewrite, Value};
 
-pub(crate) fn divide_by_constants(func: &mut Function, module: &Module) {
+pub(crate) fn divide_by_constants(func: &mut Function) {
     let candidate = |func: &Function, inst: Value| {
         let Op::Binary(op) = func.op(inst) else { return None };
         let divisor = func.as_int(func.arg(inst, 1)).filter(|&divisor| !(-1..=1).contains(&divisor))?;
@@ -13,7 +13,7 @@ pub(crate) fn divide_by_constants(func: &mut Function, module: &Module) {
     if func.all_insts().all(|inst| candidate(func, inst).is_none()) {
         return;
     }
-    let known = KnownBits::new(func, &module.types);
+    let known = KnownBits::new(func);
     func.rewrite(|builder, inst| {
         let Some((op, signed_divisor)) = candidate(builder, inst) else { return Rewrite::Keep };
         let [dividend, divisor] = builder.operands(inst);

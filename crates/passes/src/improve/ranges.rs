@@ -5,8 +5,8 @@
 
 use ir::analysis::{Cfg, Dominators, KnownBits, Visit};
 use ir::{
-    BinaryOp, Block, Builder, CastOp, Flags, Function, IntPredicate, Intrinsic, Module, Op, Operands, Rewrite,
-    SecondaryMap, Type, Value,
+    BinaryOp, Block, Builder, CastOp, Flags, Function, IntPredicate, Intrinsic, Op, Operands, Rewrite, SecondaryMap,
+    Type, Value,
 };
 
 use crate::util::split_phis;
@@ -52,13 +52,13 @@ enum Change {
 }
 
 /// Narrowing hides loop counters and common factors from other passes, so it is for last.
-pub(crate) fn propagate_ranges(func: &mut Function, module: &Module, narrows: bool) {
+pub(crate) fn propagate_ranges(func: &mut Function, narrows: bool) {
     func.remove_unreachable_blocks();
     let cfg = Cfg::new(func);
     let dominators = Dominators::new(&cfg);
     let mut analysis = Analysis {
         func,
-        known: KnownBits::new(func, &module.types),
+        known: KnownBits::new(func),
         ranges: SecondaryMap::new(),
         incoming: SecondaryMap::new(),
         undo: Vec::new(),

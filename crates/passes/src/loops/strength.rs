@@ -4,7 +4,7 @@
 //! Needs addresses lowered and invariants hoisted, and leaves dead code.
 
 use ir::analysis::KnownBits;
-use ir::{BinaryOp, Block, Builder, CastOp, Flags, Function, Module, Op, Type, Value};
+use ir::{BinaryOp, Block, Builder, CastOp, Flags, Function, Op, Type, Value};
 
 use super::canonicalize;
 
@@ -38,7 +38,7 @@ struct Recognizer<'a> {
     latch: Block,
 }
 
-pub(crate) fn reduce_strength(func: &mut Function, module: &Module) {
+pub(crate) fn reduce_strength(func: &mut Function) {
     if func.layout.len() == 1 || !func.all_insts().any(|inst| func.op(inst) == Op::Binary(BinaryOp::Mul)) {
         return;
     }
@@ -46,7 +46,7 @@ pub(crate) fn reduce_strength(func: &mut Function, module: &Module) {
     if loops.is_empty() {
         return;
     }
-    let (homes, known) = (func.defining_blocks(), KnownBits::new(func, &module.types));
+    let (homes, known) = (func.defining_blocks(), KnownBits::new(func));
     for id in loops.inner_first().filter(|&id| loops[id].is_innermost) {
         let (Some(preheader), header, latch) = (loops.preheader(id, &cfg), loops[id].header, loops[id].latches[0])
         else {
