@@ -13,6 +13,7 @@
 mod address;
 pub mod analysis;
 mod builder;
+mod channels;
 mod constant;
 mod diagnostic;
 mod edit;
@@ -34,6 +35,7 @@ mod verify;
 
 pub use address::Step;
 pub use builder::Builder;
+pub use channels::{HSA_CHANNEL_ORDERS, HSA_CHANNEL_TYPES};
 pub use constant::{bit_mask, sign_extend};
 pub use cranelift_entity::{EntityRef, EntitySet, PrimaryMap, SecondaryMap};
 pub use diagnostic::{Diagnostic, Note, Result, Severity};

@@ -3,6 +3,7 @@
 mod alignment;
 mod arguments;
 mod arrays;
+mod channels;
 mod descriptors;
 mod diamonds;
 mod flow;
@@ -38,6 +39,7 @@ const CONVENTIONS: &[Pass] = &[
 const LOWERING: &[Step] = &[
     Step::Own(Pass::required("expand-shuffles", |module, context| shuffles::expand_shuffles(module, context.target))),
     Step::Shared(&[
+        Pass::required("translate-channel-codes", |module, _| channels::translate_channel_codes(module)),
         Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, has_atomic)),
         Pass::required("expand-sub-groups", |module, _| passes::expand_sub_groups(module, |_, _, _| false)),
     ]),

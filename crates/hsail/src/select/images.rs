@@ -7,10 +7,6 @@ use super::{Held, Selector, Typed, vector, vector_modifier};
 use crate::machine::{Address, Operand, Operands, Segment};
 use crate::opcodes::Opcode;
 
-/// For each of HSAIL's codes for a channel's type and order, how far OpenCL's is from its first.
-const CHANNEL_TYPES: (u64, &[u8]) = (0x10D0, &[0, 1, 2, 3, 15, 5, 4, 6, 7, 8, 9, 10, 11, 12, 13, 14]);
-const CHANNEL_ORDERS: (u64, &[u8]) = (0x10B0, &[1, 0, 10, 2, 11, 3, 4, 12, 5, 6, 7, 19, 15, 16, 17, 18, 8, 9, 13, 14]);
-
 fn geometry(image: ImageType) -> String {
     let dimension = match image.dimension {
         ImageDimension::One => "1d",
@@ -69,11 +65,11 @@ impl Selector<'_, '_> {
             }
             Intrinsic::ImageFormat => {
                 let code = query(self, "channeltype");
-                self.translate(code, "channel_types", CHANNEL_TYPES)
+                self.translate(code, "channel_types", ir::HSA_CHANNEL_TYPES)
             }
             _ => {
                 let code = query(self, "channelorder");
-                self.translate(code, "channel_orders", CHANNEL_ORDERS)
+                self.translate(code, "channel_orders", ir::HSA_CHANNEL_ORDERS)
             }
         };
         Ok(Some(Held::Scalar(self.resize(answer, 32, self.width(ty)))))
