@@ -25,3 +25,23 @@ kernel void work_group(global int *out) {
     if (i == 150)
         vstore3(results, 0, out);
 }
+
+// A work-group takes a narrow integer as an `int`, and a sub-group as it is.
+// RUN: kernelscope run %s --compare --kernel narrow --global 2 --local 2 --arg in=200,100 --arg 'out=zeros(3)' | FileCheck %s --check-prefix=NARROW
+// NARROW: out = 300, 44, 0{{$}}
+kernel void narrow(global uchar *in, global int *out) {
+    uchar own = in[get_local_id(0)];
+    int3 all = (int3)(work_group_reduce_add(own), sub_group_reduce_add(own), sub_group_non_uniform_reduce_logical_or(own / 256.0f));
+    if (get_local_id(0) == 0) vstore3(all, 0, out);
+}
+
+// Masks and counts reach the largest sub-group's size, in a smaller one too.
+// RUN: kernelscope run %s --compare --cpu gfx900 --kernel last --global 66 --local 66 --arg 'out=zeros(3)' | FileCheck %s --check-prefix=LAST
+// LAST: out = 64, 63, 62{{$}}
+kernel void last(global uint *out) {
+    if (get_local_id(0) == 65) {
+        out[0] = sub_group_ballot_bit_count((uint4)(-1));
+        out[1] = sub_group_ballot_find_msb((uint4)(-1));
+        out[2] = sub_group_ballot_bit_count(get_sub_group_gt_mask());
+    }
+}

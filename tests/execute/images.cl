@@ -36,3 +36,28 @@ kernel void measure(read_only image3d_t in, global int *out) {
     vstore3(get_image_dim(in).xyz, 0, out);
     out[3] = read_imagef(in, (int4)(3, 2, 1, 0)).x;
 }
+
+// Where the image is flipped, the edge between two texels still belongs to the later one.
+// RUN: kernelscope run %s --compare --cpu gfx900 --kernel mirror --global 8 --arg 'in=iota(2x2)' | FileCheck %s --check-prefix=MIRROR
+// MIRROR: out = 4, 4, 0, 4, 4, 4, 0, 4{{$}}
+kernel void mirror(read_only image2d_t in, global float *out) {
+    const sampler_t flipping = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_MIRRORED_REPEAT | CLK_FILTER_NEAREST;
+    int i = get_global_id(0);
+    out[i] = read_imagef(in, flipping, (float2)(0.5f * i - 1, 0)).x;
+}
+
+// A layer is rounded to even and clamped, whatever the sampler says.
+// RUN: kernelscope run %s --compare --cpu gfx900 --kernel layer --global 6 --arg 'in=iota(1x1x3)' | FileCheck %s --check-prefix=LAYER
+// LAYER: out = 0, 0, 0, 8, 8, 8{{$}}
+kernel void layer(read_only image2d_array_t in, global float *out) {
+    const sampler_t repeating = CLK_NORMALIZED_COORDS_TRUE | CLK_ADDRESS_REPEAT | CLK_FILTER_LINEAR;
+    int i = get_global_id(0);
+    out[i] = read_imagef(in, repeating, (float4)(0.5f, 0.5f, i - 1.5f, 0)).x;
+}
+
+// RUN: kernelscope run %s --compare --cpu gfx900 --kernel channels --global 1 --arg 'in=uchar:iota(1x1)' --arg 'out=zeros(2)' | FileCheck %s --check-prefix=CHANNELS
+// CHANNELS: out = 1, 1{{$}}
+kernel void channels(read_only image2d_t in, global int *out) {
+    out[0] = get_image_channel_data_type(in) == CLK_UNORM_INT8;
+    out[1] = get_image_channel_order(in) == CLK_RGBA;
+}

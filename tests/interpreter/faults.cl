@@ -79,7 +79,7 @@ kernel void endless(global uint *a, int bad) {
 kernel void locked(volatile global int *a) {
   while (atomic_cmpxchg(a, 0, 1)) {}
   a[1]++;
-  mem_fence(CLK_GLOBAL_MEM_FENCE);
+  atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_release, memory_scope_device);
   atomic_xchg(a, 0);
 }
 

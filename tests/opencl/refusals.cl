@@ -2,6 +2,8 @@
 
 // CHECK: warning: '#pragma pack' takes 'push', 'pop', 1, 2, 4, 8 or 16
 #pragma pack(3)
+// CHECK: error: '__VA_OPT__' takes tokens in parentheses
+#define OPEN(...) __VA_OPT__(,
 // CHECK: error: an enum of type 'int' must be defined before it is named
 typedef enum Sign Sign;
 enum Sign { MINUS = -1 };
@@ -37,4 +39,12 @@ kernel void test(global int *out, image2d_t flat, image1d_buffer_t line, sampler
     shuffle((int4)(1), (uint3)(0));
     // CHECK: error: no matching function for call to 'atomic_inc(__global short *)'
     atomic_inc((global short *)out);
+}
+
+void infers(void) {
+    // CHECK: error: '__auto_type' needs a plain name and an initializer
+    __auto_type unknown;
+    { __label__ inner; inner: ; }
+    // CHECK: error: use of undeclared label 'inner'
+    goto inner;
 }

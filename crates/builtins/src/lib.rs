@@ -4,6 +4,7 @@
 //! and lowers it; [`resolve_calls`] does the same for the calls in LLVM IR. Each becomes plain IR
 //! and rows of [`ir::Intrinsic`].
 
+mod format;
 mod lookup;
 mod lower;
 mod overload;
@@ -13,6 +14,7 @@ mod table;
 mod term;
 mod types;
 
+pub use format::Conversion;
 pub use lookup::{Builtin, names, signatures};
 pub use lower::{Environment, convert};
 pub use overload::{Mismatch, Overload, Rank, best_candidate};

@@ -158,6 +158,7 @@ fn c_function<'a>(name: &'a str, modifiers: &mut Modifiers) -> Option<&'a str> {
 
 fn group_fold(name: &str, modifiers: &mut Modifiers) -> bool {
     modifiers.is_logical = name.contains("logical_");
+    modifiers.scalar = modifiers.is_logical.then_some(Scalar::Int);
     let name = name.replace("logical_", "");
     let Some((mode, operation)) = name.rsplit_once('_') else { return false };
     let operation = GroupOp::from_keyword(operation).filter(|_| !operation.starts_with('u'));

@@ -58,6 +58,7 @@ pub fn best_candidate(candidates: &[&[Rank]]) -> Result<usize, Mismatch> {
 pub struct Overload {
     pub(crate) builtin: Builtin,
     pub(crate) varying: Number,
+    signature: Signature,
     /// Arguments beyond these are promoted as in C.
     pub params: SmallVec<[ValueType; 4]>,
     pub result: ValueType,
@@ -68,6 +69,11 @@ type Ranks = SmallVec<[Rank; 8]>;
 impl Overload {
     pub fn reinterprets(&self) -> bool {
         self.builtin.reinterprets()
+    }
+
+    /// For each parameter, whether it is a pointer that is written through.
+    pub fn writes(&self) -> impl Iterator<Item = bool> + use<> {
+        self.signature.params().map(|slot| matches!(slot, Slot::Pointer { is_written: true, .. }))
     }
 }
 
@@ -158,6 +164,7 @@ impl Builtin {
         Ok(Overload {
             builtin: self,
             varying: bindings.varying,
+            signature,
             params,
             result: bindings.value_type(signature.result()),
         })

@@ -44,6 +44,8 @@ const CROSSED: TypeSet = FLOATS.by(&[3, 4]);
 const SCALARS: TypeSet = NUMBERS.scalar();
 const COUNTERS: TypeSet = TypeSet::of(&[Int, UInt, Long, ULong]).scalar();
 const ATOMICS: TypeSet = TypeSet::of(&[Int, UInt, Long, ULong, Float, Double]).scalar();
+/// A work-group, unlike a sub-group, takes a narrow integer as an `int`.
+const PROMOTED: TypeSet = TypeSet::of(&[Int, UInt, Long, ULong, Half, Float, Double]).scalar();
 const HALF: TypeSet = TypeSet::of(&[Half]).scalar();
 const FLOAT: TypeSet = SINGLES.scalar();
 const DOUBLE: TypeSet = TypeSet::of(&[Double]).scalar();
@@ -289,11 +291,35 @@ static ROWS: &[Row] = rows! {
         | "atomic_compare_exchange_weak" | "atomic_compare_exchange_weak_explicit"
         ATOMICS "b:*T*TT b:*T*TTii b:*T*TTiii" General(atomic::compare_exchange);
 
+    // GCC's atomics.
+    "__sync_fetch_and_add"          COUNTERS "T:*TT"  General(|call| atomic::sync(call, AtomicOp::Add));
+    "__sync_fetch_and_sub"          COUNTERS "T:*TT"  General(|call| atomic::sync(call, AtomicOp::Sub));
+    "__sync_fetch_and_and"          COUNTERS "T:*TT"  General(|call| atomic::sync(call, AtomicOp::And));
+    "__sync_fetch_and_or"           COUNTERS "T:*TT"  General(|call| atomic::sync(call, AtomicOp::Or));
+    "__sync_fetch_and_xor"          COUNTERS "T:*TT"  General(|call| atomic::sync(call, AtomicOp::Xor));
+    "__sync_fetch_and_nand"         COUNTERS "T:*TT"  General(|call| atomic::sync(call, AtomicOp::Nand));
+    "__sync_fetch_and_min"          INT      "T:*TT"  General(|call| atomic::sync(call, AtomicOp::SMin));
+    "__sync_fetch_and_max"          INT      "T:*TT"  General(|call| atomic::sync(call, AtomicOp::SMax));
+    "__sync_fetch_and_umin"         UINT     "T:*TT"  General(|call| atomic::sync(call, AtomicOp::UMin));
+    "__sync_fetch_and_umax"         UINT     "T:*TT"  General(|call| atomic::sync(call, AtomicOp::UMax));
+    "__sync_add_and_fetch"          COUNTERS "T:*TT"  General(|call| atomic::sync(call, AtomicOp::Add) + call.args[1]);
+    "__sync_sub_and_fetch"          COUNTERS "T:*TT"  General(|call| atomic::sync(call, AtomicOp::Sub) - call.args[1]);
+    "__sync_and_and_fetch"          COUNTERS "T:*TT"  General(|call| atomic::sync(call, AtomicOp::And) & call.args[1]);
+    "__sync_or_and_fetch"           COUNTERS "T:*TT"  General(|call| atomic::sync(call, AtomicOp::Or) | call.args[1]);
+    "__sync_xor_and_fetch"          COUNTERS "T:*TT"  General(|call| atomic::sync(call, AtomicOp::Xor) ^ call.args[1]);
+    "__sync_nand_and_fetch"   COUNTERS "T:*TT"  General(|call| !(atomic::sync(call, AtomicOp::Nand) & call.args[1]));
+    "__sync_lock_test_and_set" | "__sync_swap" COUNTERS "T:*TT" General(|call| atomic::sync(call, AtomicOp::Xchg));
+    "__sync_val_compare_and_swap"   COUNTERS "T:*TTT" General(atomic::sync_compare_exchange);
+    "__sync_bool_compare_and_swap"  COUNTERS "b:*TTT" General(|call| atomic::sync_compare_exchange(call).eq(call.args[1]));
+    "__sync_lock_release"           COUNTERS "v:*T"   General(atomic::sync_release);
+    "__sync_synchronize"            FIXED    "v:"     General(atomic::sync_fence);
+
     // Work-groups and sub-groups.
-    "work_group_#" | "sub_group_#" SCALARS "T:T" General(group::named_fold);
+    "work_group_#" PROMOTED "T:T" General(group::named_fold);
+    "sub_group_#"  SCALARS  "T:T" General(group::named_fold);
     "work_group_all" | "sub_group_all" | "sub_group_non_uniform_all" FIXED "i:i" Vote(GroupOp::And);
     "work_group_any" | "sub_group_any" | "sub_group_non_uniform_any" FIXED "i:i" Vote(GroupOp::Or);
-    "work_group_broadcast"             SCALARS "T:Tz T:Tzz T:Tzzz" General(group::broadcast);
+    "work_group_broadcast"            PROMOTED "T:Tz T:Tzz T:Tzzz" General(group::broadcast);
     "sub_group_broadcast" | "sub_group_non_uniform_broadcast" | "sub_group_shuffle" | "intel_sub_group_shuffle"
         NUMBERS "T:Tu" Binary(group::read);
     "sub_group_shuffle_xor" | "intel_sub_group_shuffle_xor"

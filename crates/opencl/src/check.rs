@@ -5,8 +5,10 @@
 mod call;
 mod constant;
 mod convert;
+mod format;
 mod member;
 mod operator;
+mod restriction;
 
 use crate::ast::{Expr, ExprId, ExprKind, VariableId};
 use crate::parse::{Parser, reject};
@@ -44,7 +46,9 @@ impl Parser<'_, '_> {
     /// The expression where a value is wanted: an array gives the address of its first element.
     pub(crate) fn value(&mut self, expr: ExprId) -> ExprId {
         let Expr { ty, at, .. } = self.program.exprs[expr];
-        let Some(array) = self.program.types.as_array(ty.ty) else { return expr };
+        let Some(array) = self.program.types.as_array(ty.ty) else {
+            return if ty.is_atomic { self.atomic_read(expr).unwrap_or(expr) } else { expr };
+        };
         self.take_address(expr);
         let align = self.reduced_align(ty);
         let pointer = self.program.types.pointer(Qualified { ty: array.element, align, ..ty });

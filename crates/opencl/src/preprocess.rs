@@ -65,6 +65,8 @@ struct Macro {
     params: Option<usize>,
     is_variadic: bool,
     body: Rc<[Token]>,
+    /// What each `__VA_OPT__` holds. In the body it stands as a further parameter.
+    optionals: Vec<Rc<[Token]>>,
     /// From the name to the body's end.
     place: Span,
     is_expanding: bool,

@@ -112,6 +112,7 @@ kinds! {
         Half "half" | "_Float16" | "__fp16", Float "float", Double "double",
         Signed "signed" | "__signed" | "__signed__", Unsigned "unsigned",
         Struct "struct", Union "union", Enum "enum", Typeof "typeof" | "__typeof" | "__typeof__",
+        AutoType "__auto_type", LocalLabel "__label__",
         Typedef "typedef", Extern "extern", Static "static", Register "register" | "auto",
         Inline "inline" | "__inline" | "__inline__", Kernel "kernel" | "__kernel",
         Const "const" | "__const" | "__const__", Volatile "volatile" | "__volatile" | "__volatile__",

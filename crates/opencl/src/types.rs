@@ -22,7 +22,7 @@ entity_impl!(ArrayId);
 pub(crate) struct RecordId(u32);
 entity_impl!(RecordId);
 
-/// Enums and C11's atomic types are the numbers that hold them.
+/// Enums are the numbers that hold them.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Ty {
     Void,
@@ -77,13 +77,23 @@ pub(crate) struct Qualified {
     pub is_const: bool,
     pub is_volatile: bool,
     pub is_restrict: bool,
+    /// Of `atomic_int` and its kin.
+    pub is_atomic: bool,
     /// Where an attribute, or a packed struct around the object, overrides the type's own.
     pub align: Option<Align>,
 }
 
 impl From<Ty> for Qualified {
     fn from(ty: Ty) -> Qualified {
-        Qualified { ty, space: None, is_const: false, is_volatile: false, is_restrict: false, align: None }
+        Qualified {
+            ty,
+            space: None,
+            is_const: false,
+            is_volatile: false,
+            is_restrict: false,
+            is_atomic: false,
+            align: None,
+        }
     }
 }
 
@@ -95,6 +105,8 @@ pub(crate) struct Layout {
     pub payload: u64,
     /// How the type lies in memory.
     pub stored: Type,
+    /// A field of it is `const`, at any depth.
+    pub has_const: bool,
     depth: u32,
 }
 
@@ -165,6 +177,7 @@ impl Types {
             align: inner.align,
             payload: inner.payload.saturating_mul(count),
             stored: self.ir.array(inner.stored, count),
+            has_const: inner.has_const,
             depth: inner.depth + 1,
         })?;
         let ty = Ty::Array(self.arrays.push(Array { element, length, layout }));
@@ -191,12 +204,14 @@ impl Types {
     pub(crate) fn complete_record(&mut self, id: RecordId, least_align: Align) -> Result<(), String> {
         let mut fields = std::mem::take(&mut self.records[id].fields);
         let is_union = self.records[id].is_union;
-        let mut layout = Layout { size: 0, align: least_align, payload: 0, stored: Type::Void, depth: 1 };
+        let mut layout =
+            Layout { size: 0, align: least_align, payload: 0, stored: Type::Void, has_const: false, depth: 1 };
         for field in &mut fields {
             let (inner, align) = (self.layout(field.ty.ty), self.align(field.ty));
             field.offset = if is_union { 0 } else { align.round_up(layout.size) };
             layout.size = layout.size.max(field.offset.saturating_add(inner.size));
             layout.payload = if is_union { layout.size } else { layout.payload + inner.payload };
+            layout.has_const |= field.ty.is_const || inner.has_const;
             (layout.align, layout.depth) = (layout.align.max(align), layout.depth.max(inner.depth + 1));
         }
         layout.size = layout.align.round_up(layout.size);
@@ -245,7 +260,8 @@ impl Types {
 
     /// An incomplete type counts as a byte, as `void` does in pointer arithmetic.
     pub(crate) fn layout(&self, ty: Ty) -> Layout {
-        let leaf = |stored, size| Layout { size, align: Align::of(size), payload: size, stored, depth: 0 };
+        let leaf =
+            |stored, size| Layout { size, align: Align::of(size), payload: size, stored, has_const: false, depth: 0 };
         match ty {
             Ty::Void | Ty::Invalid | Ty::BOOL => leaf(Type::I8, 1),
             Ty::Number(number) => leaf(number.ir(), number.size()),

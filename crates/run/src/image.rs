@@ -65,6 +65,17 @@ impl Sampler {
         Sampler { is_normalized: bits & 1 != 0, is_linear: bits & 0x20 != 0, addressing }
     }
 
+    /// A coordinate in texels. One that repeats is first folded into the image, which settles a tie between two texels.
+    fn position(self, coordinate: f32, size: u32) -> f32 {
+        let folded = match self.addressing {
+            _ if !self.is_normalized => return coordinate,
+            Addressing::Repeat => coordinate - libm::floorf(coordinate),
+            Addressing::Mirror => (coordinate - 2.0 * libm::rintf(0.5 * coordinate)).abs(),
+            Addressing::ClampToEdge | Addressing::Border => coordinate,
+        };
+        folded * size as f32
+    }
+
     fn wrap(self, index: i64, size: u32) -> i64 {
         let size = i64::from(size);
         match self.addressing {
@@ -134,8 +145,7 @@ impl Image {
             if axis >= self.axes() {
                 return ([(libm::rintf(coordinates[axis]) as i64).clamp(0, i64::from(size) - 1); 2], 0.0);
             }
-            let position = coordinates[axis] * if sampler.is_normalized { size as f32 } else { 1.0 }
-                - if is_blended { 0.5 } else { 0.0 };
+            let position = sampler.position(coordinates[axis], size) - if is_blended { 0.5 } else { 0.0 };
             let first = i64::from(libm::floorf(position) as i32);
             ([first, first + 1].map(|index| sampler.wrap(index, size)), position - libm::floorf(position))
         });

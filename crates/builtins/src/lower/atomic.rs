@@ -124,6 +124,28 @@ pub(crate) fn compare_exchange<'e>(call: &Call<'_, 'e>) -> Term<'e> {
     old.eq(expected)
 }
 
+/// GCC's `__sync` functions order memory for the whole system.
+fn sync_access(call: &Call<'_, '_>, ordering: Ordering) -> Access {
+    access(call.args[0], call.varying.ir(), ordering, Scope::System)
+}
+
+/// Gives the old value.
+pub(crate) fn sync<'e>(call: &Call<'_, 'e>, op: AtomicOp) -> Term<'e> {
+    modify(op, call.args[0], call.args[1], sync_access(call, Ordering::SeqCst))
+}
+
+pub(crate) fn sync_compare_exchange<'e>(call: &Call<'_, 'e>) -> Term<'e> {
+    call.emitter.push(Op::CmpXchg(sync_access(call, Ordering::SeqCst)), call.varying.ir(), call.args)
+}
+
+pub(crate) fn sync_release<'e>(call: &Call<'_, 'e>) -> Term<'e> {
+    call.args[0].store(call.emitter.int(call.varying.ir(), 0), sync_access(call, Ordering::Release))
+}
+
+pub(crate) fn sync_fence<'e>(call: &Call<'_, 'e>) -> Term<'e> {
+    call.emitter.push(Op::Fence(Ordering::SeqCst, Scope::System), Type::Void, &[])
+}
+
 pub(crate) fn group_fence<'e>(call: &Call<'_, 'e>, ordering: Ordering) -> Term<'e> {
     call.emitter.push(Op::Fence(ordering, Scope::WorkGroup), Type::Void, &[])
 }

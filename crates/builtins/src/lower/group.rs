@@ -37,7 +37,7 @@ pub(crate) fn fold(scope: Scope, op: GroupOp, mode: GroupMode, value: Term<'_>) 
 
 pub(crate) fn named_fold<'e>(call: &Call<'_, 'e>) -> Term<'e> {
     let (mode, op) = call.modifiers.fold.unwrap_or((GroupMode::Reduce, GroupOp::Add));
-    let value = if call.modifiers.is_logical { call.args[0].bits().ne(0).to(call.result) } else { call.args[0] };
+    let value = if call.modifiers.is_logical { call.args[0].ne(0).to(call.result) } else { call.args[0] };
     match op {
         GroupOp::And | GroupOp::Or | GroupOp::Xor => fold(call.scope(), op, mode, value.bits()).bitcast(call.result),
         _ => fold(call.scope(), op, mode, value),
@@ -105,7 +105,7 @@ pub(crate) fn bit<'e>(ballot: Term<'e>, item: Term<'e>) -> Term<'e> {
     (ballot_bits(ballot) >> item.to(Type::I64) & 1).ne(0)
 }
 
-/// Some of a sub-group's items, as one of them sees it.
+/// Some of a sub-group's items, as one of them sees it. Those that a last, smaller sub-group lacks count too.
 #[derive(Clone, Copy)]
 pub(crate) enum Items {
     All,
@@ -122,7 +122,7 @@ impl Items {
         let own = || one << own_id(emitter).to(Type::I64);
         match self {
             Items::All => {
-                let size = emitter.intrinsic(Intrinsic::SubGroupSize, Type::I32, &[]).to(Type::I64);
+                let size = emitter.intrinsic(Intrinsic::SubGroupMaxSize, Type::I32, &[]).to(Type::I64);
                 one.constant(-1) >> (one.constant(64) - size)
             }
             Items::Own => own(),

@@ -80,7 +80,9 @@ fn every_overload_lowers() {
         let lanes = (1..=16)
             .filter(|&lanes| row.types.has_lanes(lanes) && builtin.modifiers.lanes.is_none_or(|named| named == lanes));
         let mut checked = 0;
-        for varying in lanes.flat_map(|lanes| row.types.scalars().map(move |scalar| scalar.by(lanes))) {
+        let scalars =
+            || row.types.scalars().filter(|&scalar| builtin.modifiers.scalar.is_none_or(|only| only == scalar));
+        for varying in lanes.flat_map(|lanes| scalars().map(move |scalar| scalar.by(lanes))) {
             let bindings = Bindings { named: builtin.modifiers.named, image: Some(image), ..Bindings::new(varying) };
             checked += builtin.signatures().filter(|&signature| check(&name, builtin, signature, bindings)).count();
         }

@@ -5,7 +5,7 @@ use ir::AddressSpace;
 use smallvec::SmallVec;
 
 use super::convert::is_within;
-use crate::ast::{ExprId, ExprKind, FunctionId};
+use crate::ast::{Expr, ExprId, ExprKind, FunctionId};
 use crate::parse::{Parser, reject};
 use crate::report::{Checked, Reported};
 use crate::token::At;
@@ -120,6 +120,7 @@ impl Parser<'_, '_> {
         if matches!(name, "__builtin_add_overflow" | "__builtin_sub_overflow" | "__builtin_mul_overflow") {
             self.check_exact_operands(&arguments[..2], overload.params[0], at)?;
         }
+        self.check_restrictions(&overload, &arguments, at)?;
         if name.ends_with("printf") {
             self.check_format(&arguments, at)?;
         }
@@ -179,24 +180,15 @@ impl Parser<'_, '_> {
         Ok(())
     }
 
-    fn check_format(&mut self, arguments: &[ExprId], at: At) -> Checked {
-        let format = self.program.types.pointee(self.type_of(arguments[0]));
-        if format.is_none_or(|format| format.space != Some(AddressSpace::Constant)) {
-            reject!(self, at, "the format of 'printf' must be a string in the constant address space");
+    /// As in clang, an atomic object that others can reach is read as by `atomic_load`.
+    pub(super) fn atomic_read(&mut self, place: ExprId) -> Option<ExprId> {
+        let Expr { ty, at, is_lvalue, .. } = self.program.exprs[place];
+        if !is_lvalue || matches!(ty.space, Some(AddressSpace::Private | AddressSpace::Constant)) {
+            return None;
         }
-        let ExprKind::Decay(string) = self.program.exprs[arguments[0]].kind else { return Ok(()) };
-        let Some(image) = self.variable_around(string).and_then(|id| self.program.variables[id].image.as_ref()) else {
-            return Ok(());
-        };
-        let wanted = String::from_utf8_lossy(&image.bytes).replace("%%", "").matches('%').count();
-        if wanted != arguments.len() - 1 {
-            self.warn(
-                "format",
-                at,
-                format!("the format has {wanted} conversions for {} arguments", arguments.len() - 1),
-            );
-        }
-        Ok(())
+        let arguments = vec![self.address_operator(place, at).ok()?];
+        let overload = Builtin::find("atomic_load")?.resolve(&self.builtin_types(&arguments)).ok()?;
+        Some(self.node(ExprKind::Builtin(Box::new((overload, arguments))), ty.ty, at))
     }
 
     /// Swizzles two vectors laid end to end.

@@ -175,6 +175,8 @@ impl Parser<'_, '_> {
     fn address_of(&self, place: ExprId, depth: u32) -> Option<Address> {
         match self.program.exprs[place].kind {
             _ if depth > DEEPEST => None,
+            // Each work-group has its own.
+            ExprKind::Variable(id) if self.program.variables[id].ty.space == Some(ir::AddressSpace::Local) => None,
             ExprKind::Variable(id) => self.program.variables[id].linkage.map(|_| (Some(id), 0)),
             ExprKind::Dereference(pointer) => self.address(pointer, depth + 1),
             ExprKind::Element(whole, index) => {

@@ -112,6 +112,13 @@ impl Parser<'_, '_> {
             let advice = if could_be_generic { "; name the space, or use -cl-std=CL2.0" } else { "" };
             return Some(format!(", which changes the address space of the pointer{advice}"));
         }
+        let inner_spaces = |outer: Qualified| {
+            let inner = |pointer: &Qualified| self.program.types.pointee(pointer.ty);
+            std::iter::successors(inner(&outer), inner).map(|pointee| pointee.space)
+        };
+        if inner_spaces(source).zip(inner_spaces(target)).any(|(from, to)| from != to) {
+            return Some(", which changes the address space of a nested pointer".to_owned());
+        }
         let stored = |pointee: Qualified| self.program.types.layout(pointee.ty).stored;
         let drops_const = source.is_const && !target.is_const && target.space != Some(AddressSpace::Constant);
         let (name, remark) = if source.ty != target.ty && source.ty != Ty::Void && target.ty != Ty::Void {

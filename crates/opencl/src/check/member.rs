@@ -48,12 +48,16 @@ impl Parser<'_, '_> {
         self.dereference(pointer, at)
     }
 
+    /// As in GNU C, `void` counts as a byte.
+    pub(super) fn require_sized_pointee(&mut self, pointer: Ty, at: At) -> Checked {
+        let pointee = self.program.types.pointee(pointer).filter(|pointee| pointee.ty != Ty::Void);
+        pointee.map_or(Ok(()), |pointee| self.require_complete(pointee.ty, at))
+    }
+
     /// `pointer + index`
     pub(super) fn offset(&mut self, pointer: ExprId, index: ExprId, at: At) -> Checked<ExprId> {
         let ty = self.type_of(pointer);
-        if let Some(pointee) = self.program.types.pointee(ty).filter(|pointee| pointee.ty != Ty::Void) {
-            self.require_complete(pointee.ty, at)?;
-        }
+        self.require_sized_pointee(ty, at)?;
         let index = self.convert(index, Ty::LONG);
         Ok(self.node(ExprKind::Offset([pointer, index]), ty, at))
     }

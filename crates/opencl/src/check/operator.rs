@@ -222,7 +222,10 @@ impl Parser<'_, '_> {
                 let backward = self.negate(count, at);
                 self.offset(left, backward, at)?
             }
-            (Kind::Minus, Ty::Pointer(_), Ty::Pointer(_)) => return Ok(self.pointer_difference(left, right, at)),
+            (Kind::Minus, Ty::Pointer(_), Ty::Pointer(_)) => {
+                self.require_sized_pointee(left_type, at)?;
+                return Ok(self.pointer_difference(left, right, at));
+            }
             _ => {
                 let Some(op) = comparison(operator, Scalar::ULong) else { return Ok(None) };
                 let operands =
@@ -319,7 +322,14 @@ impl Parser<'_, '_> {
             _ if ty.is_const || ty.space == Some(AddressSpace::Constant) => {
                 reject!(self, at, "cannot assign to a read-only object of type '{}'", self.spell(ty))
             }
-            _ => {}
+            _ if self.program.types.layout(ty.ty).has_const => {
+                reject!(self, at, "cannot assign to '{}', which has a 'const' member", self.spell(ty.ty))
+            }
+            _ if ty.is_atomic => {
+                let advice = "use 'atomic_store', 'atomic_fetch_add' or their kin";
+                reject!(self, at, "an operator cannot change an object of type '{}'; {advice}", self.spell(ty))
+            }
+            _ => self.require_complete(ty.ty, at)?,
         }
         if let Some(variable) = self.variable_around(target) {
             self.program.variables[variable].is_assigned = true;

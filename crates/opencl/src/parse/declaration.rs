@@ -6,7 +6,7 @@ use super::declarator::Declarator;
 use super::scope::Namespace;
 use super::specifier::Specifiers;
 use super::{Binding, Parser, reject};
-use crate::ast::{Stmt, Variable, VariableId};
+use crate::ast::{ExprId, Stmt, Variable, VariableId};
 use crate::report::{Checked, Reported};
 use crate::token::{At, Kind, Symbol};
 use crate::types::{Qualified, Ty};
@@ -73,7 +73,7 @@ impl Parser<'_, '_> {
                     }
                     Ok(())
                 }
-                (_, None) => self.variable(name, &specifiers, &declarator, statements),
+                (_, None) => self.variable(name, &specifiers, &mut declarator, statements),
             };
             if outcome.is_err() && self.scopes.find_in_this_block(Namespace::Ordinary, name).is_none() {
                 self.scopes.bind(Namespace::Ordinary, name, Binding::Invalid, declarator.at);
@@ -111,7 +111,7 @@ impl Parser<'_, '_> {
         &mut self,
         name: Symbol,
         specifiers: &Specifiers,
-        declarator: &Declarator,
+        declarator: &mut Declarator,
         statements: &mut Vec<Stmt>,
     ) -> Checked {
         let (at, is_extern) = (declarator.at, specifiers.storage == Some(Kind::Extern));
@@ -121,6 +121,7 @@ impl Parser<'_, '_> {
         if specifiers.is_kernel || specifiers.is_inline {
             reject!(self, at, "'kernel' and 'inline' can only appear on functions");
         }
+        let inferred = if specifiers.is_inferred { Some(self.infer_type(declarator)?) } else { None };
         let space = self.variable_space(specifiers, declarator)?;
         let align = declarator.attributes.align.or(declarator.ty.align);
         let ty = Qualified { space: Some(space), align, ..declarator.ty };
@@ -136,16 +137,25 @@ impl Parser<'_, '_> {
         if is_linked {
             self.scopes.linked[name] = Some(Binding::Variable(id));
         }
-        let has_initializer = self.eat(Kind::Assign);
+        if specifiers.storage == Some(Kind::Static) && self.program.variables[id].linkage == Some(Linkage::External) {
+            reject!(self, at, "static declaration of '{}' follows non-static declaration", self.name(name));
+        }
+        let has_initializer = inferred.is_some() || self.eat(Kind::Assign);
         self.program.variables[id].is_defined |= has_initializer || !is_extern;
         if has_initializer {
             if space == AddressSpace::Local {
                 reject!(self, at, "'__local' variable cannot have an initializer");
             }
+            if is_extern && self.function.is_some() {
+                reject!(self, at, "an 'extern' variable in a function cannot have an initializer");
+            }
             if self.program.variables[id].initializer.is_some() {
                 return Err(self.redefinition(at, self.program.variables[id].at));
             }
-            self.initialize(id)?;
+            match inferred {
+                Some(value) => self.set_initial_values(id, vec![(0, value)])?,
+                None => self.initialize(id)?,
+            }
         } else if !is_extern && (space == AddressSpace::Constant || ty.ty == Ty::Sampler) {
             reject!(self, at, "variable in constant address space must be initialized");
         } else if !is_extern && !self.program.types.is_complete(self.program.variables[id].ty.ty) {
@@ -155,6 +165,14 @@ impl Parser<'_, '_> {
             statements.push(Stmt::Declare(id));
         }
         Ok(())
+    }
+
+    /// Reads the initialiser of an `__auto_type` variable, whose name is not in scope there, and takes its type.
+    fn infer_type(&mut self, declarator: &mut Declarator) -> Checked<ExprId> {
+        let (_, value) = (self.advance(), self.assignment()?);
+        let value = self.value(value);
+        declarator.ty.ty = self.type_of(value);
+        self.require_complete(declarator.ty.ty, declarator.at).map(|()| value)
     }
 
     /// The program-scope variable that a declaration declares again.
@@ -175,6 +193,12 @@ impl Parser<'_, '_> {
         Ok(match (ty.space, is_static) {
             _ if matches!(ty.ty, Ty::Image(_)) => {
                 reject!(self, at, "type '{}' can only be used as a function parameter in OpenCL", self.spell(ty))
+            }
+            (Some(AddressSpace::Global | AddressSpace::Local), _) if ty.ty == Ty::Sampler => {
+                reject!(self, at, "a sampler cannot be in the global or local address space")
+            }
+            _ if ty.ty == Ty::Event && (is_static || ty.space.is_some_and(|space| space != AddressSpace::Private)) => {
+                reject!(self, at, "an 'event_t' can only be a private variable of a function")
             }
             (_, true) if ty.ty == Ty::Sampler => AddressSpace::Constant,
             (Some(AddressSpace::Constant), _) => AddressSpace::Constant,

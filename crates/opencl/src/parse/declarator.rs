@@ -52,6 +52,9 @@ impl Parser<'_, '_> {
         self.derivations(&mut declarator, &mut derivations)?;
         self.attributes(&mut declarator.attributes)?;
         declarator.ty = self.vectorize(declarator.ty, &mut declarator.attributes)?;
+        if specifiers.is_inferred && !(derivations.is_empty() && self.peek() == Kind::Assign) {
+            reject!(self, declarator.at, "'__auto_type' needs a plain name and an initializer");
+        }
         if derivations.len() > limits::TYPE_DEPTH as usize {
             reject!(self, declarator.at, "the type is nested deeper than the limit of {}", limits::TYPE_DEPTH);
         }
@@ -195,7 +198,8 @@ impl Parser<'_, '_> {
         if let Some(array) = self.program.types.as_array(ty.ty) {
             ty = self.declared_pointer(Qualified { ty: array.element, ..ty }, at)?.into();
         }
-        let is_handle = matches!(ty.ty, Ty::Image(_) | Ty::Invalid);
+        // Vendors' compilers let an image name the space that it is in anyway.
+        let is_handle = ty.ty == Ty::Invalid || matches!(ty.ty, Ty::Image(_)) && ty.space == Some(AddressSpace::Global);
         if ty.space.is_some_and(|space| space != AddressSpace::Private) && !is_handle {
             self.error(at, "parameter may not be qualified with an address space".to_owned());
         }

@@ -242,6 +242,9 @@ impl Parser<'_, '_> {
             _ => literal::character(self.spelling(at)).map(|value| (Scalar::Int, u64::from(value as u32))),
         };
         let (scalar, bits) = value.map_err(|message| self.error(at, message))?;
+        if scalar.is_float() && scalar.ir().decode_float(bits).is_infinite() {
+            self.warn("literal-range", at, format!("the constant is too large for '{}'", scalar.name()));
+        }
         Ok(self.constant(Ty::scalar(scalar), bits, at))
     }
 

@@ -20,13 +20,21 @@ impl Parser<'_, '_> {
         declarator: &Declarator,
         params: &Parameters,
     ) -> Checked<Option<FunctionId>> {
-        let Declarator { at, attributes, ty: Qualified { ty: result, .. }, .. } = *declarator;
+        let Declarator { at, attributes, ty: Qualified { ty: result, space, .. }, .. } = *declarator;
         match result {
             _ if params.is_variadic && self.name(name) == "printf" => return Ok(None),
             _ if params.is_variadic => reject!(self, at, "variadic functions are not allowed in OpenCL"),
-            Ty::Array(_) | Ty::Image(_) => reject!(self, at, "a function cannot return '{}'", self.spell(result)),
+            Ty::Array(_) | Ty::Image(_) | Ty::Sampler => {
+                reject!(self, at, "a function cannot return '{}'", self.spell(result))
+            }
             _ if specifiers.is_kernel => self.check_kernel(specifiers, declarator, &params.list),
             _ => {}
+        }
+        if space.is_some() {
+            self.error(at, "return type cannot be qualified with an address space".to_owned());
+        }
+        if self.name(name) == "main" {
+            self.error(at, "a function cannot be called 'main' in OpenCL".to_owned());
         }
         let is_internal = specifiers.storage.map_or(specifiers.is_inline, |storage| storage == Kind::Static);
         let types: Vec<Qualified> = params.list.iter().map(|param| param.ty).collect();
@@ -58,6 +66,9 @@ impl Parser<'_, '_> {
         }
         let function = &mut self.program.functions[id];
         function.is_kernel |= specifiers.is_kernel;
+        if attributes.required_group_size.is_some() && !function.is_kernel {
+            reject!(self, at, "the attribute 'reqd_work_group_size' can only be applied to a kernel");
+        }
         if is_internal && !function.is_kernel {
             function.linkage = Linkage::Internal;
         }

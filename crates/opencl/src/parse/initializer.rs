@@ -33,6 +33,12 @@ impl Parser<'_, '_> {
         if let Some(array) = open_array {
             ty.ty = self.array_of(array.element, Some(length), at)?;
         }
+        self.program.variables[id].ty = ty;
+        self.set_initial_values(id, values)
+    }
+
+    pub(super) fn set_initial_values(&mut self, id: VariableId, values: Initializer) -> Checked {
+        let (ty, at) = (self.program.variables[id].ty, self.program.variables[id].at);
         let is_constant = (ty.is_const || ty.space == Some(AddressSpace::Constant)) && !ty.is_volatile;
         let constant = match values[..] {
             [(_, value)] if is_constant && !ty.ty.is_aggregate() => self.constant_of(value),
@@ -47,7 +53,7 @@ impl Parser<'_, '_> {
             false => None,
         };
         let variable = &mut self.program.variables[id];
-        (variable.ty, variable.initializer, variable.image, variable.constant) = (ty, Some(values), image, constant);
+        (variable.initializer, variable.image, variable.constant) = (Some(values), image, constant);
         Ok(())
     }
 

@@ -4,7 +4,7 @@ use builtins::{Number, Scalar};
 use ir::{ImageAccess, ImageDimension, ImageType};
 
 use super::Binding;
-use crate::types::Ty;
+use crate::types::{Qualified, Ty};
 
 pub(super) fn predeclared(name: &str) -> Option<Binding> {
     let image = |dimension, arrayed, depth| {
@@ -35,7 +35,10 @@ pub(super) fn predeclared(name: &str) -> Option<Binding> {
         "image2d_depth_t" => image(ImageDimension::Two, false, true),
         "image2d_array_depth_t" => image(ImageDimension::Two, true, true),
         "image3d_t" => image(ImageDimension::Three, false, false),
-        _ => Ty::Number(Number::from_name(name.strip_prefix("atomic_").unwrap_or(name))?),
+        "atomic_int" | "atomic_uint" | "atomic_long" | "atomic_ulong" | "atomic_float" | "atomic_double" => {
+            Ty::Number(Number::from_name(&name["atomic_".len()..])?)
+        }
+        _ => Ty::Number(Number::from_name(name)?),
     };
-    Some(Binding::Type(ty.into()))
+    Some(Binding::Type(Qualified { is_atomic: name.starts_with("atomic_"), ..ty.into() }))
 }

@@ -25,6 +25,8 @@ pub(crate) enum Binding {
 pub(super) enum Namespace {
     Ordinary,
     Tag,
+    /// Only the labels that `__label__` declares. Their bindings say nothing.
+    Label,
 }
 
 #[derive(Clone, Copy)]
@@ -42,7 +44,7 @@ pub(super) struct Scopes {
     /// Where each open block's entries start.
     starts: Vec<usize>,
     /// For each namespace, the entry that a name has now.
-    visible: SecondaryMap<Symbol, [Option<u32>; 2]>,
+    visible: SecondaryMap<Symbol, [Option<u32>; 3]>,
     /// The function or external variable that a name stands for in the whole program, visible or not.
     pub linked: SecondaryMap<Symbol, Option<Binding>>,
 }

@@ -16,6 +16,8 @@ pub(super) struct Specifiers {
     pub storage: Option<Kind>,
     pub is_inline: bool,
     pub is_kernel: bool,
+    /// `__auto_type`, which leaves the type to the initialiser.
+    pub is_inferred: bool,
     pub attributes: Attributes,
 }
 
@@ -25,6 +27,7 @@ struct TypeWords {
     base: Option<Qualified>,
     /// `base` is `int` or `char`, which other words modify.
     is_modifiable: bool,
+    is_inferred: bool,
     is_signed: Option<bool>,
     shorts: u8,
     longs: u8,
@@ -65,7 +68,7 @@ impl Parser<'_, '_> {
             Void | Bool | Char | Short | Int | Long | Half | Float | Double | Signed | Unsigned | Struct | Union
             | Enum | Typeof | Typedef | Extern | Static | Register | Inline | Kernel | Const | Volatile | Restrict
             | Alignas | Global | Local | Constant | Private | Generic | ReadOnly | WriteOnly | ReadWrite
-            | Attribute | Noreturn => true,
+            | Attribute | Noreturn | AutoType => true,
             _ => false,
         }
     }
@@ -106,7 +109,8 @@ impl Parser<'_, '_> {
     pub(super) fn specifiers(&mut self) -> Checked<Specifiers> {
         let start = self.here();
         let (ty, attributes) = (Ty::Void.into(), Attributes::default());
-        let mut specifiers = Specifiers { ty, storage: None, is_inline: false, is_kernel: false, attributes };
+        let mut specifiers =
+            Specifiers { ty, storage: None, is_inline: false, is_kernel: false, is_inferred: false, attributes };
         let (mut words, mut access) = (TypeWords::default(), None);
         loop {
             if self.qualifier(&mut specifiers.ty)? || self.type_word(&mut words)? {
@@ -140,8 +144,15 @@ impl Parser<'_, '_> {
             self.advance();
         }
         specifiers.ty = self.qualify(&words, specifiers.ty, start)?;
-        if let (Ty::Image(image), Some(access)) = (specifiers.ty.ty, access) {
-            specifiers.ty.ty = Ty::Image(ImageType { access, ..image });
+        specifiers.is_inferred = words.is_inferred;
+        match (specifiers.ty.ty, access) {
+            (Ty::Image(image), Some(access)) => specifiers.ty.ty = Ty::Image(ImageType { access, ..image }),
+            (Ty::Invalid, _) | (_, None) => {}
+            _ => _ = self.error(start, "an access qualifier can only be used for an image".to_owned()),
+        }
+        let is_number_or_record = matches!(specifiers.ty.ty, Ty::Number(_) | Ty::Record(_));
+        if specifiers.ty.is_restrict && is_number_or_record {
+            self.error(start, "'restrict' requires a pointer; write it after the '*'".to_owned());
         }
         specifiers.ty = self.vectorize(specifiers.ty, &mut specifiers.attributes)?;
         Ok(specifiers)
@@ -183,7 +194,7 @@ impl Parser<'_, '_> {
                 self.advance();
                 return Ok(true);
             }
-            Kind::Void => Ty::Void.into(),
+            Kind::Void | Kind::AutoType => Ty::Void.into(),
             Kind::Bool => Ty::BOOL.into(),
             Kind::Char => Ty::CHAR.into(),
             Kind::Int => Ty::INT.into(),
@@ -214,6 +225,7 @@ impl Parser<'_, '_> {
             reject!(self, at, "'{}' cannot be combined with the type before it; is a ';' missing?", self.spelling(at));
         }
         words.is_modifiable = matches!(kind, Kind::Char | Kind::Int);
+        words.is_inferred = kind == Kind::AutoType;
         Ok(true)
     }
 

@@ -5,7 +5,8 @@ use ir::Unroll;
 use rustc_hash::FxHashMap;
 
 use super::attribute::Attributes;
-use super::{Parser, reject};
+use super::scope::Namespace;
+use super::{Binding, Parser, reject};
 use crate::ast::{ExprId, ExprKind, Label, Loop, LoopKind, Stmt, Switch};
 use crate::report::Checked;
 use crate::token::{At, Kind, Symbol};
@@ -21,9 +22,12 @@ pub(super) struct Flow {
     /// The statement expression that is open, as the range of its tokens once that is known.
     region: Option<usize>,
     regions: Vec<std::ops::Range<u32>>,
-    named: FxHashMap<Symbol, NamedLabel>,
-    gotos: Vec<(Symbol, At)>,
+    named: FxHashMap<LabelName, NamedLabel>,
+    gotos: Vec<(LabelName, At)>,
 }
+
+/// A name, and where `__label__` made it local to a block, or 0.
+type LabelName = (Symbol, u32);
 
 #[derive(Clone, Copy)]
 struct NamedLabel {
@@ -48,7 +52,7 @@ impl Flow {
         Label::new(self.labels - 1)
     }
 
-    fn named_label(&mut self, name: Symbol) -> &mut NamedLabel {
+    fn named_label(&mut self, name: LabelName) -> &mut NamedLabel {
         let label = self.new_label();
         self.named.entry(name).or_insert(NamedLabel { label, defined: None, region: None })
     }
@@ -61,7 +65,7 @@ impl Parser<'_, '_> {
         for (name, at) in flow.gotos {
             let target = flow.named[&name];
             if target.defined.is_none() {
-                self.error(at, format!("use of undeclared label '{}'", self.name(name)));
+                self.error(at, format!("use of undeclared label '{}'", self.name(name.0)));
             } else if target.region.is_some_and(|region| !flow.regions[region].contains(&at.0)) {
                 self.error(at, "cannot jump into a statement expression".to_owned());
             }
@@ -126,6 +130,7 @@ impl Parser<'_, '_> {
             Kind::CloseBrace => return Ok(()),
             Kind::Semicolon => return self.expect(Kind::Semicolon).map(drop),
             Kind::StaticAssert => return self.static_assertion(),
+            Kind::LocalLabel => return self.local_labels(),
             Kind::OpenBrace => Stmt::Block(self.block()?),
             Kind::If => self.if_statement()?,
             Kind::Switch => self.switch_statement()?,
@@ -142,6 +147,21 @@ impl Parser<'_, '_> {
         };
         statements.push(statement);
         Ok(())
+    }
+
+    /// GNU's `__label__ name, name;`, with which each use of a macro has labels of its own.
+    fn local_labels(&mut self) -> Checked {
+        loop {
+            let (_, (name, at)) = (self.advance(), self.identifier()?);
+            self.scopes.bind(Namespace::Label, name, Binding::Invalid, at);
+            if self.peek() != Kind::Comma {
+                return self.expect_semicolon(" after the labels");
+            }
+        }
+    }
+
+    fn label_name(&self, name: Symbol) -> LabelName {
+        (name, self.scopes.find(Namespace::Label, name).map_or(0, |entry| entry.at.0))
     }
 
     fn starts_declaration(&self) -> bool {
@@ -161,7 +181,7 @@ impl Parser<'_, '_> {
                 let (name, at) = self.identifier()?;
                 self.advance();
                 let region = self.flow.region;
-                let named = self.flow.named_label(name);
+                let named = self.flow.named_label(self.label_name(name));
                 named.region = region;
                 statements.push(Stmt::Label(named.label, Some(name), at));
                 if let Some(previous) = named.defined.replace(at) {
@@ -348,6 +368,7 @@ impl Parser<'_, '_> {
             (Kind::Continue, ..) => reject!(self, at, "'continue' statement not in loop statement"),
             (Kind::Goto, ..) => {
                 let (name, name_at) = self.identifier()?;
+                let name = self.label_name(name);
                 self.flow.gotos.push((name, name_at));
                 Stmt::Goto(self.flow.named_label(name).label, at)
             }

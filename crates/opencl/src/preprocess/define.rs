@@ -1,11 +1,16 @@
 //! `#define`
 
+use std::rc::Rc;
+
 use cranelift_entity::EntityRef;
 use ir::{Diagnostic, Span};
 
 use super::{Macro, Meaning, Preprocessor};
 use crate::limits;
 use crate::token::{Kind, Symbol, Token};
+
+/// What is wrong with a definition, and where.
+type Fault = (Span, &'static str);
 
 impl Preprocessor<'_, '_> {
     pub(super) fn define(&mut self, line: &[Token], span: Span) {
@@ -16,10 +21,7 @@ impl Preprocessor<'_, '_> {
         };
         if let Meaning::Macro(old) = self.meaning(name) {
             let old = &self.macros[old];
-            let same = |(a, b): (&Token, &Token)| a.kind == b.kind && a.symbol == b.symbol;
-            let is_same_body =
-                old.body.len() == definition.body.len() && old.body.iter().zip(&*definition.body).all(same);
-            if old.params != definition.params || !is_same_body {
+            if old.params != definition.params || !old.spelling().eq(definition.spelling()) {
                 let warning = Diagnostic::warning(line[0].span, format!("'{}' macro redefined", self.text(&line[0])));
                 let note = if old.place.is_none() { "OpenCL C predefines it" } else { "previous definition is here" };
                 self.report.warn("macro-redefined", warning.with_note(old.place, note));
@@ -29,7 +31,7 @@ impl Preprocessor<'_, '_> {
     }
 
     /// Reads what follows `#define`.
-    pub(super) fn parse_definition(&mut self, line: &[Token]) -> Result<Macro, (Span, &'static str)> {
+    pub(super) fn parse_definition(&mut self, line: &[Token]) -> Result<Macro, Fault> {
         let (name, mut rest) = (line[0], &line[1..]);
         let is_function = rest.first().is_some_and(|next| next.kind == Kind::OpenParen && !next.follows_space);
         let (mut params, mut is_variadic) = (Vec::new(), false);
@@ -62,20 +64,56 @@ impl Preprocessor<'_, '_> {
                 None => token,
             }
         };
-        let body: std::rc::Rc<[Token]> = rest.iter().map(in_body).collect();
-        for (index, token) in body.iter().enumerate() {
-            let next = body.get(index + 1).map(|next| next.kind);
-            if token.kind == Kind::Paste && (index == 0 || matches!(next, None | Some(Kind::Paste))) {
-                return Err((token.span, "'##' needs a token on each side"));
-            }
-            if is_variadic && token.kind == Kind::Identifier && self.text(token) == "__VA_OPT__" {
-                return Err((token.span, "'__VA_OPT__' is not supported; ', ## __VA_ARGS__' drops a comma"));
-            }
-            if token.kind == Kind::Hash && is_function && next != Some(Kind::Parameter) {
-                return Err((token.span, "'#' is not followed by a macro parameter"));
-            }
-        }
+        let mut body: Vec<Token> = rest.iter().map(in_body).collect();
+        let optionals = if is_variadic { self.take_optionals(&mut body, params.len())? } else { Vec::new() };
+        optionals.iter().map(|tokens| &**tokens).chain([&*body]).try_for_each(|it| check_operators(it, is_function))?;
         let (params, place) = (is_function.then_some(params.len()), name.span.to(line[line.len() - 1].span));
-        Ok(Macro { name: name.symbol, params, is_variadic, body, place, is_expanding: false })
+        Ok(Macro { name: name.symbol, params, is_variadic, body: body.into(), optionals, place, is_expanding: false })
     }
+
+    /// Makes each `__VA_OPT__(...)` a parameter after the `count` that the macro has, and gives what they hold.
+    fn take_optionals(&self, body: &mut Vec<Token>, count: usize) -> Result<Vec<Rc<[Token]>>, Fault> {
+        let is_optional = |token: &Token| token.kind == Kind::Identifier && self.text(token) == "__VA_OPT__";
+        let (mut optionals, mut tokens) = (Vec::new(), std::mem::take(body).into_iter());
+        while let Some(token) = tokens.next() {
+            if !is_optional(&token) {
+                body.push(token);
+                continue;
+            }
+            let mut depth = u32::from(tokens.next().is_some_and(|next| next.kind == Kind::OpenParen));
+            let is_opened = depth == 1;
+            let is_inside = |inner: &Token| {
+                depth += u32::from(inner.kind == Kind::OpenParen);
+                depth = depth.saturating_sub(u32::from(inner.kind == Kind::CloseParen));
+                depth > 0
+            };
+            let held: Rc<[Token]> = tokens.by_ref().take_while(is_inside).collect();
+            if !is_opened || depth > 0 || held.iter().any(is_optional) {
+                return Err((token.span, "'__VA_OPT__' takes tokens in parentheses, without another '__VA_OPT__'"));
+            }
+            body.push(Token { kind: Kind::Parameter, symbol: Symbol::new(count + optionals.len()), ..token });
+            optionals.push(held);
+        }
+        Ok(optionals)
+    }
+}
+
+impl Macro {
+    /// What must be the same where a macro is defined again.
+    fn spelling(&self) -> impl Iterator<Item = (Kind, Symbol)> {
+        self.body.iter().chain(self.optionals.iter().flat_map(|held| &**held)).map(|token| (token.kind, token.symbol))
+    }
+}
+
+fn check_operators(body: &[Token], is_function: bool) -> Result<(), Fault> {
+    for (index, token) in body.iter().enumerate() {
+        let next = body.get(index + 1).map(|next| next.kind);
+        if token.kind == Kind::Paste && (index == 0 || matches!(next, None | Some(Kind::Paste))) {
+            return Err((token.span, "'##' needs a token on each side"));
+        }
+        if token.kind == Kind::Hash && is_function && next != Some(Kind::Parameter) {
+            return Err((token.span, "'#' is not followed by a macro parameter"));
+        }
+    }
+    Ok(())
 }

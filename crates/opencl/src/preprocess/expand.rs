@@ -102,14 +102,8 @@ impl Preprocessor<'_, '_> {
             }
         }
         let body = self.macros[id].body.clone();
-        // Arguments are expanded while their macro is still on, and before `pending` holds its replacement.
-        for (index, token) in body.iter().enumerate().filter(|(_, token)| token.kind == Kind::Parameter) {
-            let param = token.symbol.index();
-            if !is_taken_as_written(&body, index) && arguments.expanded[param].is_none() {
-                let written = arguments.written[param].clone();
-                arguments.expanded[param] = Some(self.expand_range(&mut arguments.tokens, written, name.span));
-            }
-        }
+        self.add_optionals(id, &mut arguments, name.span);
+        self.expand_arguments(&body, &mut arguments, name.span);
         self.pending.push(Token::new(Kind::EndOfMacro, Symbol::new(id.index()), name.span));
         let start = self.pending.len();
         self.substitute(id, &body, &arguments, name.span);
@@ -123,6 +117,36 @@ impl Preprocessor<'_, '_> {
         self.pending[start..].reverse();
         self.macros[id].is_expanding = true;
         true
+    }
+
+    /// Arguments are expanded while their macro is still on, and before `pending` holds its replacement.
+    fn expand_arguments(&mut self, body: &[Token], arguments: &mut Arguments, span: Span) {
+        for (index, token) in body.iter().enumerate() {
+            if token.kind == Kind::Parameter && !is_taken_as_written(body, index) {
+                self.expand_argument(token.symbol.index(), arguments, span);
+            }
+        }
+    }
+
+    /// Gives how many tokens it has then.
+    fn expand_argument(&mut self, param: usize, arguments: &mut Arguments, span: Span) -> usize {
+        let Arguments { tokens, written, expanded } = arguments;
+        expanded[param].get_or_insert_with(|| self.expand_range(tokens, written[param].clone(), span)).len()
+    }
+
+    /// Adds an argument for each `__VA_OPT__`: what it holds, or nothing if the variable arguments expand to nothing.
+    fn add_optionals(&mut self, id: MacroId, arguments: &mut Arguments, span: Span) {
+        let count = arguments.written.len();
+        for held in self.macros[id].optionals.clone() {
+            let held = if self.expand_argument(count - 1, arguments, span) > 0 { &*held } else { &[] };
+            self.expand_arguments(held, arguments, span);
+            let (first, start) = (arguments.tokens.len(), self.pending.len());
+            self.substitute(id, held, arguments, span);
+            // A failure empties `pending`.
+            arguments.tokens.extend(self.pending.drain(start.min(self.pending.len())..));
+            arguments.written.push(first..arguments.tokens.len());
+            arguments.expanded.push(Some(first..arguments.tokens.len()));
+        }
     }
 
     fn collect_arguments(&mut self, id: MacroId, name: Token, arguments: &mut Arguments) -> bool {

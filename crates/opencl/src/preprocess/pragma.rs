@@ -42,7 +42,13 @@ impl Preprocessor<'_, '_> {
             ["OPENCL" | "STDC", "FP_CONTRACT", "OFF"] | ["clang", "fp", "contract", "(", "off", ")"] => {
                 (Kind::PragmaContractOff, None)
             }
-            ["OPENCL" | "STDC", "FP_CONTRACT", _] | ["clang", "fp", "contract", ..] => (Kind::PragmaContractOn, None),
+            ["OPENCL" | "STDC", "FP_CONTRACT", "ON" | "DEFAULT"] | ["clang", "fp", "contract", ..] => {
+                (Kind::PragmaContractOn, None)
+            }
+            ["OPENCL" | "STDC", "FP_CONTRACT", ..] => {
+                let message = "expected 'ON', 'OFF' or 'DEFAULT' after 'FP_CONTRACT'; ignoring it";
+                return self.warn("unknown-pragmas", span, message.to_owned());
+            }
             ["nounroll"] | ["clang", "loop", "unroll", "(", "disable", ..] => (Kind::PragmaNoUnroll, None),
             ["unroll", ..] => (Kind::PragmaUnroll, Some(&line[1..])),
             ["clang", "loop", "unroll", ..] => (Kind::PragmaUnroll, Some(&line[..0])),

@@ -123,7 +123,7 @@ impl Preprocessor<'_, '_> {
     fn has(&mut self, query: Special, operands: &[Token]) -> bool {
         let word = operands.first().map_or("", |token| self.text(token));
         match query {
-            Special::HasBuiltin => word.starts_with("__builtin_") && crate::parse::is_builtin(word),
+            Special::HasBuiltin => word.starts_with("__") && crate::parse::is_builtin(word),
             Special::HasAttribute => crate::parse::is_known_attribute(word),
             Special::HasInclude => self.header_name(operands).and_then(|name| self.find_include(&name)).is_some(),
             _ => matches!(word, "attribute_overloadable" | "attribute_ext_vector_type" | "c_static_assert"),

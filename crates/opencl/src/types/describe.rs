@@ -41,7 +41,8 @@ impl Types {
         let (constness, volatility) =
             (if ty.is_const { "const " } else { "" }, if ty.is_volatile { "volatile " } else { "" });
         let gap = if declarator.starts_with(['*', '(']) { " " } else { "" };
-        format!("{constness}{volatility}{space}{}{gap}{}", self.base_name(ty.ty), declarator.trim_end())
+        let atomic = if ty.is_atomic { "atomic_" } else { "" };
+        format!("{constness}{volatility}{space}{atomic}{}{gap}{}", self.base_name(ty.ty), declarator.trim_end())
     }
 
     fn base_name(&self, ty: Ty) -> String {

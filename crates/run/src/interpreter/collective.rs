@@ -80,7 +80,7 @@ impl Run<'_> {
             Op::Intrinsic(Intrinsic::Barrier) if items[0].pause == Pause::Group => {
                 self.memory.clock.barrier(constant(1))
             }
-            Op::Intrinsic(Intrinsic::Barrier) => self.memory.clock.sub_group_barrier(members.clone()),
+            Op::Intrinsic(Intrinsic::Barrier) => self.memory.clock.sub_group_barrier(members.clone(), constant(1)),
             _ => {}
         }
         for lane in 0..step.result.len() {

@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use ir::{
-    Access, AddressSpace, BinaryOp, CastOp, Diagnostic, Func, Op, Ordering, Result, Span, Traits, Value, bail,
-    bit_mask, eval, sign_extend,
+    Access, AddressSpace, BinaryOp, CastOp, Diagnostic, Func, Op, Result, Span, Traits, Value, bail, bit_mask, eval,
+    sign_extend,
 };
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
@@ -208,7 +208,8 @@ impl Run<'_> {
                 let pointer = self.private_object(item, step.value, self.module.types.size(ty))?;
                 item.set(step, 0, pointer);
             }
-            (Op::Fence(..), _) => self.memory.clock.release(),
+            (Op::Fence(ordering, scope), _) if ordering.releases() => self.memory.clock.release(scope),
+            (Op::Fence(..), _) => {}
             (Op::Call(callee), _) => return self.call(item, step, callee, index).map(|()| false),
             (Op::InlineAsm(_), _) => {
                 bail!(Span::NONE, "the interpreter cannot run inline assembly; the AMDGPU simulator can")
@@ -362,7 +363,7 @@ impl Run<'_> {
             self.memory.clock.acquire();
         }
         let (shadow, size, clock) = self.memory.shadow_and_clock(object);
-        let event = clock.event(item.index, touch.is_write, touch.access.atomic.is_some(), touch.span);
+        let event = clock.event(item.index, touch.is_write, touch.access.atomic.map(|(_, scope)| scope), touch.span);
         if let Some(earlier) = shadow.access(
             offset..offset + touch.size as usize,
             size,
@@ -381,14 +382,16 @@ impl Run<'_> {
                     verb(touch.is_write),
                     run.memory.object(object).name
                 );
-                Diagnostic::warning(touch.span, message).with_note(
-                    earlier.span,
-                    format!("{other} {} it here, with no barrier in between", verb(earlier.is_write)),
-                )
+                let cause = match earlier.scope.and(event.scope) {
+                    Some(_) => "and the scope of the atomics does not cover both",
+                    None => "with no barrier in between",
+                };
+                Diagnostic::warning(touch.span, message)
+                    .with_note(earlier.span, format!("{other} {} it here, {cause}", verb(earlier.is_write)))
             });
         }
-        if touch.access.atomic.is_some_and(|(ordering, _)| ordering != Ordering::Relaxed) {
-            self.memory.clock.release();
+        if let Some((_, scope)) = touch.access.atomic.filter(|(ordering, _)| touch.is_write && ordering.releases()) {
+            self.memory.clock.release(scope);
         }
     }
 }

@@ -1,9 +1,10 @@
 //! Finds data races, by remembering the last write and the reads of every word.
 //!
-//! Barriers order accesses within a group. A fence or an ordered atomic counts as a release of all that came
-//! before it, which any later atomic acquires: that can miss a race, but never reports a correct lock.
+//! Barriers order accesses within a group. A fence or an atomic that releases publishes all that came before it, to
+//! its group or to the device, and any later atomic there acquires that. This can miss a race, but never reports a
+//! correct lock.
 
-use ir::Span;
+use ir::{Scope, Span};
 
 /// Stands for several readers.
 const MANY: u32 = u32::MAX;
@@ -14,9 +15,17 @@ pub(super) struct Event {
     time: u32,
     /// Counted through all groups.
     pub(super) item: u32,
-    pub(super) is_atomic: bool,
+    /// Only an atomic has one.
+    pub(super) scope: Option<Scope>,
     pub(super) is_write: bool,
     pub(super) span: Span,
+}
+
+/// When memory was last released to each scope.
+#[derive(Clone, Copy, Default)]
+struct Releases {
+    group: u32,
+    device: u32,
 }
 
 #[derive(Default)]
@@ -27,10 +36,10 @@ pub(super) struct Clock {
     group_start: u32,
     /// The last barriers that fenced local and global memory.
     barriers: [u32; 2],
-    /// For each item, the last barrier of its sub-group, and that sub-group's items.
-    sub_group_barriers: Vec<(u32, std::ops::Range<u32>)>,
-    released: u32,
-    acquired: u32,
+    /// For each item, those of its sub-group, and that sub-group's items.
+    sub_group_barriers: Vec<([u32; 2], std::ops::Range<u32>)>,
+    released: Releases,
+    acquired: Releases,
 }
 
 impl Clock {
@@ -41,32 +50,38 @@ impl Clock {
 
     pub(super) fn start_group(&mut self, items: u32) {
         (self.first_item, self.group_items) = (self.first_item.wrapping_add(self.group_items), items);
-        (self.group_start, self.acquired) = (self.tick(), 0);
-        self.sub_group_barriers = vec![(0, 0..0); items as usize];
+        (self.group_start, self.acquired) = (self.tick(), Releases::default());
+        self.sub_group_barriers = vec![([0; 2], 0..0); items as usize];
     }
 
     /// `fences` has 1 for local memory and 2 for global.
     pub(super) fn barrier(&mut self, fences: u64) {
         let now = self.tick();
-        (0..2).filter(|space| fences >> space & 1 == 1).for_each(|space| self.barriers[space] = now);
+        mark(&mut self.barriers, fences, now);
     }
 
-    pub(super) fn sub_group_barrier(&mut self, items: std::ops::Range<u32>) {
+    pub(super) fn sub_group_barrier(&mut self, items: std::ops::Range<u32>, fences: u64) {
         let now = self.tick();
         let counted = self.first_item + items.start..self.first_item + items.end;
-        items.for_each(|item| self.sub_group_barriers[item as usize] = (now, counted.clone()));
+        for (barriers, members) in &mut self.sub_group_barriers[items.start as usize..items.end as usize] {
+            mark(barriers, fences, now);
+            *members = counted.clone();
+        }
     }
 
-    pub(super) fn release(&mut self) {
-        self.released = self.tick();
+    pub(super) fn release(&mut self, scope: Scope) {
+        self.released.group = self.tick();
+        if scope >= Scope::Device {
+            self.released.device = self.now;
+        }
     }
 
     pub(super) fn acquire(&mut self) {
         self.acquired = self.released;
     }
 
-    pub(super) fn event(&self, item: u32, is_write: bool, is_atomic: bool, span: Span) -> Event {
-        Event { time: self.now, item: self.first_item.wrapping_add(item), is_atomic, is_write, span }
+    pub(super) fn event(&self, item: u32, is_write: bool, scope: Option<Scope>, span: Span) -> Event {
+        Event { time: self.now, item: self.first_item.wrapping_add(item), scope, is_write, span }
     }
 
     /// The group, counted in launch order, and the item in it; `None` for several readers.
@@ -76,15 +91,26 @@ impl Clock {
 
     /// Whether an earlier event is sure to come before this one.
     fn orders(&self, earlier: &Event, later: &Event, is_global: bool) -> bool {
-        if earlier.time == 0 || earlier.item == later.item || earlier.time < self.acquired {
+        if earlier.time == 0 || earlier.item == later.item || earlier.time < self.acquired.device {
             return true;
         }
-        let (sub_group_barrier, members) = &self.sub_group_barriers[later.item.wrapping_sub(self.first_item) as usize];
+        let space = usize::from(is_global);
+        let (sub_group_barriers, members) = &self.sub_group_barriers[later.item.wrapping_sub(self.first_item) as usize];
         let is_after_sub_group_barrier =
-            earlier.time < *sub_group_barrier && (earlier.item == MANY || members.contains(&earlier.item));
+            earlier.time < sub_group_barriers[space] && (earlier.item == MANY || members.contains(&earlier.item));
         earlier.time >= self.group_start
-            && (earlier.time < self.barriers[usize::from(is_global)] || is_after_sub_group_barrier)
+            && (earlier.time < self.barriers[space].max(self.acquired.group) || is_after_sub_group_barrier)
     }
+
+    /// Whether both are atomic, each with the other in its scope.
+    fn are_atomic(&self, earlier: &Event, later: &Event) -> bool {
+        earlier.scope.min(later.scope).is_some_and(|scope| scope >= Scope::Device || earlier.time >= self.group_start)
+    }
+}
+
+/// Notes a barrier for each space that it fences.
+fn mark(barriers: &mut [u32; 2], fences: u64, now: u32) {
+    (0..2).filter(|space| fences >> space & 1 == 1).for_each(|space| barriers[space] = now);
 }
 
 /// The last write and read of each word, or once a smaller access has come, of each byte.
@@ -115,14 +141,14 @@ impl Shadow {
         let mut race = None;
         for [write, read] in &mut self.events[bytes.start >> shift..bytes.end >> shift] {
             let is_unordered = |earlier: &Event| !clock.orders(earlier, &event, is_global);
-            let conflicts = |earlier: &Event| is_unordered(earlier) && !(earlier.is_atomic && event.is_atomic);
+            let conflicts = |earlier: &Event| is_unordered(earlier) && !clock.are_atomic(earlier, &event);
             race = race
                 .or(Some(*write).filter(|write| !repeats && conflicts(write)))
                 .or(Some(*read).filter(|read| event.is_write && conflicts(read)));
             if event.is_write {
                 *write = event;
             } else if is_unordered(read) {
-                *read = Event { item: MANY, is_atomic: read.is_atomic && event.is_atomic, ..*read };
+                *read = Event { item: MANY, scope: read.scope.min(event.scope), ..*read };
             } else {
                 *read = event;
             }

@@ -1,0 +1,78 @@
+//! The format of `printf`, held against its arguments.
+
+use builtins::{Conversion, Number, Scalar};
+use ir::AddressSpace;
+
+use crate::ast::{ExprId, ExprKind};
+use crate::parse::{Parser, reject};
+use crate::report::Checked;
+use crate::token::At;
+use crate::types::Ty;
+
+impl Parser<'_, '_> {
+    pub(super) fn check_format(&mut self, arguments: &[ExprId], at: At) -> Checked {
+        let format = self.program.types.pointee(self.type_of(arguments[0]));
+        if format.is_none_or(|format| format.space != Some(AddressSpace::Constant)) {
+            reject!(self, at, "the format of 'printf' must be a string in the constant address space");
+        }
+        let ExprKind::Decay(string) = self.program.exprs[arguments[0]].kind else { return Ok(()) };
+        let Some(image) = self.variable_around(string).and_then(|id| self.program.variables[id].image.as_ref()) else {
+            return Ok(());
+        };
+        let text = String::from_utf8_lossy(&image.bytes).into_owned();
+        let (mut rest, mut wanted) = (text.split('\0').next().unwrap_or_default(), 0);
+        while let Some((_, conversion)) = Conversion::next(&mut rest) {
+            if !conversion.is_float() && !"diouxXcsp%".contains(conversion.kind) {
+                let message = format!("'%{}' is no conversion of OpenCL C", conversion.text.escape_debug());
+                self.warn("format", at, message);
+                return Ok(());
+            }
+            if conversion.kind != '%' {
+                wanted += 1;
+                arguments.get(wanted).inspect(|&&argument| self.check_printed(conversion, argument));
+            }
+        }
+        let given = arguments.len() - 1;
+        if wanted != given {
+            self.warn("format", at, format!("the format has {wanted} conversions for {given} arguments"));
+        }
+        Ok(())
+    }
+
+    fn check_printed(&mut self, conversion: Conversion<'_>, argument: ExprId) {
+        let ty = self.type_of(argument);
+        let is_text = self.program.types.pointee(ty).is_some_and(|to| self.program.types.layout(to.ty).size == 1);
+        let fitting = match ty {
+            Ty::Number(number) if !prints(conversion, number) => conversion_for(number),
+            Ty::Pointer(_) if conversion.kind != 'p' && !(conversion.kind == 's' && is_text) => {
+                if is_text { "s" } else { "p" }.to_owned()
+            }
+            _ => return,
+        };
+        let message = format!("'%{}' does not print '{}'; use '%{fitting}'", conversion.text, self.spell(ty));
+        self.warn("format", self.at(argument), message);
+    }
+}
+
+/// A scalar is promoted, and a vector is not.
+fn prints(conversion: Conversion<'_>, Number { scalar, lanes }: Number) -> bool {
+    let has_width = match lanes {
+        1 => scalar.is_float() || (conversion.bits() == Some(64)) == (scalar.bits() == 64),
+        _ => conversion.bits() == Some(scalar.bits()),
+    };
+    let has_kind = conversion.is_float() == scalar.is_float() && !matches!(conversion.kind, 's' | 'p');
+    has_width && has_kind && conversion.lanes == lanes.into()
+}
+
+fn conversion_for(Number { scalar, lanes }: Number) -> String {
+    let kind = match scalar {
+        _ if scalar.is_float() => 'f',
+        _ if scalar.is_signed() => 'd',
+        _ => 'u',
+    };
+    match lanes {
+        1 if matches!(scalar, Scalar::Long | Scalar::ULong) => format!("l{kind}"),
+        1 => kind.into(),
+        _ => format!("v{lanes}{}{kind}", ["hh", "h", "hl", "l"][scalar.bits().ilog2() as usize - 3]),
+    }
+}
