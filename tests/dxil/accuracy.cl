@@ -22,3 +22,9 @@ kernel void inverse_root(global float *p) { *p = rsqrt(*p); }
 // CHECK: ; Saturate
 // CHECK-NEXT: ; RawBufferStore
 kernel void unit(global float *p) { *p = clamp(*p, 0.0f, 1.0f); }
+
+// Direct3D's logarithm is too coarse near 1 for `half_log2`.
+// CHECK-LABEL: define void @logarithm(
+// CHECK-NOT: ; Log
+// CHECK: ret void
+kernel void logarithm(global float *p) { *p = half_log2(*p); }

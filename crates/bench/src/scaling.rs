@@ -38,11 +38,11 @@ const SHAPES: [Shape; 9] = [
         })
     }),
     ("many live values", |lines| {
-        let loads = each(lines / 2, |i| format!("uint v{i} = p[x + {i}];"));
-        kernel(
-            "",
-            &format!("{loads}barrier(CLK_GLOBAL_MEM_FENCE);\n{}", each(lines / 2, |i| format!("x = x * 3 + v{i};"))),
-        )
+        // Any more would not fit in AMDGPU's scratch memory.
+        let count = lines / 4;
+        let loads = each(count, |i| format!("uint v{i} = p[x + {i}];"));
+        let uses = each(lines - count, |i| format!("x = x * 3 + v{};", i % count));
+        kernel("", &format!("{loads}barrier(CLK_GLOBAL_MEM_FENCE);\n{uses}"))
     }),
     ("a large initialiser", |lines| {
         kernel(

@@ -160,10 +160,14 @@ static ROWS: &[Row] = rows! {
     "tgamma"    FLOATS "T:T"    Direct(Tgamma);
     "trunc"     FLOATS "T:T"    Direct(Trunc);
 
-    // Coarse maths. No hardware's approximation of these four meets the limits of the `half_` forms.
+    // Coarse maths. These `half_` forms need more than an approximation gives: Direct3D bounds only the absolute error
+    // of a logarithm near 1, and no hardware meets the limits of the others.
     "half_cos"                       SINGLES "T:T"  Direct(Cos);
     "half_sin"                       SINGLES "T:T"  Direct(Sin);
     "half_tan"                       SINGLES "T:T"  Direct(Tan);
+    "half_log"                       SINGLES "T:T"  Direct(Log);
+    "half_log2"                      SINGLES "T:T"  Direct(Log2);
+    "half_log10"                     SINGLES "T:T"  Direct(Log10);
     "half_powr"                      SINGLES "T:TT" Direct(Powr);
     "native_cos"                     SINGLES "T:T"  Approximate(Cos);
     "native_sin"                     SINGLES "T:T"  Approximate(Sin);
@@ -172,9 +176,9 @@ static ROWS: &[Row] = rows! {
     "native_exp" | "half_exp"        SINGLES "T:T"  Approximate(Exp);
     "native_exp2" | "half_exp2"      SINGLES "T:T"  Approximate(Exp2);
     "native_exp10" | "half_exp10"    SINGLES "T:T"  Approximate(Exp10);
-    "native_log" | "half_log"        SINGLES "T:T"  Approximate(Log);
-    "native_log2" | "half_log2"      SINGLES "T:T"  Approximate(Log2);
-    "native_log10" | "half_log10"    SINGLES "T:T"  Approximate(Log10);
+    "native_log"                     SINGLES "T:T"  Approximate(Log);
+    "native_log2"                    SINGLES "T:T"  Approximate(Log2);
+    "native_log10"                   SINGLES "T:T"  Approximate(Log10);
     "native_rsqrt" | "half_rsqrt"    SINGLES "T:T"  Approximate(Rsqrt);
     "native_sqrt" | "half_sqrt"      SINGLES "T:T"  Approximate(Sqrt);
     "native_divide"                  SINGLES "T:TT" Binary(float::approximate_quotient);

@@ -14,6 +14,16 @@ use crate::mir::Opcode::{self, *};
 use crate::mir::{Action, Bank, Detail, Function, Inst, Memory, Mode, Operand, Reg, Segment, Word, imm, reg};
 use crate::target::{MaskOp, Target};
 
+/// A wave has just under 8 MiB of scratch memory, which 64 lanes share.
+const MOST_FRAME_BYTES: u64 = (1 << 17) - 16;
+
+pub(crate) fn check_size(bytes: u64, blame: Span) -> ir::Result {
+    if bytes > MOST_FRAME_BYTES {
+        ir::bail!(blame, "a work-item cannot have more than {MOST_FRAME_BYTES} bytes of private memory and spills");
+    }
+    Ok(())
+}
+
 pub(crate) fn private_segment(target: Target) -> Segment {
     if target.processor.has_architected_scratch() { Segment::Scratch } else { Segment::Buffer }
 }
@@ -194,6 +204,7 @@ pub(crate) fn build_frame(func: &mut Function) -> ir::Result {
     }
     let align = if func.usage.calls { target.stack_align } else { 4 };
     let (frame_bytes, pointer) = (func.usage.frame_bytes.next_multiple_of(align), target.stack_pointer());
+    check_size(frame_bytes.into(), whole)?;
     let mut blocks = std::mem::take(&mut func.blocks);
     for block in blocks
         .iter_mut()

@@ -32,8 +32,6 @@ pub(super) const OFF: Operand = Operand::one(Word::OFF);
 
 /// The last word of a descriptor of raw bytes, on gfx6.
 const RAW_FORMAT: u32 = 0xf000;
-/// No processor has more scratch memory for each work-item.
-const MOST_FRAME_BYTES: u64 = 1 << 17;
 
 impl Address {
     pub(super) fn new(segment: Segment, vector: Operand, base: &[Word], offset: i32) -> Address {
@@ -85,9 +83,7 @@ impl Selector<'_> {
         let first = self.out.usage.frame_bytes.max(self.layout.guards_private_null.into());
         let offset = align.max(Align::of(4)).round_up(first.into());
         let end = offset.saturating_add(self.module.types.size(ty));
-        if end > MOST_FRAME_BYTES {
-            bail!(self.span, "a work-item cannot have more than {MOST_FRAME_BYTES} bytes of private memory");
-        }
+        crate::frame::check_size(end, self.span)?;
         self.out.usage.frame_bytes = end as u32;
         self.frame_offsets.insert(inst, offset as u32);
         let frame = self.frame_address();

@@ -3,53 +3,14 @@
 //! With them it decides comparisons, makes signed operations unsigned, and moves 64-bit arithmetic that fits
 //! into 32 bits. Known bits cannot do that, since they know nothing of the conditions above an instruction.
 
+mod change;
+mod range;
+
 use ir::analysis::{Cfg, Dominators, KnownBits, Visit};
-use ir::{
-    BinaryOp, Block, Builder, CastOp, Flags, Function, IntPredicate, Intrinsic, Op, Operands, Rewrite, SecondaryMap,
-    Type, Value,
-};
+use ir::{BinaryOp, Block, CastOp, Flags, Function, IntPredicate, Intrinsic, Op, Operands, SecondaryMap, Type, Value};
 
-use crate::util::split_phis;
-
-/// Signed, with both ends included.
-#[derive(Clone, Copy, PartialEq, Eq)]
-struct Range(i64, i64);
-
-impl Range {
-    fn of_width(bits: u32) -> Range {
-        let max = ir::bit_mask(bits.clamp(1, 64) - 1) as i64;
-        Range(!max, max)
-    }
-
-    fn within(self, outer: Range) -> bool {
-        outer.0 <= self.0 && self.1 <= outer.1
-    }
-
-    fn union(self, other: Range) -> Range {
-        Range(self.0.min(other.0), self.1.max(other.1))
-    }
-
-    /// Where they do not meet the code is dead, and either will do.
-    fn meet(self, other: Range) -> Range {
-        Some(Range(self.0.max(other.0), self.1.min(other.1))).filter(|both| both.0 <= both.1).unwrap_or(self)
-    }
-}
-
-/// What to do with an instruction.
-#[derive(Clone, Copy, Default, PartialEq)]
-enum Change {
-    #[default]
-    None,
-    Decided(bool),
-    Operand(usize),
-    Unsigned(Op),
-    /// To 32 bits. `is_signed` says that the result can be negative.
-    Narrowed {
-        op: Op,
-        flags: Flags,
-        is_signed: bool,
-    },
-}
+use change::{Change, apply, at_32_bits};
+use range::{Range, binary, decide, implied};
 
 /// Narrowing hides loop counters and common factors from other passes, so it is for last.
 pub(crate) fn propagate_ranges(func: &mut Function, narrows: bool) {
@@ -255,30 +216,6 @@ fn as_step(func: &Function, sum: Value) -> Option<(Value, i64)> {
     is_exact.then(|| Some((func.arg(sum, 0), func.as_int(func.arg(sum, 1))?)))?
 }
 
-fn at_32_bits(op: Op, ranges @ [_, right, result]: [Range; 3]) -> Option<Change> {
-    use BinaryOp::*;
-    let all_within = |outer: Range| ranges.iter().all(|range| range.within(outer));
-    let (are_signed, are_unsigned) = (all_within(Range::of_width(32)), all_within(Range(0, u32::MAX.into())));
-    let narrow = match op {
-        _ if !are_signed && !are_unsigned => return None,
-        Op::Cast(_) => return None,
-        Op::Binary(Shl | AShr | LShr) if !right.within(Range(0, 31)) => return None,
-        Op::Binary(LShr | UDiv | URem) if !are_unsigned => return None,
-        Op::Binary(SDiv | SRem) if right.0 <= 0 => return None,
-        _ if are_signed => op,
-        Op::Binary(AShr) => Op::Binary(LShr),
-        Op::ICmp(predicate) => Op::ICmp(predicate.unsigned()),
-        Op::Intrinsic(which) => Op::Intrinsic(if which == Intrinsic::SMin { Intrinsic::UMin } else { Intrinsic::UMax }),
-        _ => op,
-    };
-    let mut flags = Flags::empty();
-    if let Op::Binary(Add | Sub | Mul | Shl) = op {
-        flags.set(Flags::NO_SIGNED_WRAP, are_signed);
-        flags.set(Flags::NO_UNSIGNED_WRAP, are_unsigned);
-    }
-    Some(Change::Narrowed { op: narrow, flags, is_signed: result.0 < 0 })
-}
-
 /// The comparisons of integers that hold on an edge, each both ways round.
 fn conditions(func: &Function, from: Block, to: Block) -> impl Iterator<Item = (IntPredicate, Value, Value)> + use<> {
     let (branch, mut found) = (func.terminator(from), smallvec::SmallVec::<[_; 4]>::new());
@@ -300,79 +237,4 @@ fn conditions(func: &Function, from: Block, to: Block) -> impl Iterator<Item = (
         }
     }
     found.into_iter()
-}
-
-/// Where a value lies if it stands in this relation to one in `other`.
-fn implied(predicate: IntPredicate, other: Range) -> Option<Range> {
-    Some(match predicate {
-        IntPredicate::Eq => other,
-        IntPredicate::Slt => Range(i64::MIN, other.1.checked_sub(1)?),
-        IntPredicate::Sle => Range(i64::MIN, other.1),
-        IntPredicate::Sgt => Range(other.0.checked_add(1)?, i64::MAX),
-        IntPredicate::Sge => Range(other.0, i64::MAX),
-        IntPredicate::Ult if other.0 >= 0 => Range(0, other.1 - 1),
-        IntPredicate::Ule if other.0 >= 0 => Range(0, other.1),
-        _ => return None,
-    })
-}
-
-fn decide(predicate: IntPredicate, left: Range, right: Range) -> Option<bool> {
-    let (always, never) = match predicate.unsigned() {
-        IntPredicate::Eq => (false, left.1 < right.0 || right.1 < left.0),
-        IntPredicate::Ult => (left.1 < right.0, left.0 >= right.1),
-        IntPredicate::Ule => (left.1 <= right.0, left.0 > right.1),
-        _ => return decide(predicate.inverse(), left, right).map(|truth| !truth),
-    };
-    (always || never).then_some(always)
-}
-
-/// The exact ends, before any wrapping.
-fn binary(op: BinaryOp, left: Range, right: Range) -> Option<(i128, i128)> {
-    let [low, high, right_low, right_high] = [left.0, left.1, right.0, right.1].map(i128::from);
-    let corners = |apply: fn(i128, i128) -> i128| {
-        let ends = [apply(low, right_low), apply(low, right_high), apply(high, right_low), apply(high, right_high)];
-        ends.into_iter().min().zip(ends.into_iter().max())
-    };
-    let is_count = right.within(Range(0, 63));
-    match op {
-        BinaryOp::Add => Some((low + right_low, high + right_high)),
-        BinaryOp::Sub => Some((low - right_high, high - right_low)),
-        BinaryOp::Mul => corners(|left, right| left * right),
-        BinaryOp::Shl if is_count => corners(|left, count| left << count),
-        BinaryOp::AShr if is_count => corners(|left, count| left >> count),
-        BinaryOp::LShr if is_count && low >= 0 => corners(|left, count| left >> count),
-        BinaryOp::SDiv if right_low > 0 => corners(|left, right| left / right),
-        BinaryOp::UDiv if right_low > 0 && low >= 0 => corners(|left, right| left / right),
-        BinaryOp::SRem if right_low > 0 => Some((low.clamp(1 - right_high, 0), high.clamp(0, right_high - 1))),
-        BinaryOp::URem if right_low > 0 => Some((0, right_high - 1)),
-        _ => None,
-    }
-}
-
-fn apply(func: &mut Function, changes: &SecondaryMap<Value, Change>) {
-    let low_half = |builder: &mut Builder<'_>, value: Value| {
-        if builder.ty(value) == Type::I64 { builder.resize(value, Type::I32, true) } else { value }
-    };
-    for signed in [false, true] {
-        split_phis(
-            func,
-            &|_, phi| matches!(changes[phi], Change::Narrowed { is_signed, .. } if is_signed == signed),
-            &mut |builder, value| Operands::from_elem(low_half(builder, value), 1),
-            &mut |builder, ty, narrow| builder.resize(narrow[0], ty, signed),
-        );
-    }
-    func.rewrite(|builder, inst| {
-        Rewrite::Replace(match changes[inst] {
-            Change::None => inst,
-            Change::Decided(truth) => builder.bool(truth),
-            Change::Operand(slot) => builder.arg(inst, slot),
-            Change::Unsigned(op) => builder.push(op, builder.ty(inst), &builder.copy_args(inst)),
-            Change::Narrowed { op, flags, is_signed } => {
-                let args: Operands = builder.copy_args(inst).into_iter().map(|arg| low_half(builder, arg)).collect();
-                let ty = builder.ty(inst);
-                let narrow = builder.push_with_flags(op, if ty == Type::I64 { Type::I32 } else { ty }, &args, flags);
-                builder.resize(narrow, ty, is_signed)
-            }
-        })
-    });
 }
