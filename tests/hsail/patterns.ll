@@ -32,6 +32,19 @@ define i32 @counts(i32 %x, i32 %n) {
   ret i32 %right
 }
 
+; The shift reads the count from before its mask, so that must not vanish into a field.
+; CHECK-LABEL: function &shared_count(
+; CHECK: shr_u32 [[COUNT:\$s[0-9]]], {{.*}}, 4;
+; CHECK-NEXT: and_b32 {{.*}}, [[COUNT]], 31;
+; CHECK-NEXT: shl_u32 {{.*}}, [[COUNT]];
+define i32 @shared_count(i32 %x, i32 %n) {
+  %down = lshr i32 %n, 4
+  %count = and i32 %down, 31
+  %left = shl i32 %x, %count
+  %sum = add i32 %left, %count
+  ret i32 %sum
+}
+
 ; CHECK-LABEL: function &quotients(
 ; CHECK: nrcp_f32 $s0, $s0;
 ; CHECK-NEXT: div_f32 $s0, 0F3f800000, $s0;

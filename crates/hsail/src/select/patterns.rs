@@ -31,7 +31,9 @@ impl Patterns {
         let (homes, mut uses_left, mut patterns) = (func.defining_blocks(), use_counts.clone(), Patterns::default());
         // Users come first, since an instruction that is absorbed cannot absorb another.
         for &inst in layout.iter().flat_map(|&block| func.insts(block)).rev() {
-            let is_own = |arg: Value| use_counts[arg] == 1 && homes[arg] == homes[inst];
+            // A shift that does without this mask reads the mask's operand too.
+            let is_bypassed = uses_left[inst] < use_counts[inst];
+            let is_own = |arg: Value| use_counts[arg] == 1 && homes[arg] == homes[inst] && !is_bypassed;
             let Some((inner, pattern)) = recognize(func, inst, &is_own).filter(|_| !patterns.is_absorbed(inst)) else {
                 continue;
             };
