@@ -51,6 +51,7 @@ pub(crate) fn parse(tokens: &Tokens, options: &Options, report: &mut Report<'_>)
         is_in_typedef: false,
         contracts: true,
         initialized_bytes: 0,
+        active_members: designator::ActiveMembers::default(),
     };
     while parser.peek() != Kind::End {
         parser.recovering(Parser::external_declaration);
@@ -74,6 +75,7 @@ pub(crate) struct Parser<'a, 'r> {
     /// `FP_CONTRACT` is on.
     pub contracts: bool,
     pub initialized_bytes: u64,
+    active_members: designator::ActiveMembers,
 }
 
 /// Returns an error at a token, with a formatted message.

@@ -1,14 +1,19 @@
 //! Designators, which say where in an object the next value of its initialiser goes.
 
+use rustc_hash::FxHashMap;
+
 use super::initializer::Cursor;
 use super::{Parser, reject};
-use crate::ast::{ExprId, Initializer};
+use crate::ast::Initializer;
 use crate::report::Checked;
-use crate::token::Kind;
-use crate::types::Ty;
+use crate::token::{At, Kind};
+use crate::types::{RecordId, Ty};
 
 /// GNU's `[first ... last]`: how many elements it names, and the size of one.
 type Repetition = (u64, u64);
+
+/// For each union in the object being initialised, known by its offset and type: the member that has values.
+pub(super) type ActiveMembers = FxHashMap<(u64, RecordId), u64>;
 
 impl Parser<'_, '_> {
     /// designation: (`.` name | `[` index `]` | `[` first `...` last `]`)+ `=`
@@ -45,6 +50,7 @@ impl Parser<'_, '_> {
     /// Adds the `latest` values, which are the member's, once for each element that the repetitions name.
     pub(super) fn repeat_and_override(
         &mut self,
+        path: &[Cursor],
         member: Cursor,
         latest: &Initializer,
         repetitions: &[Repetition],
@@ -60,21 +66,19 @@ impl Parser<'_, '_> {
             let is_shared = copies == 1 || self.is_static_value(value);
             shared.push(if is_shared { [value; 2] } else { self.evaluated_once(value) });
         }
+        let unions: Vec<Cursor> = path.iter().copied().filter(|whole| self.as_union(whole.ty).is_some()).collect();
         for copy in 0..copies {
-            // The member lies in the last element of each range.
-            let step_back = |(rest, back): (u64, u64), &(count, stride): &Repetition| {
-                (rest / count, back + (count - 1 - rest % count) * stride)
-            };
-            let (_, back) = repetitions.iter().rev().fold((copy, 0), step_back);
+            for &whole in &unions {
+                let whole_size = self.program.types.layout(whole.ty).size;
+                let offset = whole.offset - distance_back(repetitions, copy, whole_size);
+                if self.activate_member(Cursor { offset, ..whole }) {
+                    self.discard(offset, whole_size, values, at)?;
+                }
+            }
+            let back = distance_back(repetitions, copy, size);
             // A number simply overwrites what was there.
             if may_override && member.ty.number().is_none() {
-                self.reserve_initialized(values.len() as u64, at)?;
-                let bytes = member.offset - back..member.offset - back + size;
-                // A whole struct's value stays, so that one of its fields can be overridden.
-                let is_within = |&(offset, value): &(u64, ExprId)| {
-                    bytes.contains(&offset) && offset + self.program.types.layout(self.type_of(value)).size <= bytes.end
-                };
-                values.retain(|value| !is_within(value));
+                self.discard(member.offset - back, size, values, at)?;
             }
             values.extend(
                 latest.iter().zip(&shared).map(|(&(offset, _), uses)| (offset - back, uses[usize::from(copy > 0)])),
@@ -82,4 +86,35 @@ impl Parser<'_, '_> {
         }
         Ok(())
     }
+
+    pub(super) fn as_union(&self, ty: Ty) -> Option<RecordId> {
+        let Ty::Record(id) = ty else { return None };
+        self.program.types.records[id].is_union.then_some(id)
+    }
+
+    /// Notes that a union's current member has values. Returns whether another had them until now.
+    pub(super) fn activate_member(&mut self, whole: Cursor) -> bool {
+        let earlier =
+            self.as_union(whole.ty).and_then(|id| self.active_members.insert((whole.offset, id), whole.index));
+        earlier.is_some_and(|index| index != whole.index)
+    }
+
+    /// Drops the values within some bytes. A whole struct's value stays, so that one of its fields can be overridden.
+    fn discard(&mut self, start: u64, size: u64, values: &mut Initializer, at: At) -> Checked {
+        self.reserve_initialized(values.len() as u64, at)?;
+        let bytes = start..start + size;
+        values.retain(|&(offset, value)| {
+            !bytes.contains(&offset) || offset + self.program.types.layout(self.type_of(value)).size > bytes.end
+        });
+        Ok(())
+    }
+}
+
+/// A designation leads into the last element of each range. This is how far before that a copy of an object lies,
+/// which the ranges inside the object do not move.
+fn distance_back(repetitions: &[Repetition], copy: u64, size: u64) -> u64 {
+    let step_back = |(rest, back): (u64, u64), &(count, stride): &Repetition| {
+        (rest / count, back + if stride < size { 0 } else { (count - 1 - rest % count) * stride })
+    };
+    repetitions.iter().rev().fold((copy, 0), step_back).1
 }

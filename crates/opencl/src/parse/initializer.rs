@@ -29,7 +29,11 @@ impl Parser<'_, '_> {
             self.require_complete(ty.ty, at)?;
         }
         let mut values = Initializer::new();
-        let length = self.initializer(ty.ty, 0, &mut values)?;
+        // A compound literal has unions of its own, at the same offsets.
+        let outer_members = std::mem::take(&mut self.active_members);
+        let length = self.initializer(ty.ty, 0, &mut values);
+        self.active_members = outer_members;
+        let length = length?;
         if let Some(array) = open_array {
             ty.ty = self.array_of(array.element, Some(length), at)?;
         }
@@ -140,7 +144,8 @@ impl Parser<'_, '_> {
             let mut repetitions = Vec::new();
             if matches!(self.peek(), Kind::Dot | Kind::OpenBracket) {
                 repetitions = self.designation(&mut path)?;
-                has_gone_back |= path[0].index < length || length > 0 && !repetitions.is_empty();
+                has_gone_back |=
+                    path[0].index < length || length > 0 && (!repetitions.is_empty() || self.as_union(ty).is_some());
             }
             while path.len() > 1 && self.current_member(&path).is_none() {
                 path.pop();
@@ -148,11 +153,13 @@ impl Parser<'_, '_> {
             }
             if self.current_member(&path).is_some() {
                 length = length.max(path[0].index + 1);
-                let start = values.len();
-                let member = self.member_initializer(&mut path, values)?;
                 if has_gone_back || !repetitions.is_empty() {
-                    let latest = values.split_off(start);
-                    self.repeat_and_override(member, &latest, &repetitions, has_gone_back, values)?;
+                    let mut latest = Initializer::new();
+                    let member = self.member_initializer(&mut path, &mut latest)?;
+                    self.repeat_and_override(&path, member, &latest, &repetitions, has_gone_back, values)?;
+                } else {
+                    self.member_initializer(&mut path, values)?;
+                    path.iter().for_each(|&whole| _ = self.activate_member(whole));
                 }
                 self.step(&mut path);
             } else {
@@ -188,10 +195,7 @@ impl Parser<'_, '_> {
     /// A union takes one value.
     fn step(&self, path: &mut [Cursor]) {
         let Some(last) = path.last_mut() else { return };
-        last.index = match last.ty {
-            Ty::Record(id) if self.program.types.records[id].is_union => u32::MAX.into(),
-            _ => last.index + 1,
-        };
+        last.index = if self.as_union(last.ty).is_some() { u32::MAX.into() } else { last.index + 1 };
     }
 
     /// Initialises the current member, or where its braces are left out, the first one inside it. Says which.
