@@ -166,11 +166,6 @@ impl<'f> Builder<'f> {
         }
     }
 
-    pub fn insert_lane(&mut self, vector: Value, scalar: Value, index: u16) -> Value {
-        let index = self.i32(index.into());
-        self.push(Op::InsertElement, self.ty(vector), &[vector, scalar, index])
-    }
-
     pub fn shuffle(&mut self, first: Value, second: Value, mask: &[Option<u32>]) -> Value {
         let choice = |choice: &Option<u32>| choice.map_or(Op::Undef, |lane| Op::Const(lane.into()));
         let choices: Operands = mask.iter().map(|lane| self.intern(choice(lane), Type::I32)).collect();

@@ -255,6 +255,15 @@ impl Ordering {
     pub fn releases(self) -> bool {
         self >= Ordering::Release
     }
+
+    /// An exchange has one ordering here, which must serve both when it succeeds and when it fails.
+    pub fn covering(self, failure: Ordering) -> Ordering {
+        match (self, failure) {
+            (Ordering::Relaxed, _) | (_, Ordering::SeqCst) => failure,
+            (Ordering::Release, Ordering::Acquire) => Ordering::AcqRel,
+            _ => self,
+        }
+    }
 }
 
 keywords! {

@@ -93,10 +93,6 @@ impl Program {
         self.module.as_ref().filter(|_| self.language == Language::LlvmIr).map(|module| module.dialect)
     }
 
-    pub fn kernel_names(&self) -> impl Iterator<Item = &str> {
-        self.module.iter().flat_map(Module::kernels).map(|(_, kernel)| &*kernel.name)
-    }
-
     /// The processor that the options name, or else a function's `target-cpu`, or the first `RUN` line.
     pub fn processor(&self, options: &Options) -> Processor {
         let from_run_line = || {

@@ -1,8 +1,8 @@
 //! Images and how they are sampled, after section 8.2 of the OpenCL 1.2 specification.
 
-use ir::{ImageType, Type};
+use ir::{ImageType, Type, little_endian};
 
-use crate::launch::{read_bits, write_bits};
+use crate::launch::write_bits;
 
 /// What each of a texel's four channels holds.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -120,7 +120,7 @@ impl Image {
         let bytes = &self.bytes[self.texel_range(at)?];
         Some(std::array::from_fn(|channel| match self.channels {
             Channels::Normalized8 => (f32::from(bytes[channel]) / 255.0).to_bits(),
-            _ => read_bits(&bytes[4 * channel..][..4]) as u32,
+            _ => little_endian(&bytes[4 * channel..][..4]) as u32,
         }))
     }
 

@@ -114,10 +114,6 @@ pub(crate) fn coordinates(index: u64, sizes: [u32; 3]) -> [u32; 3] {
 }
 
 /// Up to eight little-endian bytes.
-pub(crate) fn read_bits(bytes: &[u8]) -> u64 {
-    bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte))
-}
-
 pub(crate) fn write_bits(bytes: &mut [u8], bits: u64) {
     bytes.iter_mut().zip(bits.to_le_bytes()).for_each(|(byte, new)| *byte = new);
 }

@@ -1,8 +1,7 @@
 //! Results as people read them.
 
-use ir::{Shape, Type, sign_extend};
+use ir::{Shape, Type, little_endian, sign_extend};
 
-use crate::launch::read_bits;
 use crate::leaf::{Leaf, leaves};
 
 /// The numbers in some bytes: a row for each element, and a column for each number in it.
@@ -28,7 +27,7 @@ impl<'b> Values<'b> {
 
     fn bits(&self, row: usize, column: usize) -> (u64, &Leaf) {
         let leaf = &self.leaves[column];
-        (read_bits(&self.bytes[row * self.stride + leaf.offset as usize..][..leaf.ty.bits() as usize / 8]), leaf)
+        (little_endian(&self.bytes[row * self.stride + leaf.offset as usize..][..leaf.ty.bits() as usize / 8]), leaf)
     }
 
     /// The shortest text that reads back as the same value.

@@ -99,18 +99,9 @@ pub(crate) fn clear_flag<'e>(call: &Call<'_, 'e>) -> Term<'e> {
     call.args[0].store(call.emitter.i32(0), one_way(explicit_access(call, 1), Ordering::Release))
 }
 
-/// The IR has one ordering for an exchange that succeeds and one that fails, so it must cover both.
-pub(crate) fn covering(success: Ordering, failure: Ordering) -> Ordering {
-    match (success, failure) {
-        (Ordering::Relaxed, _) | (_, Ordering::SeqCst) => failure,
-        (Ordering::Release, Ordering::Acquire) => Ordering::AcqRel,
-        _ => success,
-    }
-}
-
 pub(crate) fn compare_exchange<'e>(call: &Call<'_, 'e>) -> Term<'e> {
     let (object, expected_at, desired) = (call.args[0], call.args[1], call.args[2]);
-    let ordering = covering(ordering(call.args.get(3)), ordering(call.args.get(4)));
+    let ordering = ordering(call.args.get(3)).covering(ordering(call.args.get(4)));
     let access = access(object, desired.ty(), ordering, scope(call.args.get(5)));
     let expected = call.load(expected_at, desired.ty()).bits();
     let old = call.emitter.push(Op::CmpXchg(access), expected.ty(), &[object, expected, desired.bits()]);

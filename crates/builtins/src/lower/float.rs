@@ -14,10 +14,6 @@ pub(crate) fn precision(ty: Type) -> u32 {
     }
 }
 
-pub(crate) fn smallest_normal(ty: Type) -> f64 {
-    ty.decode_float(1 << (precision(ty) - 1))
-}
-
 pub(crate) fn exponent(x: Term<'_>) -> Term<'_> {
     x.emitter.intrinsic(Intrinsic::Exponent, x.ty().with_scalar(Type::I32), &[x]).signed()
 }
@@ -66,7 +62,7 @@ pub(crate) fn nan<'e>(call: &Call<'_, 'e>) -> Term<'e> {
 
 pub(crate) fn is_normal(x: Term<'_>) -> Term<'_> {
     let magnitude = x.abs();
-    magnitude.ge(smallest_normal(x.ty())) & magnitude.lt(f64::INFINITY)
+    magnitude.ge(x.ty().least_normal()) & magnitude.lt(f64::INFINITY)
 }
 
 pub(crate) fn sign(x: Term<'_>) -> Term<'_> {

@@ -2,7 +2,6 @@
 
 use ir::{Flags, Intrinsic, Type};
 
-use super::float::smallest_normal;
 use crate::Term;
 
 pub(crate) fn dot<'e>(p: Term<'e>, q: Term<'e>) -> Term<'e> {
@@ -23,7 +22,7 @@ pub(crate) fn cross<'e>(p: Term<'e>, q: Term<'e>) -> Term<'e> {
 /// A power of two that keeps the sum of the point's squares in range, and its inverse.
 fn scale(p: Term<'_>) -> [Term<'_>; 2] {
     let squares = dot(p, p);
-    let (is_tiny, is_huge) = (squares.lt(smallest_normal(p.ty())), squares.eq(f64::INFINITY));
+    let (is_tiny, is_huge) = (squares.lt(p.ty().least_normal()), squares.eq(f64::INFINITY));
     let power_of_two = |exponent: i64| f64::from_bits(((1023 + exponent) as u64) << 52);
     let (up, down) = if p.ty().scalar() == Type::Double { (563, -514) } else { (86, -66) };
     [1, -1].map(|sign| {
@@ -64,5 +63,5 @@ pub(crate) fn fast_length(p: Term<'_>) -> Term<'_> {
 pub(crate) fn fast_normalize(p: Term<'_>) -> Term<'_> {
     let squares = dot(p, p);
     let inverse = squares.apply(Intrinsic::Rsqrt).flagged(Flags::APPROXIMATE);
-    p * inverse.unless(squares.lt(smallest_normal(p.ty())), 1.0).spread(p)
+    p * inverse.unless(squares.lt(p.ty().least_normal()), 1.0).spread(p)
 }

@@ -215,7 +215,7 @@ fn modify<'e>(call: &Call<'_, 'e>, op: AtomicOp, operand: Term<'e>) -> Term<'e> 
 
 /// The new value comes before the expected one.
 fn compare_exchange<'e>(call: &Call<'_, 'e>) -> Term<'e> {
-    let ordering = atomic::covering(ordering(call.args[2]), ordering(call.args[3]));
+    let ordering = ordering(call.args[2]).covering(ordering(call.args[3]));
     let access = atomic::access(call.args[0], call.result, ordering, scope(call.args[1]));
     call.emitter.push(Op::CmpXchg(access), call.result, &[call.args[0], call.args[5], call.args[4]])
 }

@@ -10,7 +10,7 @@ const GROUP_DIGITS: usize = 11;
 pub(super) fn encode(bytes: &[u8]) -> String {
     let mut text = String::new();
     for group in bytes.chunks(GROUP_BYTES) {
-        let mut number = group.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte));
+        let mut number = ir::little_endian(group);
         for _ in 0..(group.len() * GROUP_DIGITS).div_ceil(GROUP_BYTES) {
             text.push(DIGITS[(number % 62) as usize].into());
             number /= 62;

@@ -34,7 +34,7 @@ pub struct Compiled {
 #[derive(Default)]
 pub struct Session {
     files: Vec<File>,
-    /// What was built from those files, each with its source and flags.
+    /// What was built from those files, each with its source and flags, the oldest first.
     programs: Vec<(u32, String, Program)>,
 }
 
@@ -58,11 +58,12 @@ impl Session {
     }
 
     fn program(&mut self, request: &Request) -> Result<&Program, String> {
-        if self.files != request.files || self.programs.len() > MAX_KEPT_PROGRAMS {
+        if self.files != request.files {
             *self = Session { files: request.files.clone(), programs: Vec::new() };
         }
         let known = self.programs.iter().position(|(file, flags, _)| *file == request.file && *flags == request.flags);
         if known.is_none() {
+            self.programs.drain(..self.programs.len().saturating_sub(MAX_KEPT_PROGRAMS - 1));
             self.programs.push((request.file, request.flags.clone(), request.with_input(Program::build)?));
         }
         Ok(&self.programs[known.unwrap_or(self.programs.len() - 1)].2)

@@ -144,7 +144,7 @@ impl Parser<'_, '_> {
             let size = self.type_of(place).number()?.scalar.by(1).size() as usize;
             let start = usize::try_from(offset).ok()?.checked_add(size * usize::from(index))?;
             let bytes = self.fixed_image(variable?)?.bytes.get(start..)?.get(..size)?;
-            Some(bytes.iter().rev().fold(0, |bits, &byte| bits << 8 | u64::from(byte)))
+            Some(ir::little_endian(bytes))
         })
     }
 

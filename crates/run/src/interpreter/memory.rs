@@ -3,11 +3,11 @@
 //! A pointer remembers its object, so an access is checked against the right one however far it strays. One
 //! that went through memory or an integer is matched by its address.
 
-use ir::{AddressSpace, Result, Span, bail, bit_mask};
+use ir::{AddressSpace, Result, Span, bail, bit_mask, little_endian};
 
 use super::code::{Cell, Leaf};
 use super::races::{Clock, Shadow};
-use crate::launch::{MAX_MEMORY_BYTES, read_bits, write_bits};
+use crate::launch::{MAX_MEMORY_BYTES, write_bits};
 
 const ALIGNMENT: u64 = 256;
 
@@ -145,7 +145,7 @@ impl Memory {
 #[inline]
 pub(super) fn get(bytes: &[u8], Leaf { first_bit, bits }: Leaf) -> u64 {
     if first_bit % 8 == 0 {
-        return read_bits(&bytes[first_bit as usize / 8..][..bits.div_ceil(8) as usize]) & bit_mask(bits);
+        return little_endian(&bytes[first_bit as usize / 8..][..bits.div_ceil(8) as usize]) & bit_mask(bits);
     }
     (first_bit..first_bit + u64::from(bits))
         .rev()

@@ -1,13 +1,13 @@
 //! Loads, stores and atomics, on every path to memory.
 
 use amdgpu::Generation;
-use ir::{bit_mask, sign_extend};
+use ir::{bit_mask, little_endian, sign_extend};
 
 use super::instruction::{Action, Instruction, M0, Operand, Operation, Path, Source, Transfer};
 use super::memory::{LDS_APERTURE, Memory, Place, SCRATCH_APERTURE, SCRATCH_BASE};
 use super::wave::Wave;
 use super::{Executed, Fault};
-use crate::launch::{read_bits, write_bits};
+use crate::launch::write_bits;
 
 #[derive(Clone, Copy)]
 enum Address {
@@ -161,7 +161,7 @@ impl Wave {
         }
         place.read(&mut old[..size])?;
         let [before, first, second] =
-            [&old[..], &data[..], &data[size.min(8)..]].map(|bytes| read_bits(&bytes[..size.min(8)]));
+            [&old[..], &data[..], &data[size.min(8)..]].map(|bytes| little_endian(&bytes[..size.min(8)]));
         let new = match transfer.operation {
             Operation::Atomic(op, ty) => Some(ir::eval::atomic(op, ty.ir_type(), before, first)),
             Operation::CompareSwap { new_first: true } => Some(if before == second { first } else { before }),
@@ -180,7 +180,7 @@ impl Wave {
             let registers = result.registers().skip(part * size / 4);
             registers
                 .zip(old[..size].chunks(4))
-                .for_each(|(register, bytes)| self.set_word(register, lane, read_bits(bytes) as u32));
+                .for_each(|(register, bytes)| self.set_word(register, lane, little_endian(bytes) as u32));
         }
         Ok(())
     }

@@ -40,7 +40,7 @@ fn step(ty: Number) -> i32 {
 pub(super) fn scale(inputs: &Inputs) -> Output {
     let ([own, denominator, numerator, _], ty) = (inputs.values, inputs.source);
     let (huge_gap, tiny_exponent) = if ty.bits() == 32 { (96, 23) } else { (768, 53) };
-    let is_subnormal = |value: f64| value.abs() < ty.smallest_normal();
+    let is_subnormal = |value: f64| value.abs() < ty.ir_type().least_normal();
     let if_own = |other: f64, power: i32| if own.float == other { power } else { 0 };
     let (power, flag) = match (is_subnormal(1.0 / denominator.float), is_subnormal(numerator.float / denominator.float))
     {

@@ -53,16 +53,8 @@ impl Number {
         if let Number::Signed(_) = self { (!(max >> 1), max >> 1) } else { (0, max) }
     }
 
-    pub(super) fn smallest_normal(self) -> f64 {
-        match self.bits() {
-            16 => 1.0 / 16384.0,
-            32 => f32::MIN_POSITIVE.into(),
-            _ => f64::MIN_POSITIVE,
-        }
-    }
-
     pub(super) fn flush(self, value: f64) -> f64 {
-        if value.abs() < self.smallest_normal() { 0f64.copysign(value) } else { value }
+        if value.abs() < self.ir_type().least_normal() { 0f64.copysign(value) } else { value }
     }
 
     /// The nearest float of this type.
@@ -121,7 +113,7 @@ pub(in crate::simulator) enum Semantics {
 pub(in crate::simulator) enum Form {
     #[default]
     Plain,
-    /// Two halves side by side.
+    /// Two lanes side by side: of 16 bits in a register, or of 32 in a pair.
     Packed,
     /// Each source is a half or a float, as `op_sel_hi` says.
     Mixed,

@@ -83,7 +83,7 @@ fn compare(stem: &str, source: Number) -> Row {
 fn class(inputs: &Inputs) -> Output {
     let ([value, mask, ..], ty) = (inputs.values, inputs.source);
     let magnitude = ty.ir_type().decode_float(value.int as u64).abs();
-    let rank = [magnitude > 0.0, magnitude >= ty.smallest_normal(), magnitude.is_infinite()]
+    let rank = [magnitude > 0.0, magnitude >= ty.ir_type().least_normal(), magnitude.is_infinite()]
         .into_iter()
         .filter(|&holds| holds)
         .count();

@@ -1,8 +1,7 @@
 //! The text that a run prints: a shader's exports, and the buffer that `printf` fills.
 
-use ir::Type;
+use ir::{Type, little_endian};
 
-use crate::launch::read_bits;
 use crate::printf::{self, Printed, Wanted};
 use crate::simulator::instruction::Instruction;
 use crate::simulator::wave::Wave;
@@ -24,9 +23,9 @@ pub(super) fn exported(wave: &Wave, inst: &Instruction) -> String {
 
 /// Each record is a format's id and its arguments, whose sizes the format's metadata lists.
 pub(super) fn decode_printf(buffer: &[u8], formats: &[String]) -> String {
-    let mut records = buffer.get(8..8 + read_bits(&buffer[..4]) as usize).unwrap_or(&buffer[8..]);
+    let mut records = buffer.get(8..8 + little_endian(&buffer[..4]) as usize).unwrap_or(&buffer[8..]);
     let mut text = String::new();
-    while let Some(id) = records.split_off(..4).map(read_bits) {
+    while let Some(id) = records.split_off(..4).map(little_endian) {
         let Some((count, rest)) =
             formats.iter().find_map(|format| format.strip_prefix(&format!("{id}:"))?.split_once(':'))
         else {
@@ -51,5 +50,5 @@ fn printf_argument(bytes: &[u8], wanted: &Wanted) -> Option<Printed> {
         .filter(|size| (1..=8).contains(size))?;
     let ty =
         if wanted.is_float { [Type::Half, Type::Float, Type::Double][size / 4] } else { Type::Int(8 * size as u16) };
-    Some(Printed::Numbers(ty, bytes.chunks(size).take(wanted.lanes).map(read_bits).collect()))
+    Some(Printed::Numbers(ty, bytes.chunks(size).take(wanted.lanes).map(little_endian).collect()))
 }
