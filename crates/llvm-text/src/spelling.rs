@@ -1,6 +1,6 @@
 //! Facts about the text form that reading and printing share.
 
-use ir::{AddressSpace, Dialect, Flags, ImageAccess, ImageDimension};
+use ir::{AddressSpace, Dialect, Flags, ImageAccess, ImageDimension, Op};
 
 /// In the order in which LLVM prints them.
 pub(crate) const FLAGS: [(&str, Flags); 13] = [
@@ -25,6 +25,11 @@ pub(crate) const IMAGE_DIMENSIONS: [(u64, ImageDimension); 4] =
 pub(crate) const IMAGE_ACCESSES: [ImageAccess; 3] = [ImageAccess::Read, ImageAccess::Write, ImageAccess::ReadWrite];
 
 pub(crate) const MAX_GROUP_SIZE_KEY: &str = "amdgpu-flat-work-group-size";
+
+/// The error that [`Flags::OPENCL_ACCURACY`] allows a division or a square root, as `!fpmath` states it.
+pub(crate) fn opencl_ulps(op: Op) -> f64 {
+    if let Op::Binary(_) = op { 2.5 } else { 3.0 }
+}
 
 /// The space that each number from 0 stands for.
 pub(crate) fn address_spaces(dialect: Dialect) -> [AddressSpace; 7] {

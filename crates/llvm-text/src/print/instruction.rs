@@ -4,7 +4,7 @@ use ir::{Access, Block, CastOp, Flags, Intrinsic, Listing, Op, Ordering, Scope, 
 
 use super::function::FunctionPrinter;
 use super::{identifier, quoted};
-use crate::spelling::FLAGS;
+use crate::spelling::{FLAGS, opencl_ulps};
 
 impl FunctionPrinter<'_> {
     pub(super) fn instruction(&self, out: &mut Listing, block: Block, inst: Value) {
@@ -108,8 +108,8 @@ impl FunctionPrinter<'_> {
     fn attachments(&self, out: &mut Listing, block: Block, inst: Value) {
         let (func, printer) = (self.func, self.printer);
         if func.flags(inst).contains(Flags::OPENCL_ACCURACY) && func.ty(inst).is_float() {
-            let ulps = if matches!(func.op(inst), Op::Binary(_)) { "2.5" } else { "3.0" };
-            write!(out, ", !fpmath !{}", printer.node(format!("!{{float {ulps}00000e+00}}")));
+            let ulps = opencl_ulps(func.op(inst));
+            write!(out, ", !fpmath !{}", printer.node(format!("!{{float {ulps:.6}e+00}}")));
         }
         if func.flags(inst).contains(Flags::INVARIANT) {
             write!(out, ", !invariant.load !{}", printer.node("!{}".into()));

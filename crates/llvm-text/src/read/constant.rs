@@ -120,7 +120,7 @@ fn integer_words(text: &str, bits: u16) -> Option<smallvec::SmallVec<[u64; 2]>> 
     Some(words)
 }
 
-fn float_bits(text: &str, ty: Type) -> Option<u64> {
+pub(super) fn float_bits(text: &str, ty: Type) -> Option<u64> {
     if let Some(digits) = text.strip_prefix("0xH") {
         return u16::from_str_radix(digits, 16).ok().filter(|_| ty == Type::Half).map(u64::from);
     }

@@ -8,7 +8,7 @@ use ir::{
 use super::body::Body;
 use super::lexer::Kind;
 use super::types::starts_type;
-use crate::spelling::FLAGS;
+use crate::spelling::{FLAGS, opencl_ulps};
 
 impl Body<'_, '_> {
     /// `None` for a call that leaves nothing.
@@ -137,12 +137,17 @@ impl Body<'_, '_> {
     fn attachments(&mut self, value: Option<Value>) -> Result {
         while self.reader.at.eat(",") {
             let key = self.reader.at.expect_kind(Kind::Metadata, "metadata")?.text;
+            let start = self.reader.at;
             let node = self.reader.at.next();
             if node.is("!") || self.reader.at.peek().is("(") {
                 self.reader.at.skip_group();
             }
             let flag = match key {
-                "fpmath" => Flags::OPENCL_ACCURACY,
+                "fpmath" => {
+                    let needed = value.map_or(0.0, |value| opencl_ulps(self.builder.op(value)));
+                    let allowed = self.reader.allowed_ulps(start.until(&self.reader.at));
+                    if allowed.is_some_and(|allowed| allowed < needed) { continue } else { Flags::OPENCL_ACCURACY }
+                }
                 "invariant.load" => Flags::INVARIANT,
                 "llvm.loop" => {
                     self.unroll_hints.extend(self.reader.unroll_hint(node.text).map(|hint| (self.builder.block, hint)));
@@ -259,12 +264,8 @@ impl Body<'_, '_> {
             self.reader.at.expect(",")?;
             *operand = self.typed_value()?;
         }
-        let (mut ordering, scope) = self.ordering()?;
-        // We keep one ordering, which must be as strong as that of a failed exchange.
-        match self.reader.at.eat_keyword(Ordering::from_keyword) {
-            Some(Ordering::Acquire) if ordering == Ordering::Release => ordering = Ordering::AcqRel,
-            failure => ordering = ordering.max(failure.unwrap_or(ordering)),
-        }
+        let (success, scope) = self.ordering()?;
+        let ordering = success.covering(self.reader.at.eat_keyword(Ordering::from_keyword).unwrap_or(success));
         let align = self.align_or(self.builder.ty(operands[1]))?;
         Ok((operands, Access { align, volatile, atomic: Some((ordering, scope)) }))
     }

@@ -1,11 +1,12 @@
-//! The metadata that matters: which functions are kernels, what they say of their arguments, and loop hints.
-//! Nodes are read on demand, so one that is missing or malformed just says nothing.
+//! The metadata that matters: which functions are kernels, what they say of their arguments, loop hints and
+//! accuracy. Nodes are read on demand, so one that is missing or malformed just says nothing.
 
 use std::rc::Rc;
 
 use ir::{Convention, Declared, Func, Function, Shape, Symbol, Type, Unroll};
 
 use super::Reader;
+use super::constant::float_bits;
 use super::lexer::{Kind, Token};
 use crate::spelling::IMAGE_ACCESSES;
 
@@ -30,6 +31,12 @@ impl<'a> Reader<'a> {
             "llvm.loop.unroll.count" => of_kind(hint, Kind::Number).next()?.parse().ok().map(Unroll::Times),
             _ => None,
         })
+    }
+
+    /// The bound in what follows `!fpmath`: a node, or its name.
+    pub(super) fn allowed_ulps(&self, given: &'a [Token<'a>]) -> Option<f64> {
+        let node = self.children(given).next().unwrap_or(given);
+        float_bits(of_kind(node, Kind::Number).next()?, Type::Double).map(f64::from_bits)
     }
 
     /// Applies `!key !name` from a function's header.
