@@ -1,6 +1,6 @@
 // RUN: kernelscope run %s --kernel ranges --global 1 --arg out=zeros(12) --compare | FileCheck %s --check-prefix=RANGES
 // RUN: kernelscope run %s --kernel overrides --global 1 --arg out=zeros(9) --compare | FileCheck %s --check-prefix=OVERRIDES
-// RUN: kernelscope run %s --kernel unions --global 1 --arg out=zeros(7) --compare | FileCheck %s --check-prefix=UNIONS
+// RUN: kernelscope run %s --kernel unions --global 1 --arg out=zeros(9) --compare | FileCheck %s --check-prefix=UNIONS
 
 typedef struct { int x, y; } Point;
 constant char digits[128] = {[0 ... 127] = -1, ['0'] = 0, 1, 2};
@@ -42,7 +42,7 @@ typedef union { int number; Point point; } Either;
 constant Either several[3] = {[0 ... 2].number = 5, [0 ... 1].point.y = 6};
 
 // Naming another member of a union discards the values of the one before.
-// UNIONS: out = 0, 2, 0, 3, 0, 6, 5
+// UNIONS: out = 0, 2, 0, 3, 0, 6, 5, 0, 9
 kernel void unions(global int *out) {
     Either changed = {.number = 1, .point.y = 2};
     out[0] = changed.point.x;
@@ -51,4 +51,7 @@ kernel void unions(global int *out) {
     out[2] = pair.first.point.x;
     out[3] = pair.second.point.x;
     vstore3((int3)(several[0].point.x, several[1].point.y, several[2].number), 0, out + 4);
+    Either braced[3] = {[0 ... 1] = {.number = 9}, [2] = {.point.x = 9}, [0].point.y = 1, [2].point.y = 1};
+    out[7] = braced[0].point.x;
+    out[8] = braced[2].point.x;
 }

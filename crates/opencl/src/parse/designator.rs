@@ -47,22 +47,22 @@ impl Parser<'_, '_> {
         }
     }
 
-    /// Adds the `latest` values, which are the member's, once for each element that the repetitions name.
+    /// Reads the current member's values, and adds them once for each element that the repetitions name.
     pub(super) fn repeat_and_override(
         &mut self,
-        path: &[Cursor],
-        member: Cursor,
-        latest: &Initializer,
+        path: &mut Vec<Cursor>,
         repetitions: &[Repetition],
         may_override: bool,
         values: &mut Initializer,
     ) -> Checked {
+        let mut latest = Initializer::new();
+        let (member, inner_unions) = self.with_own_unions(|parser| parser.member_initializer(path, &mut latest))?;
         let (at, size) = (self.here(), self.program.types.layout(member.ty).size);
         let copies = repetitions.iter().fold(1u64, |copies, &(count, _)| copies.saturating_mul(count));
-        let bytes_each = (size_of::<(u64, u64)>() * latest.len().max(1)) as u64;
+        let bytes_each = (size_of::<(u64, u64)>() * (latest.len() + inner_unions.len()).max(1)) as u64;
         self.reserve_initialized((copies - 1).min(u32::MAX.into()).saturating_mul(bytes_each).min(1 << 40), at)?;
         let mut shared = Vec::new();
-        for &(_, value) in latest {
+        for &(_, value) in &latest {
             let is_shared = copies == 1 || self.is_static_value(value);
             shared.push(if is_shared { [value; 2] } else { self.evaluated_once(value) });
         }
@@ -80,11 +80,22 @@ impl Parser<'_, '_> {
             if may_override && member.ty.number().is_none() {
                 self.discard(member.offset - back, size, values, at)?;
             }
+            self.active_members.extend(inner_unions.iter().map(|(&(offset, id), &index)| ((offset - back, id), index)));
             values.extend(
                 latest.iter().zip(&shared).map(|(&(offset, _), uses)| (offset - back, uses[usize::from(copy > 0)])),
             );
         }
         Ok(())
+    }
+
+    /// Keeps the unions that `read` initialises apart from those so far, and gives them too.
+    pub(super) fn with_own_unions<T>(
+        &mut self,
+        read: impl FnOnce(&mut Self) -> Checked<T>,
+    ) -> Checked<(T, ActiveMembers)> {
+        let outer = std::mem::take(&mut self.active_members);
+        let (result, inner) = (read(self), std::mem::replace(&mut self.active_members, outer));
+        Ok((result?, inner))
     }
 
     pub(super) fn as_union(&self, ty: Ty) -> Option<RecordId> {

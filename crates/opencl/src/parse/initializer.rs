@@ -30,10 +30,7 @@ impl Parser<'_, '_> {
         }
         let mut values = Initializer::new();
         // A compound literal has unions of its own, at the same offsets.
-        let outer_members = std::mem::take(&mut self.active_members);
-        let length = self.initializer(ty.ty, 0, &mut values);
-        self.active_members = outer_members;
-        let length = length?;
+        let (length, _) = self.with_own_unions(|parser| parser.initializer(ty.ty, 0, &mut values))?;
         if let Some(array) = open_array {
             ty.ty = self.array_of(array.element, Some(length), at)?;
         }
@@ -154,9 +151,7 @@ impl Parser<'_, '_> {
             if self.current_member(&path).is_some() {
                 length = length.max(path[0].index + 1);
                 if has_gone_back || !repetitions.is_empty() {
-                    let mut latest = Initializer::new();
-                    let member = self.member_initializer(&mut path, &mut latest)?;
-                    self.repeat_and_override(&path, member, &latest, &repetitions, has_gone_back, values)?;
+                    self.repeat_and_override(&mut path, &repetitions, has_gone_back, values)?;
                 } else {
                     self.member_initializer(&mut path, values)?;
                     path.iter().for_each(|&whole| _ = self.activate_member(whole));
@@ -199,7 +194,7 @@ impl Parser<'_, '_> {
     }
 
     /// Initialises the current member, or where its braces are left out, the first one inside it. Says which.
-    fn member_initializer(&mut self, path: &mut Vec<Cursor>, values: &mut Initializer) -> Checked<Cursor> {
+    pub(super) fn member_initializer(&mut self, path: &mut Vec<Cursor>, values: &mut Initializer) -> Checked<Cursor> {
         let at = self.here();
         let value = if matches!(self.peek(), Kind::OpenBrace | Kind::String) { None } else { Some(self.assignment()?) };
         loop {
