@@ -1,6 +1,5 @@
 //! `kernelscope compile` and `kernelscope opt`.
 
-use std::mem::ManuallyDrop;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::time::Instant;
@@ -57,18 +56,17 @@ impl Compile {
             if self.times || self.print_after.is_some() { Trace::timed(milliseconds) } else { Trace::default() };
         trace.keeps_text = self.print_after.is_some();
         trace.verifies |= self.verify;
-        // The process ends next, which frees it faster.
-        let program = ManuallyDrop::new(Program::build_traced(file.input(), options, &mut trace));
+        let program = Program::build_traced(file.input(), options, &mut trace);
         io::report(&program.diagnostics, &program.sources)?;
-        let output = program.emit_traced(self.target, options, &mut trace);
+        let (output, sources) = program.into_output(self.target, options, &mut trace);
         if let Some(pass) = &self.print_after {
             self.destination.write(&facts::snapshots(&trace, pass, self.json)?)?;
         }
-        let output = io::reported(output, &program.sources)?;
+        let output = io::reported(output, &sources)?;
         match self.print_after {
             Some(_) => Ok(()),
             None if self.times => self.destination.write(&facts::times(&trace, self.json)),
-            None if self.resources => self.destination.write(&facts::resources(&output, &program.sources, self.json)),
+            None if self.resources => self.destination.write(&facts::resources(&output, &sources, self.json)),
             None => self.destination.write(output.listing.text()),
         }
     }

@@ -14,6 +14,7 @@ mod address;
 pub mod analysis;
 mod builder;
 mod channels;
+mod compact;
 mod constant;
 mod diagnostic;
 mod edit;

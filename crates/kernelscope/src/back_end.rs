@@ -1,9 +1,11 @@
 //! From IR to a target's text.
 
-use ir::{Listing, Result};
+use std::borrow::Cow;
+
+use ir::{Listing, Module, Result, Sources};
 use passes::Driver;
 
-use crate::{Options, Program};
+use crate::{Options, Processor};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -36,28 +38,53 @@ pub struct Output {
     pub resources: Vec<amdgpu::Resources>,
 }
 
-pub(crate) fn emit(program: &Program, target: Target, options: &Options, driver: &mut Driver<'_>) -> Result<Output> {
-    let module = program.module()?;
+pub(crate) fn emit(
+    module: Cow<'_, Module>,
+    sources: &Sources,
+    target: Target,
+    options: &Options,
+    driver: &mut Driver<'_>,
+) -> Result<Output> {
     let listing = match target {
-        Target::Hsail => hsail::compile(module.clone(), driver)?,
+        Target::Hsail => hsail::compile(module.into_owned(), driver)?,
 
         Target::Amdgpu => {
             let Options { wave_size, max_sgprs, max_vgprs, .. } = *options;
-            let options = amdgpu::Options { processor: program.processor(options), wave_size, max_sgprs, max_vgprs };
-            let amdgpu::Output { listing, resources } = amdgpu::compile(module.clone(), &options, driver)?;
+            let options = amdgpu::Options {
+                processor: choose_processor(Some(&module), sources, options),
+                wave_size,
+                max_sgprs,
+                max_vgprs,
+            };
+            let amdgpu::Output { listing, resources } = amdgpu::compile(module.into_owned(), &options, driver)?;
             return Ok(Output { listing, resources });
         }
 
-        Target::Spirv => spirv::compile(module.clone(), &spirv::Options { version: options.spirv_version }, driver)?,
+        Target::Spirv => {
+            spirv::compile(module.into_owned(), &spirv::Options { version: options.spirv_version }, driver)?
+        }
 
         Target::Dxil => {
             let options = dxil::Options { local_size: options.local_size, local_bytes: options.local_bytes };
-            dxil::compile(module.clone(), &options, driver)?
+            dxil::compile(module.into_owned(), &options, driver)?
         }
 
-        Target::Ir => llvm_text::print(module),
+        Target::Ir => llvm_text::print(&module),
     };
     Ok(Output { listing, resources: Vec::new() })
+}
+
+pub(crate) fn choose_processor(module: Option<&Module>, sources: &Sources, options: &Options) -> Processor {
+    let from_run_line = || {
+        let command = sources.files()[0].text.lines().find(|line| line.contains("RUN:") && line.contains("amdgcn"))?;
+        let name = command.split_whitespace().find_map(|word| word.trim_start_matches('-').strip_prefix("mcpu="));
+        Processor::from_name(name.unwrap_or(if command.contains("amdhsa") { "gfx700" } else { "gfx600" }))
+    };
+    let from_attribute = || {
+        let attributes = module?.definitions().flat_map(|(_, func)| &func.attributes.strings);
+        attributes.filter(|(key, _)| &**key == "target-cpu").find_map(|(_, name)| Processor::from_name(name))
+    };
+    options.processor.or_else(from_attribute).or_else(from_run_line).unwrap_or_default()
 }
 
 /// The passes of back ends that can be run by name.

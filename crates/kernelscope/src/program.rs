@@ -1,5 +1,7 @@
 //! A source after the work that all targets share.
 
+use std::borrow::Cow;
+
 use ir::{Diagnostic, Dialect, Listing, Module, Result, Sources, Span};
 use passes::{Driver, Pass, Settings};
 
@@ -95,17 +97,7 @@ impl Program {
 
     /// The processor that the options name, or else a function's `target-cpu`, or the first `RUN` line.
     pub fn processor(&self, options: &Options) -> Processor {
-        let from_run_line = || {
-            let command =
-                self.sources.files()[0].text.lines().find(|line| line.contains("RUN:") && line.contains("amdgcn"))?;
-            let name = command.split_whitespace().find_map(|word| word.trim_start_matches('-').strip_prefix("mcpu="));
-            Processor::from_name(name.unwrap_or(if command.contains("amdhsa") { "gfx700" } else { "gfx600" }))
-        };
-        let from_attribute = || {
-            let attributes = self.module().ok()?.definitions().flat_map(|(_, func)| &func.attributes.strings);
-            attributes.filter(|(key, _)| &**key == "target-cpu").find_map(|(_, name)| Processor::from_name(name))
-        };
-        options.processor.or_else(from_attribute).or_else(from_run_line).unwrap_or_default()
+        back_end::choose_processor(self.module.as_ref(), &self.sources, options)
     }
 
     /// Compiles for one target. Of the options, only those for back ends count here.
@@ -114,11 +106,13 @@ impl Program {
     }
 
     pub fn emit_traced(&self, target: Target, options: &Options, trace: &mut Trace) -> Result<Output> {
-        trace.start();
-        let mut driver = Driver { settings: &settings(options), observer: trace };
-        let output = back_end::emit(self, target, options, &mut driver)?;
-        trace.finish("print", &output.listing);
-        Ok(output)
+        emit(Cow::Borrowed(self.module()?), &self.sources, target, options, trace)
+    }
+
+    /// [`Program::emit_traced`] for the last target that is wanted, which needs no copy of the program.
+    pub fn into_output(self, target: Target, options: &Options, trace: &mut Trace) -> (Result<Output>, Sources) {
+        let module = self.module.ok_or_else(|| first_error(&self.diagnostics));
+        (module.and_then(|module| emit(Cow::Owned(module), &self.sources, target, options, trace)), self.sources)
     }
 
     /// The module as it stands, in LLVM's syntax.
@@ -128,9 +122,30 @@ impl Program {
 
     /// The module, or the source's first error.
     pub(crate) fn module(&self) -> Result<&Module> {
-        let first_error = || self.diagnostics.iter().find(|diagnostic| diagnostic.is_error()).cloned();
-        self.module.as_ref().ok_or_else(|| first_error().expect("a program without a module has an error"))
+        self.module.as_ref().ok_or_else(|| first_error(&self.diagnostics))
     }
+}
+
+fn first_error(diagnostics: &[Diagnostic]) -> Diagnostic {
+    diagnostics
+        .iter()
+        .find(|diagnostic| diagnostic.is_error())
+        .expect("a program without a module has an error")
+        .clone()
+}
+
+fn emit(
+    module: Cow<'_, Module>,
+    sources: &Sources,
+    target: Target,
+    options: &Options,
+    trace: &mut Trace,
+) -> Result<Output> {
+    trace.start();
+    let mut driver = Driver { settings: &settings(options), observer: trace };
+    let output = back_end::emit(module, sources, target, options, &mut driver)?;
+    trace.finish("print", &output.listing);
+    Ok(output)
 }
 
 pub(crate) fn settings(options: &Options) -> Settings {

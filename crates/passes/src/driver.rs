@@ -52,6 +52,9 @@ pub trait Unit {
         Listing::default()
     }
 
+    /// Runs after each pass, so nothing outside the unit may hold its handles from one pass to the next.
+    fn collect_garbage(&mut self) {}
+
     /// Checks the invariants of a back end's own form, and names one that is broken.
     fn verify(&self) -> Result<(), String> {
         Ok(())
@@ -61,6 +64,10 @@ pub trait Unit {
 impl Unit for Module {
     fn as_module(&self) -> Option<&Module> {
         Some(self)
+    }
+
+    fn collect_garbage(&mut self) {
+        self.functions.values_mut().for_each(Function::collect_garbage);
     }
 }
 
@@ -102,6 +109,7 @@ impl Driver<'_> {
             let has_run = !pass.is_optional || !self.settings.disabled.iter().any(|name| name == pass.name);
             if has_run {
                 (pass.run)(unit, context)?;
+                unit.collect_garbage();
             }
             self.observer.after(Snapshot { pass: pass.name, is_optional: pass.is_optional, has_run, unit });
         }

@@ -23,7 +23,8 @@ pub struct Cfg {
 
 impl Cfg {
     pub fn new(func: &Function) -> Cfg {
-        Cfg::from_edges(func.entry(), func.blocks.len(), &|block| func.successors(block))
+        let successors = successor_lists(func);
+        Cfg::from_edges(func.entry(), func.blocks.len(), &|block| successors[block.index()])
     }
 
     /// Any graph whose nodes are numbered below `count`, such as a back end's own, or a reversed one.
@@ -94,7 +95,17 @@ impl Cfg {
 
 /// The reachable blocks. Where the order is free, a branch's first target comes first.
 pub fn reverse_postorder(func: &Function) -> Vec<Block> {
-    search(func.entry(), func.blocks.len(), &|block| func.successors(block))
+    let successors = successor_lists(func);
+    search(func.entry(), func.blocks.len(), &|block| successors[block.index()])
+}
+
+/// Each list is three loads away. In a sweep their cache misses overlap, which in a search they cannot.
+fn successor_lists(func: &Function) -> Vec<&[Block]> {
+    let mut lists = vec![&[][..]; func.blocks.len()];
+    for &block in &func.layout {
+        lists[block.index()] = func.insts(block).last().map_or(&[], |&last| func.targets(last));
+    }
+    lists
 }
 
 fn search<'g>(entry: Block, count: usize, successors: &dyn Fn(Block) -> &'g [Block]) -> Vec<Block> {
