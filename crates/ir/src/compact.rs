@@ -21,12 +21,13 @@ impl Function {
         let live = insts + self.params.len() + self.constants.len() + self.aggregates.len() + self.layout.len();
         if 2 * (self.value_count() + self.blocks.len()) > 3 * live {
             self.remove_unreachable_blocks();
-            *self = self.compacted();
+            *self = self.compacted(live);
         }
     }
 
-    fn compacted(&self) -> Function {
+    fn compacted(&self, capacity: usize) -> Function {
         let mut new = self.declaration();
+        new.reserve(capacity);
         let mut blocks: SecondaryMap<Block, PackedOption<Block>> = SecondaryMap::new();
         let mut values: SecondaryMap<Value, PackedOption<Value>> = SecondaryMap::new();
         blocks.resize(self.blocks.len());

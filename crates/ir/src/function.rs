@@ -102,8 +102,7 @@ impl Function {
         (copy.convention, copy.linkage, copy.span) = (self.convention, self.linkage, self.span);
         copy.attributes = self.attributes.clone();
         copy.params.reserve_exact(self.params.len());
-        copy.values.reserve_exact(self.params.len());
-        copy.spans.reserve_exact(self.params.len());
+        copy.reserve(self.params.len());
         for param in &self.params {
             let added = copy.add_param(self.ty(param.value));
             *added = Param { value: added.value, ..param.clone() };
@@ -152,6 +151,12 @@ impl Function {
         let args = EntityList::from_slice(args, &mut self.value_lists);
         self.spans.push(Span::NONE);
         self.values.push(ValueData { op, ty, flags: Flags::empty(), args, blocks: EntityList::new() })
+    }
+
+    /// Makes room for so many more values.
+    pub fn reserve(&mut self, count: usize) {
+        self.values.reserve_exact(count);
+        self.spans.reserve_exact(count);
     }
 
     /// One more than the highest index of a value: the size of a dense side table.

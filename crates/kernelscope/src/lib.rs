@@ -68,5 +68,7 @@ pub const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// that ends a line by itself becomes a line feed.
 pub fn decode(bytes: &[u8]) -> String {
     let text = encoding_rs::UTF_8.decode(bytes).0;
-    text.split("\r\n").map(|part| part.replace('\r', "\n")).collect::<Vec<_>>().join("\r\n")
+    let mut parts = text.split('\r');
+    let first = parts.next().unwrap_or_default().to_owned();
+    parts.fold(first, |done, part| done + if part.starts_with('\n') { "\r" } else { "\n" } + part)
 }

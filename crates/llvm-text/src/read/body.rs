@@ -49,6 +49,9 @@ impl<'r, 'a> Body<'r, 'a> {
 
     /// Reads from after `{` to `}`.
     pub(super) fn read(mut self, param_names: &[Option<&'a Token<'a>>]) -> Result {
+        let lines = self.reader.at.lines_in_body();
+        self.values.reserve(lines);
+        self.builder.reserve(lines + lines / 4);
         for (index, name) in param_names.iter().enumerate() {
             self.define(*name, self.builder.params[index].value)?;
         }

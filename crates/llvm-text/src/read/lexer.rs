@@ -268,6 +268,11 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    /// About how many lines the present function has left.
+    pub(super) fn lines_in_body(&self) -> usize {
+        self.rest.iter().take_while(|token| !token.is("define")).filter(|token| token.starts_line).count()
+    }
+
     /// The tokens from here up to where `later` is.
     pub(super) fn until(&self, later: &Cursor<'a>) -> &'a [Token<'a>] {
         &self.rest[..self.rest.len() - later.rest.len()]

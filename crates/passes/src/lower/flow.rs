@@ -31,6 +31,9 @@ pub(crate) fn split_critical_edges(func: &mut Function) {
 /// Makes every cycle a natural loop. One with several entries gets a header that all ways in and round
 /// go through, and that dispatches on a number. No code is copied.
 pub(crate) fn fix_irreducible(func: &mut Function) {
+    if func.layout.len() == 1 {
+        return;
+    }
     func.remove_unreachable_blocks();
     let mut cfg = Cfg::new(func);
     let dominators = Dominators::new(&cfg);
