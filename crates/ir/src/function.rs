@@ -99,15 +99,23 @@ impl Function {
     /// This function without its body.
     pub fn declaration(&self) -> Function {
         let mut copy = Function::new(self.name.clone(), self.result);
-        (copy.convention, copy.linkage, copy.span) = (self.convention, self.linkage, self.span);
-        copy.attributes = self.attributes.clone();
-        copy.params.reserve_exact(self.params.len());
-        copy.reserve(self.params.len());
-        for param in &self.params {
-            let added = copy.add_param(self.ty(param.value));
-            *added = Param { value: added.value, ..param.clone() };
-        }
+        copy.copy_signature(self);
         copy
+    }
+
+    /// Makes this declaration into another function's.
+    pub(crate) fn copy_signature(&mut self, from: &Function) {
+        (self.name, self.result, self.attributes) = (from.name.clone(), from.result, from.attributes.clone());
+        (self.convention, self.linkage, self.span) = (from.convention, from.linkage, from.span);
+        self.params.clear();
+        self.values.clear();
+        self.spans.clear();
+        self.params.reserve_exact(from.params.len());
+        self.reserve(from.params.len());
+        for (index, param) in (0..).zip(&from.params) {
+            let value = self.create(Op::Param(index), from.ty(param.value), &[]);
+            self.params.push(Param { value, ..param.clone() });
+        }
     }
 
     pub fn add_param(&mut self, ty: Type) -> &mut Param {

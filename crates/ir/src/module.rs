@@ -136,18 +136,31 @@ impl Module {
 
     /// Lends one function out beside the rest of the module, where a declaration of it stands meanwhile.
     pub fn edit<T>(&mut self, id: Func, edit: impl FnOnce(&mut Function, &mut Module) -> T) -> T {
-        let declaration = self.functions[id].declaration();
-        let mut func = std::mem::replace(&mut self.functions[id], declaration);
-        let result = edit(&mut func, self);
-        self.functions[id] = func;
+        self.edit_with(id, &mut None, edit)
+    }
+
+    /// `spare` lends its memory to the declaration, and gets it back.
+    fn edit_with<T>(
+        &mut self,
+        id: Func,
+        spare: &mut Option<Function>,
+        edit: impl FnOnce(&mut Function, &mut Module) -> T,
+    ) -> T {
+        let original = &mut self.functions[id];
+        let func = spare.get_or_insert_with(|| Function::new(original.name.clone(), original.result));
+        func.copy_signature(original);
+        std::mem::swap(func, original);
+        let result = edit(func, self);
+        std::mem::swap(func, &mut self.functions[id]);
         result
     }
 
     /// Edits every function that has a body, and stops at the first error.
     pub fn try_edit_all(&mut self, mut edit: impl FnMut(&mut Function, &mut Module) -> crate::Result) -> crate::Result {
+        let mut spare = None;
         for id in self.functions.keys() {
             if self.functions[id].has_body() {
-                self.edit(id, &mut edit)?;
+                self.edit_with(id, &mut spare, &mut edit)?;
             }
         }
         Ok(())

@@ -31,23 +31,20 @@ impl Namer {
         } else {
             name.extend(wanted.chars().map(|c| if (self.is_allowed)(c) { c } else { '_' }));
         }
-        if !self.last_numbers.contains_key(&name) {
-            self.last_numbers.insert(name.clone(), 0);
-            if !self.was_made(&name) {
-                return name;
-            }
-        }
         let stem = name.len();
-        while let Some(number) = self.last_numbers.get_mut(&name[..stem]) {
+        loop {
+            let Some(number) = self.last_numbers.get_mut(&name[..stem]) else {
+                self.last_numbers.insert(name.clone(), 0);
+                if self.was_made(&name) { continue } else { return name }
+            };
             *number += 1;
             name.truncate(stem);
             name.push_str(self.separator);
             name.push_str(itoa::Buffer::new().format(*number));
             if !self.last_numbers.contains_key(&name) {
-                break;
+                return name;
             }
         }
-        name
     }
 
     /// Whether it is a numbered name that has been given out.

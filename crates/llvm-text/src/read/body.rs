@@ -6,6 +6,9 @@ use rustc_hash::FxHashMap;
 use super::Reader;
 use super::lexer::{Kind, Token};
 
+/// Few functions have fewer, so their tables seldom grow.
+const TOKENS_PER_VALUE: usize = 8;
+
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Key<'a> {
     Slot(u32),
@@ -48,10 +51,9 @@ impl<'r, 'a> Body<'r, 'a> {
     }
 
     /// Reads from after `{` to `}`.
-    pub(super) fn read(mut self, param_names: &[Option<&'a Token<'a>>]) -> Result {
-        let lines = self.reader.at.lines_in_body();
-        self.values.reserve(lines);
-        self.builder.reserve(lines + lines / 4);
+    pub(super) fn read(mut self, param_names: &[Option<&'a Token<'a>>], token_count: usize) -> Result {
+        self.values.reserve(token_count / TOKENS_PER_VALUE);
+        self.builder.reserve(token_count / TOKENS_PER_VALUE);
         for (index, name) in param_names.iter().enumerate() {
             self.define(*name, self.builder.params[index].value)?;
         }

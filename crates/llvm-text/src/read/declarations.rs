@@ -8,6 +8,7 @@ use ir::{
 use super::Reader;
 use super::body::Body;
 use super::call::{drop_extra_arguments, intrinsic_named, is_debug_intrinsic};
+use super::index::skip_to_entity;
 use super::lexer::{Cursor, Kind, Token};
 
 const MAX_INITIALIZER_BYTES: u64 = 64 << 20;
@@ -26,9 +27,9 @@ pub(super) fn symbol_name(token: &Token<'_>) -> Name {
 impl<'a> Reader<'a> {
     pub(super) fn read_entities(&mut self) -> Result {
         let (mut headers, mut initializers, mut aliases) = (Vec::new(), Vec::new(), Vec::new());
-        for place in std::mem::take(&mut self.index.functions) {
+        for (place, token_count) in std::mem::take(&mut self.index.functions) {
             self.at = place;
-            headers.extend(self.function_header()?);
+            headers.extend(self.function_header()?.map(|header| (header, token_count)));
         }
         for place in std::mem::take(&mut self.index.globals) {
             self.at = place;
@@ -44,10 +45,10 @@ impl<'a> Reader<'a> {
             self.at = place;
             self.module.globals[global].initializer = self.initializer(self.module.globals[global].ty)?;
         }
-        for header in headers {
+        for (header, token_count) in headers {
             self.at = header.body;
             let mut func = self.module.functions[header.id].clone();
-            Body::new(self, &mut func).read(&header.param_names)?;
+            Body::new(self, &mut func).read(&header.param_names, token_count)?;
             self.module.functions[header.id] = func;
         }
         drop_extra_arguments(&mut self.module);
@@ -161,7 +162,7 @@ impl<'a> Reader<'a> {
         let kind = self.at.eat_keyword(|word| ["global", "constant", "alias"].into_iter().find(|&kind| kind == word));
         let kind = kind.ok_or_else(|| self.at.expected("'global' or 'constant'"))?;
         let start = self.at;
-        self.skip_to_entity();
+        skip_to_entity(&mut self.at);
         let rest = start.until(&self.at);
         if kind == "alias" {
             let target = rest.iter().find(|token| token.kind == Kind::Global);

@@ -4,6 +4,7 @@
 
 use ir::{Dialect, PointerWidths};
 
+use super::index::Index;
 use super::lexer::{Kind, Token};
 
 pub(super) struct Target {
@@ -13,11 +14,8 @@ pub(super) struct Target {
     pub(super) triple: Option<String>,
 }
 
-pub(super) fn detect(text: &str, tokens: &[Token<'_>], forced: Option<Dialect>) -> Target {
-    let stated = |key: &str| {
-        let mut found = tokens.windows(4).filter(|line| line[0].starts_line && line[0].is("target") && line[1].is(key));
-        found.next().map(|line| line[3].text).filter(|text| !text.is_empty())
-    };
+pub(super) fn detect(text: &str, tokens: &[Token<'_>], index: &Index<'_>, forced: Option<Dialect>) -> Target {
+    let stated = |key: &str| index.target.get(key).copied().filter(|text| !text.is_empty());
     let (layout, triple) = (stated("datalayout"), stated("triple"));
     let dialect = forced.unwrap_or_else(|| match layout {
         Some(layout) if layout.split('-').any(|part| part == "A5") => Dialect::Amdgpu,

@@ -129,6 +129,8 @@ pub(super) fn tokenize(file: &SourceFile) -> Result<Vec<Token<'_>>> {
         }
         let (trimmed, starts_line) = ((at - start - inner.len()) as u8, std::mem::take(&mut starts_line));
         tokens.push(Token { kind, text: &text[inner], starts_line, start: file.base + start as u32, trimmed });
+        // Half of all tokens have one space after them, which this passes with no branch to mispredict.
+        at += usize::from(bytes.get(at) == Some(&b' '));
     }
     tokens.push(Token { kind: Kind::End, text: "", starts_line: true, start: file.base + at as u32, trimmed: 0 });
     Ok(tokens)
@@ -266,11 +268,6 @@ impl<'a> Cursor<'a> {
         while !self.peek().starts_line {
             self.skip_group();
         }
-    }
-
-    /// About how many lines the present function has left.
-    pub(super) fn lines_in_body(&self) -> usize {
-        self.rest.iter().take_while(|token| !token.is("define")).filter(|token| token.starts_line).count()
     }
 
     /// The tokens from here up to where `later` is.

@@ -37,32 +37,26 @@ fn skip_base_type(at: &mut Cursor<'_>) {
 impl<'a> Reader<'a> {
     /// A function type, as a call may spell it, gives its result type.
     pub(super) fn ty(&mut self) -> Result<Type> {
-        if !starts_type(&self.at) {
+        let (start, mut pointer) = (self.at, None);
+        if self.at.eat("ptr") {
+            pointer = Some(Type::Ptr(self.address_space()?));
+        } else if starts_type(&self.at) {
+            // A pointee is never read: it may be recursive, or of a kind that we lack.
+            skip_base_type(&mut self.at);
+        } else {
             return Err(self.at.expected("a type"));
         }
-        let start = self.at;
-        // A pointee is never read: it may be recursive, or of a kind that we lack.
-        skip_base_type(&mut self.at);
-        let mut ty = None;
-        loop {
-            let mut suffix = self.at;
-            suffix.skip_parentheses();
-            let is_opaque = ty.is_none() && start.peek().is("ptr");
-            let before_space = std::mem::replace(&mut self.at, suffix);
+        while matches!(self.at.peek().text, "*" | "(" | "addrspace") {
+            let before_suffix = self.at;
+            self.at.skip_parentheses();
             let space = self.address_space()?;
-            if is_opaque {
-                ty = Some(Type::Ptr(space));
-            } else if self.at.eat("*") {
-                ty = Some(handle_type(start.peek()).filter(|_| ty.is_none()).unwrap_or(Type::Ptr(space)));
-            } else {
-                self.at = before_space;
+            if !self.at.eat("*") {
+                self.at = before_suffix;
                 break;
             }
+            pointer = Some(handle_type(start.peek()).filter(|_| pointer.is_none()).unwrap_or(Type::Ptr(space)));
         }
-        match ty {
-            Some(pointer) => Ok(pointer),
-            None => self.detour(start, |reader| reader.nested(Self::base_type)),
-        }
+        pointer.map_or_else(|| self.detour(start, |reader| reader.nested(Self::base_type)), Ok)
     }
 
     /// What the typed pointer that starts at `place` points to.
