@@ -88,6 +88,12 @@ fn patterns_in_checks() {
 }
 
 #[test]
+fn bytes_all_over_a_large_buffer_fit_in_memory() {
+    let text = "kernel void k(global uchar *p) { p[get_global_id(0) * 500] = 1; }";
+    assert_eq!(capped("run --global 200000 --arg 'p=zeros(100000000)'", "k.cl", text), (Some(0), String::new()));
+}
+
+#[test]
 fn a_run_s_memory_and_steps() {
     assert_refused("run --arg 'p=zeros(4000000000)'", "k.cl", &kernel("*p = 1;"), "MiB");
     let endless = kernel("while (*(volatile global int *)p == 0);");

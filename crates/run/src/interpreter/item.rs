@@ -362,15 +362,9 @@ impl Run<'_> {
         if touch.access.atomic.is_some() {
             self.memory.clock.acquire();
         }
-        let (shadow, size, clock) = self.memory.shadow_and_clock(object);
-        let event = clock.event(item.index, touch.is_write, touch.access.atomic.map(|(_, scope)| scope), touch.span);
-        if let Some(earlier) = shadow.access(
-            offset..offset + touch.size as usize,
-            size,
-            event,
-            (space != AddressSpace::Local, repeats),
-            clock,
-        ) {
+        let scope = touch.access.atomic.map(|(_, scope)| scope);
+        let event = self.memory.clock.event(item.index, touch.is_write, scope, touch.span);
+        if let Some(earlier) = self.memory.note_access(object, offset..offset + touch.size as usize, event, repeats) {
             self.warn("race", touch.span, item.index, |run| {
                 let verb = |is_write| if is_write { "writes" } else { "reads" };
                 let group_id = |group: u32| crate::launch::coordinates(group.into(), run.launch.group_counts());

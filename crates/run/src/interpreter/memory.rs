@@ -3,13 +3,17 @@
 //! A pointer remembers its object, so an access is checked against the right one however far it strays. One
 //! that went through memory or an integer is matched by its address.
 
+use std::ops::Range;
+
 use ir::{AddressSpace, Result, Span, bail, bit_mask, little_endian};
 
 use super::code::{Cell, Leaf};
-use super::races::{Clock, Shadow};
+use super::races::{Clock, Event, Shadow};
 use crate::launch::{MAX_MEMORY_BYTES, write_bits};
 
 const ALIGNMENT: u64 = 256;
+/// When the race detector remembers this many words or bytes, which take 320 MiB, it starts afresh.
+const MAX_SHADOW_SIZE: usize = 8 << 20;
 
 pub(super) struct Object {
     pub(super) name: String,
@@ -19,7 +23,7 @@ pub(super) struct Object {
     undefined: Vec<u8>,
     /// Local memory that starts with a value keeps it for each group.
     initial: Option<Vec<u8>>,
-    pub(super) shadow: Shadow,
+    shadow: Shadow,
 }
 
 #[derive(Default)]
@@ -27,6 +31,7 @@ pub(super) struct Memory {
     /// In order of address.
     objects: Vec<Object>,
     total_bytes: u64,
+    shadow_size: usize,
     pub(super) clock: Clock,
 }
 
@@ -74,7 +79,7 @@ impl Memory {
     pub(super) fn start_group(&mut self, items: u32) {
         self.clock.start_group(items);
         for object in self.objects.iter_mut().filter(|object| object.space == AddressSpace::Local) {
-            object.shadow = Shadow::default();
+            self.shadow_size -= std::mem::take(&mut object.shadow).size;
             object.undefined.fill(if object.initial.is_some() { 0 } else { 0xff });
             object.bytes.iter_mut().zip(object.initial.iter().flatten()).for_each(|(byte, &initial)| *byte = initial);
         }
@@ -109,9 +114,17 @@ impl Memory {
         }
     }
 
-    pub(super) fn shadow_and_clock(&mut self, id: u32) -> (&mut Shadow, usize, &Clock) {
-        let object = &mut self.objects[id as usize - 1];
-        (&mut object.shadow, object.bytes.len(), &self.clock)
+    /// Records an access, and gives an earlier one that it races with.
+    pub(super) fn note_access(&mut self, id: u32, bytes: Range<usize>, event: Event, repeats: bool) -> Option<Event> {
+        if self.shadow_size > MAX_SHADOW_SIZE {
+            self.objects.iter_mut().for_each(|object| object.shadow = Shadow::default());
+            self.shadow_size = 0;
+        }
+        let Object { shadow, space, .. } = &mut self.objects[id as usize - 1];
+        self.shadow_size -= shadow.size;
+        let race = shadow.access(bytes, event, (*space != AddressSpace::Local, repeats), &self.clock);
+        self.shadow_size += shadow.size;
+        race
     }
 
     #[inline]

@@ -4,10 +4,13 @@
 //! its group or to the device, and any later atomic there acquires that. This can miss a race, but never reports a
 //! correct lock.
 
+use std::ops::Range;
+
 use ir::{Scope, Span};
 
 /// Stands for several readers.
 const MANY: u32 = u32::MAX;
+const PAGE_BYTES: usize = 512;
 
 #[derive(Clone, Copy, Default)]
 pub(super) struct Event {
@@ -37,7 +40,7 @@ pub(super) struct Clock {
     /// The last barriers that fenced local and global memory.
     barriers: [u32; 2],
     /// For each item, those of its sub-group, and that sub-group's items.
-    sub_group_barriers: Vec<([u32; 2], std::ops::Range<u32>)>,
+    sub_group_barriers: Vec<([u32; 2], Range<u32>)>,
     released: Releases,
     acquired: Releases,
 }
@@ -60,7 +63,7 @@ impl Clock {
         mark(&mut self.barriers, fences, now);
     }
 
-    pub(super) fn sub_group_barrier(&mut self, items: std::ops::Range<u32>, fences: u64) {
+    pub(super) fn sub_group_barrier(&mut self, items: Range<u32>, fences: u64) {
         let now = self.tick();
         let counted = self.first_item + items.start..self.first_item + items.end;
         for (barriers, members) in &mut self.sub_group_barriers[items.start as usize..items.end as usize] {
@@ -113,26 +116,56 @@ fn mark(barriers: &mut [u32; 2], fences: u64, now: u32) {
     (0..2).filter(|space| fences >> space & 1 == 1).for_each(|space| barriers[space] = now);
 }
 
-/// The last write and read of each word, or once a smaller access has come, of each byte.
+/// The accesses to one object. A page costs nothing until it is touched.
 #[derive(Default)]
 pub(super) struct Shadow {
+    pages: Vec<Page>,
+    /// How many pairs of events the pages hold.
+    pub(super) size: usize,
+}
+
+/// The last write and read of each word, or once a smaller access has come, of each byte.
+#[derive(Default)]
+struct Page {
     events: Vec<[Event; 2]>,
     is_by_byte: bool,
 }
 
 impl Shadow {
-    /// Records an access to an object of `object_size` bytes, and gives an earlier one that it races with.
+    /// Records an access, and gives an earlier one that it races with.
     /// `repeats` is for a write of the value that is there already, which is no race with the write before.
     pub(super) fn access(
         &mut self,
-        bytes: std::ops::Range<usize>,
-        object_size: usize,
+        bytes: Range<usize>,
+        event: Event,
+        (is_global, repeats): (bool, bool),
+        clock: &Clock,
+    ) -> Option<Event> {
+        let (mut race, end) = (None, bytes.end.div_ceil(PAGE_BYTES));
+        if self.pages.len() < end {
+            self.pages.resize_with(end, Page::default);
+        }
+        for index in bytes.start / PAGE_BYTES..end {
+            let (page, start) = (&mut self.pages[index], index * PAGE_BYTES);
+            let within = bytes.start.saturating_sub(start)..(bytes.end - start).min(PAGE_BYTES);
+            self.size -= page.events.len();
+            race = race.or(page.access(within, event, (is_global, repeats), clock));
+            self.size += page.events.len();
+        }
+        race
+    }
+}
+
+impl Page {
+    fn access(
+        &mut self,
+        bytes: Range<usize>,
         event: Event,
         (is_global, repeats): (bool, bool),
         clock: &Clock,
     ) -> Option<Event> {
         if self.events.is_empty() {
-            self.events = vec![Default::default(); object_size.div_ceil(4)];
+            self.events = vec![Default::default(); PAGE_BYTES / 4];
         }
         if !self.is_by_byte && !(bytes.start | bytes.end).is_multiple_of(4) {
             (self.events, self.is_by_byte) = (self.events.iter().flat_map(|&word| [word; 4]).collect(), true);
