@@ -32,20 +32,8 @@ impl Assigner<'_> {
         if moves.iter().any(|step| step.from != step.to) {
             self.holders[self.file.first.into()..][..256].fill(FREE);
             moves.iter().for_each(|step| self.holders[usize::from(step.to)] = step.temp);
-            // What only the other successor needs stays where it is, unless it is in the way.
-            let needed = other.first().map_or(Vec::new(), |&next| self.live_in[next].clone());
-            let is_free_for = |holder: u32, temp: u32| holder == FREE || holder == temp;
-            let (staying, displaced): (Vec<u32>, Vec<u32>) = needed
-                .iter()
-                .partition(|&&temp| is_free_for(self.holders[usize::from(self.places[temp as usize])], temp));
-            staying.iter().for_each(|&temp| self.put(temp, self.places[temp as usize]));
-            for temp in displaced {
-                let to = moves.iter().find(|step| step.temp == temp).map(|step| step.to).unwrap_or_else(|| {
-                    let to = self.find(temp, 1, self.file.end).expect("spilling left room for the copies of an edge");
-                    moves.push(Move { temp, from: self.places[temp as usize], to });
-                    to
-                });
-                self.put(temp, to);
+            if let Some(&next) = other.first() {
+                self.keep_for(next, &mut moves);
             }
             let mut insts = std::mem::take(&mut self.func.blocks[at].insts);
             let end = if bank == Bank::Vector && insts.len() > 1 && insts[insts.len() - 2].op == Opcode::SCmp32 {
@@ -61,6 +49,30 @@ impl Assigner<'_> {
         for next in other {
             self.entries[next] =
                 Some(self.live_in[next].iter().map(|&temp| (temp, self.places[temp as usize])).collect());
+        }
+    }
+
+    /// Finds places, beside the results of `moves`, for what the other successor needs.
+    fn keep_for(&mut self, next: BlockId, moves: &mut Vec<Move>) {
+        let needed = self.live_in[next].clone();
+        let is_in_the_way =
+            |this: &Self, temp: u32| ![FREE, temp].contains(&this.holders[usize::from(this.places[temp as usize])]);
+        // Spilling counts a value that both successors need once, so it may stay behind only if no room is needed.
+        let needs_room =
+            needed.iter().any(|&temp| is_in_the_way(self, temp) && moves.iter().all(|step| step.temp != temp));
+        let mut displaced = Vec::new();
+        for temp in needed {
+            let is_blocked = is_in_the_way(self, temp);
+            match moves.iter().find(|step| step.temp == temp).filter(|_| is_blocked || needs_room) {
+                Some(step) => self.put(temp, step.to),
+                None if is_blocked => displaced.push(temp),
+                None => self.put(temp, self.places[temp as usize]),
+            }
+        }
+        for temp in displaced {
+            let to = self.find(temp, 1, self.file.end).expect("spilling left room for the copies of an edge");
+            moves.push(Move { temp, from: self.places[temp as usize], to });
+            self.put(temp, to);
         }
     }
 
