@@ -99,6 +99,8 @@ fn a_run_s_memory_and_steps() {
     let endless = kernel("while (*(volatile global int *)p == 0);");
     assert_refused("run --budget 1000000 --arg p=0", "k.cl", &endless, "budget");
     assert_refused("run --budget 1000000 --arg p=0 --target amdgpu", "k.cl", &endless, "budget");
+    let vast = "kernel void k(local int *p) { *p = 1; }";
+    assert_refused("run --budget 1000000 --global 100000 --local 1 --arg p=100000000", "k.cl", vast, "budget");
     let recursion = format!("int f(global int *p) {{ return f(p) + *p; }}\n{}", kernel("*p = f(p);"));
     assert_refused("run -O0", "k.cl", &recursion, "calls");
 }

@@ -151,7 +151,7 @@ impl Run<'_> {
         let (code, deadline) = (self.code.clone(), self.outcome.instructions + TIME_SLICE);
         while item.pause == Pause::Ready && self.outcome.instructions < deadline {
             let (frame, steps) = (item.frame(), &code[item.frame().func].steps);
-            if self.outcome.instructions > self.settings.budget {
+            if self.outcome.instructions + self.memory.clearing_cost() > self.settings.budget {
                 let message =
                     format!("the run is over its budget of {} instructions; does this loop end?", self.settings.budget);
                 return Err(

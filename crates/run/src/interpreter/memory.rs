@@ -12,6 +12,7 @@ use super::races::{Clock, Event, Shadow};
 use crate::launch::{MAX_MEMORY_BYTES, write_bits};
 
 const ALIGNMENT: u64 = 256;
+const BYTES_PER_INSTRUCTION: u64 = 256;
 /// When the race detector remembers this many words or bytes, which take 320 MiB, it starts afresh.
 const MAX_SHADOW_SIZE: usize = 8 << 20;
 
@@ -32,6 +33,8 @@ pub(super) struct Memory {
     objects: Vec<Object>,
     total_bytes: u64,
     shadow_size: usize,
+    /// What has been cleared for a new group or call.
+    cleared_bytes: u64,
     pub(super) clock: Clock,
 }
 
@@ -73,12 +76,20 @@ impl Memory {
     }
 
     pub(super) fn forget(&mut self, id: u32) {
-        self.objects[id as usize - 1].undefined.fill(0xff);
+        let undefined = &mut self.objects[id as usize - 1].undefined;
+        undefined.fill(0xff);
+        self.cleared_bytes += undefined.len() as u64;
+    }
+
+    /// How many instructions take as long as clearing memory has.
+    pub(super) fn clearing_cost(&self) -> u64 {
+        self.cleared_bytes / BYTES_PER_INSTRUCTION
     }
 
     pub(super) fn start_group(&mut self, items: u32) {
         self.clock.start_group(items);
         for object in self.objects.iter_mut().filter(|object| object.space == AddressSpace::Local) {
+            self.cleared_bytes += object.bytes.len() as u64;
             self.shadow_size -= std::mem::take(&mut object.shadow).size;
             object.undefined.fill(if object.initial.is_some() { 0 } else { 0xff });
             object.bytes.iter_mut().zip(object.initial.iter().flatten()).for_each(|(byte, &initial)| *byte = initial);
