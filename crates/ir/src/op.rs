@@ -256,6 +256,15 @@ impl Ordering {
         self >= Ordering::Release
     }
 
+    /// A comparison that fails writes nothing, so it cannot release.
+    pub fn on_failure(self) -> Ordering {
+        match self {
+            Ordering::Release => Ordering::Relaxed,
+            Ordering::AcqRel => Ordering::Acquire,
+            same => same,
+        }
+    }
+
     /// An exchange has one ordering here, which must serve both when it succeeds and when it fails.
     pub fn covering(self, failure: Ordering) -> Ordering {
         match (self, failure) {

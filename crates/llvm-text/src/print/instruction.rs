@@ -145,14 +145,9 @@ impl FunctionPrinter<'_> {
 
     fn compare_exchange(&self, out: &mut Listing, inst: Value, access: Access) {
         let (ordering, scope) = access.atomic.unwrap_or((Ordering::Relaxed, Scope::System));
-        let failure = match ordering {
-            Ordering::Release => Ordering::Relaxed,
-            Ordering::AcqRel => Ordering::Acquire,
-            same => same,
-        };
         let (pair, operands) = (&self.steps[&inst][0], self.typed_list(self.func.args(inst)));
         write!(out, "  %{pair} = cmpxchg{} {operands}{}", volatile(access), self.ordering(ordering, scope));
-        writeln!(out, " {}, align {}", failure.keyword(), access.align.bytes());
+        writeln!(out, " {}, align {}", ordering.on_failure().keyword(), access.align.bytes());
         writeln!(
             out,
             "  {} = extractvalue {{ {}, i1 }} %{pair}, 0",

@@ -45,13 +45,7 @@ impl Body<'_, '_> {
                 self.define(inst, opcode, operands![pointer, scope, semantics, value]);
             }
             Op::CmpXchg(_) => {
-                // A comparison that fails writes nothing, so it cannot release.
-                let on_failure = match ordering {
-                    Ordering::Release => Ordering::Relaxed,
-                    Ordering::AcqRel => Ordering::Acquire,
-                    other => other,
-                };
-                let (on_failure, [_, expected, new]) = (self.semantics(on_failure, memory), self.ids(inst));
+                let (on_failure, [_, expected, new]) = (self.semantics(ordering.on_failure(), memory), self.ids(inst));
                 self.define(
                     inst,
                     Opcode::AtomicCompareExchange,
