@@ -5,6 +5,7 @@ import { compiler } from "./compiler/index.ts";
 /** Building the page holds up this thread, so the worker gets its wasm first, if that is cached or near. */
 const HEAD_START_MS = 60;
 
-Promise.race([compiler.start(), new Promise((resolve) => setTimeout(resolve, HEAD_START_MS))])
-  .then(() => import("./page.ts"))
+const headStart = Promise.race([compiler.start(), new Promise((resolve) => setTimeout(resolve, HEAD_START_MS))]);
+Promise.all([import("./page.ts"), headStart])
+  .then(([page]) => page.open())
   .catch(() => document.body.append("The page could not be downloaded. Reload it to try again."));

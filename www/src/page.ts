@@ -67,7 +67,9 @@ async function start(): Promise<void> {
   await prepareForOffline();
 }
 
-showSoon(page());
-keepDrafts();
-acceptDroppedFiles();
-start();
+export function open(): void {
+  showSoon(page());
+  keepDrafts();
+  acceptDroppedFiles();
+  start();
+}
