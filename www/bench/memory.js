@@ -32,7 +32,7 @@ export async function memory({ browser, server }) {
     const response = await route.fetch();
     await route.fulfill({ response, body: `(${exposeWasmMemory})();${await response.text()}` });
   });
-  await page.goto(`${server.url}/site/index.html`);
+  await page.goto(`${server.url}/site/index.html?isolated`);
   await page.locator(".pane .cm-content").first().waitFor();
   console.log("\nMemory of the page and its workers");
   const step = EDITS / SAMPLES;

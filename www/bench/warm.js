@@ -30,7 +30,7 @@ async function time([requests, targets]) {
 /** `native` is what the native benchmark prints for the same files. */
 export async function warm({ browser, server }, requests, native) {
   const page = await browser.newPage();
-  await page.goto(`${server.url}/blank.html`);
+  await page.goto(`${server.url}/blank.html?isolated`);
   const files = await page.evaluate(time, [requests, TARGETS]);
   await page.close();
 
