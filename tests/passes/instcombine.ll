@@ -60,3 +60,38 @@ define i16 @constant_memory() {
   %value = load i16, ptr addrspace(2) getelementptr ([3 x i16], ptr addrspace(2) @table, i32 0, i32 1)
   ret i16 %value
 }
+
+; CHECK-LABEL: @zero_test_of_extension(
+; CHECK-NEXT: icmp ne i8 %x, 0
+define i1 @zero_test_of_extension(i8 %x) {
+  %wide = sext i8 %x to i32
+  %test = icmp ne i32 %wide, 0
+  ret i1 %test
+}
+
+; The second mask clears a bit that the shift keeps.
+; CHECK-LABEL: @mask_shifted_out(
+; CHECK-NEXT: %a = shl i32 %x, 24
+; CHECK-NEXT: %low = and i32 %y, 127
+define i32 @mask_shifted_out(i32 %x, i32 %y) {
+  %byte = and i32 %x, 255
+  %a = shl i32 %byte, 24
+  %low = and i32 %y, 127
+  %b = shl i32 %low, 24
+  %both = xor i32 %a, %b
+  ret i32 %both
+}
+
+; CHECK-LABEL: @shift_of_extension(
+; CHECK-NEXT: %a = ashr i32 %x, 6
+; CHECK-NEXT: %b = lshr i32 %y, 7
+define i32 @shift_of_extension(i32 %x, i32 %y) {
+  %signed = sext i32 %x to i64
+  %first = lshr i64 %signed, 6
+  %a = trunc i64 %first to i32
+  %unsigned = zext i32 %y to i64
+  %second = ashr i64 %unsigned, 7
+  %b = trunc i64 %second to i32
+  %both = xor i32 %a, %b
+  ret i32 %both
+}

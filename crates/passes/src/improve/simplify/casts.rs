@@ -61,6 +61,13 @@ impl Rules<'_, '_> {
             {
                 Some(self.build(op, to, &[self.b.arg(value, 0)], Flags::empty()))
             }
+            // What comes down from the high word is the extension's own filling.
+            Op::Binary(BinaryOp::LShr | BinaryOp::AShr) if self.b.ty(value) == Type::I64 => {
+                let [wide, count] = self.b.operands(value);
+                let (extension, word) = self.as_extension(wide).filter(|&(_, word)| self.b.ty(word) == to)?;
+                let count = self.b.as_int(count).filter(|count| (0..32).contains(count) && self.has_one_use(value))?;
+                Some(self.binary_imm(if extension == SExt { BinaryOp::AShr } else { BinaryOp::LShr }, word, count))
+            }
             Op::Binary(op) => {
                 let [left, right] = self.b.operands(value);
                 let commutes_with_truncation = match op {

@@ -71,7 +71,11 @@ impl Rules<'_, '_> {
         if self.bits(first).is_non_negative() && self.as_cast(right, CastOp::SExt).is_some() {
             extension = CastOp::SExt;
         }
-        let is_cheaper = narrow == Type::I32 || (narrow.bits() == 1 && self.b.op(right).is_constant());
+        // A test for zero does not care how the value is extended, so each target can choose.
+        let tests_zero = predicate.is_equality() && self.b.as_bits(right) == Some(0);
+        let is_cheaper = narrow == Type::I32
+            || (narrow.bits() == 1 && self.b.op(right).is_constant())
+            || (tests_zero && self.has_one_use(left) && self.may_compute_in(narrow));
         let second = self.narrowed(right, extension, narrow).filter(|_| is_cheaper)?;
         Some(self.icmp(if extension == CastOp::ZExt { predicate.unsigned() } else { predicate }, first, second))
     }

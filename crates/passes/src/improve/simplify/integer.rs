@@ -122,6 +122,7 @@ impl Rules<'_, '_> {
                 let shifted = self.binary_imm(LShr, base, inner);
                 self.binary_imm(And, shifted, outer)
             }
+            (And, Shl) if width <= 64 && !inner & low_bits(width - outer) == 0 => self.binary_imm(Shl, base, outer),
             (Shl, LShr) if inner == outer => self.binary_imm(And, base, low_bits(width - inner)),
             (LShr | AShr, Shl) if inner == outer => self.binary_imm(And, base, !low_bits(inner)),
             (Shl, AShr) if inner >= outer => return self.sign_extend_in_place(left, base, inner, outer),
