@@ -28,6 +28,7 @@ pub(crate) enum Lowering {
     /// An intrinsic of the same arguments.
     Direct(Intrinsic),
     Approximate(Intrinsic),
+    HalfAccurate(Intrinsic),
     /// One intrinsic for unsigned integers, and one for signed ones.
     BySign(Intrinsic, Intrinsic),
     Relation(FloatPredicate),
@@ -126,6 +127,9 @@ impl Lowering {
             Lowering::Direct(intrinsic) => emitter.intrinsic(intrinsic, call.result, args),
             Lowering::Approximate(intrinsic) => {
                 emitter.intrinsic(intrinsic, call.result, args).flagged(Flags::APPROXIMATE)
+            }
+            Lowering::HalfAccurate(intrinsic) => {
+                emitter.intrinsic(intrinsic, call.result, args).flagged(Flags::HALF_ACCURACY)
             }
             Lowering::BySign(unsigned, signed) => args[0].call_by_type([unsigned, signed, signed], &args[1..]),
             Lowering::Relation(predicate) => args[0].fcmp(predicate, args[1]),

@@ -4,7 +4,7 @@
 use std::f64::consts::PI;
 
 use ir::Intrinsic::*;
-use ir::{AtomicOp, Flags, FloatPredicate as Is, GroupOp, Ordering};
+use ir::{AtomicOp, FloatPredicate as Is, GroupOp, Ordering};
 
 use crate::Scalar::*;
 use crate::lower::Lowering::{self, *};
@@ -160,30 +160,35 @@ static ROWS: &[Row] = rows! {
     "tgamma"    FLOATS "T:T"    Direct(Tgamma);
     "trunc"     FLOATS "T:T"    Direct(Trunc);
 
-    // Coarse maths. These `half_` forms need more than an approximation gives: Direct3D bounds only the absolute error
-    // of a logarithm near 1, and no hardware meets the limits of the others.
-    "half_cos"                       SINGLES "T:T"  Direct(Cos);
-    "half_sin"                       SINGLES "T:T"  Direct(Sin);
-    "half_tan"                       SINGLES "T:T"  Direct(Tan);
-    "half_log"                       SINGLES "T:T"  Direct(Log);
-    "half_log2"                      SINGLES "T:T"  Direct(Log2);
-    "half_log10"                     SINGLES "T:T"  Direct(Log10);
-    "half_powr"                      SINGLES "T:TT" Direct(Powr);
-    "native_cos"                     SINGLES "T:T"  Approximate(Cos);
-    "native_sin"                     SINGLES "T:T"  Approximate(Sin);
-    "native_tan"                     SINGLES "T:T"  Approximate(Tan);
-    "native_powr"                    SINGLES "T:TT" Approximate(Powr);
-    "native_exp" | "half_exp"        SINGLES "T:T"  Approximate(Exp);
-    "native_exp2" | "half_exp2"      SINGLES "T:T"  Approximate(Exp2);
-    "native_exp10" | "half_exp10"    SINGLES "T:T"  Approximate(Exp10);
-    "native_log"                     SINGLES "T:T"  Approximate(Log);
-    "native_log2"                    SINGLES "T:T"  Approximate(Log2);
-    "native_log10"                   SINGLES "T:T"  Approximate(Log10);
-    "native_rsqrt" | "half_rsqrt"    SINGLES "T:T"  Approximate(Rsqrt);
-    "native_sqrt" | "half_sqrt"      SINGLES "T:T"  Approximate(Sqrt);
-    "native_divide"                  SINGLES "T:TT" Binary(float::approximate_quotient);
-    "half_divide"                    SINGLES "T:TT" Binary(|x, y| (x / y).flagged(Flags::OPENCL_ACCURACY));
-    "native_recip" | "half_recip"    SINGLES "T:T"  Unary(float::approximate_reciprocal);
+    // Coarse maths.
+    "half_cos"      SINGLES "T:T"  HalfAccurate(Cos);
+    "half_sin"      SINGLES "T:T"  HalfAccurate(Sin);
+    "half_tan"      SINGLES "T:T"  HalfAccurate(Tan);
+    "half_powr"     SINGLES "T:TT" HalfAccurate(Powr);
+    "half_exp"      SINGLES "T:T"  HalfAccurate(Exp);
+    "half_exp2"     SINGLES "T:T"  HalfAccurate(Exp2);
+    "half_exp10"    SINGLES "T:T"  HalfAccurate(Exp10);
+    "half_log"      SINGLES "T:T"  HalfAccurate(Log);
+    "half_log2"     SINGLES "T:T"  HalfAccurate(Log2);
+    "half_log10"    SINGLES "T:T"  HalfAccurate(Log10);
+    "half_rsqrt"    SINGLES "T:T"  HalfAccurate(Rsqrt);
+    "half_sqrt"     SINGLES "T:T"  HalfAccurate(Sqrt);
+    "half_divide"   SINGLES "T:TT" Binary(float::half_quotient);
+    "half_recip"    SINGLES "T:T"  Unary(|x| float::half_quotient(x.constant(1.0), x));
+    "native_cos"    SINGLES "T:T"  Approximate(Cos);
+    "native_sin"    SINGLES "T:T"  Approximate(Sin);
+    "native_tan"    SINGLES "T:T"  Approximate(Tan);
+    "native_powr"   SINGLES "T:TT" Approximate(Powr);
+    "native_exp"    SINGLES "T:T"  Approximate(Exp);
+    "native_exp2"   SINGLES "T:T"  Approximate(Exp2);
+    "native_exp10"  SINGLES "T:T"  Approximate(Exp10);
+    "native_log"    SINGLES "T:T"  Approximate(Log);
+    "native_log2"   SINGLES "T:T"  Approximate(Log2);
+    "native_log10"  SINGLES "T:T"  Approximate(Log10);
+    "native_rsqrt"  SINGLES "T:T"  Approximate(Rsqrt);
+    "native_sqrt"   SINGLES "T:T"  Approximate(Sqrt);
+    "native_divide" SINGLES "T:TT" Binary(float::approximate_quotient);
+    "native_recip"  SINGLES "T:T"  Unary(float::approximate_reciprocal);
 
     // Integers.
     "abs"      INTEGERS "U:T"   Unary(|x| x.abs());
@@ -198,8 +203,8 @@ static ROWS: &[Row] = rows! {
     "mul_hi"   INTEGERS "T:TT"  Binary(integer::mul_hi);
     "mad_hi"   INTEGERS "T:TTT" Ternary(|x, y, z| integer::mul_hi(x, y) + z);
     "mad_sat"  INTEGERS "T:TTT" Ternary(integer::mad_sat);
-    "mul24"    WORDS    "T:TT"  Binary(integer::mul24);
-    "mad24"    WORDS    "T:TTT" Ternary(|x, y, z| integer::mul24(x, y) + z);
+    "mul24"    WORDS    "T:TT"  Binary(integer::fitting_mul24);
+    "mad24"    WORDS    "T:TTT" Ternary(|x, y, z| integer::fitting_mul24(x, y) + z);
     "rotate"   INTEGERS "T:TT"  Binary(|x, count| x.call(FunnelLeft, &[x, count]));
     "upsample" NARROW   "W:TU"  Binary(integer::join);
     "bit_reverse"               INTEGERS "T:T"    Direct(BitReverse);

@@ -341,6 +341,7 @@ bitflags! {
     pub struct Flags: u16 {
         const NO_UNSIGNED_WRAP = 1 << 0;
         const NO_SIGNED_WRAP = 1 << 1;
+        /// A division or a right shift drops no set bit, or a 24-bit product cuts nothing from its factors.
         const EXACT = 1 << 2;
         /// An `or` whose operands share no bit, so that it is also an `add`.
         const DISJOINT = 1 << 3;
@@ -359,6 +360,8 @@ bitflags! {
         const INVARIANT = 1 << 13;
         /// LLVM's `tail`, kept only to be printed again.
         const TAIL_CALL = 1 << 14;
+        /// The result may be 8192 ULP off, as for OpenCL's `half_` functions.
+        const HALF_ACCURACY = 1 << 15;
 
         const FAST = Self::REASSOCIATE.bits() | Self::NO_NANS.bits() | Self::NO_INFINITIES.bits()
             | Self::NO_SIGNED_ZEROS.bits() | Self::ALLOW_RECIPROCAL.bits() | Self::CONTRACT.bits()

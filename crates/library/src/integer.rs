@@ -21,6 +21,7 @@ pub(crate) fn expand<'e>(intrinsic: Intrinsic, missing: &Missing<'_, 'e>) -> Ter
         SAddSat => saturate(x + y, x, !(x ^ y)),
         SSubSat => saturate(x - y, x, x ^ y),
         SMulHi | UMulHi => mul_hi(x, y),
+        SMul24 | UMul24 if missing.flags.contains(Flags::EXACT) => x * y,
         SMul24 | UMul24 => (x << 8 >> 8) * (y << 8 >> 8),
         FunnelLeft | FunnelRight => funnel(intrinsic == FunnelLeft, missing),
         _ if x.width() < 32 => through_word(intrinsic, x),

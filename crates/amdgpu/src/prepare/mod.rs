@@ -42,6 +42,7 @@ const LOWERING: &[Step] = &[
         Pass::required("translate-channel-codes", |module, _| channels::translate_channel_codes(module)),
         Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, has_atomic)),
         Pass::required("expand-sub-groups", |module, _| passes::expand_sub_groups(module, |_, _, _| false)),
+        passes::APPROXIMATE_HALF_FUNCTIONS,
     ]),
     Step::Own(Pass::required("expand-intrinsics", |module, context| {
         (context.expand_intrinsics)(module, &|func, inst| is_native(context.target, func, inst))

@@ -75,6 +75,10 @@ pub(crate) fn smoothstep<'e>(call: &Call<'_, 'e>) -> Term<'e> {
     t * t * t.mul_add(-2.0, 3.0)
 }
 
+pub(crate) fn half_quotient<'e>(x: Term<'e>, y: Term<'e>) -> Term<'e> {
+    (x / y).flagged(Flags::HALF_ACCURACY | Flags::OPENCL_ACCURACY)
+}
+
 pub(crate) fn approximate_quotient<'e>(x: Term<'e>, y: Term<'e>) -> Term<'e> {
     (x / y).flagged(Flags::APPROXIMATE | Flags::ALLOW_RECIPROCAL)
 }

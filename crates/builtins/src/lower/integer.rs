@@ -1,6 +1,6 @@
 //! Integer and bitwise functions, with AMD's media operations.
 
-use ir::{BinaryOp, Intrinsic, Type};
+use ir::{BinaryOp, Flags, Intrinsic, Type};
 
 use super::Call;
 use crate::Term;
@@ -11,6 +11,11 @@ pub(crate) fn mul_hi<'e>(x: Term<'e>, y: Term<'e>) -> Term<'e> {
 
 pub(crate) fn mul24<'e>(x: Term<'e>, y: Term<'e>) -> Term<'e> {
     x.call(if x.is_signed { Intrinsic::SMul24 } else { Intrinsic::UMul24 }, &[y])
+}
+
+/// OpenCL leaves the product of wider factors to the implementation.
+pub(crate) fn fitting_mul24<'e>(x: Term<'e>, y: Term<'e>) -> Term<'e> {
+    mul24(x, y).flagged(Flags::EXACT)
 }
 
 /// Adds in two words, and saturates if the high one is more than the low one's extension.

@@ -47,7 +47,7 @@ pub(crate) fn join_bits(builder: &mut Builder<'_>, parts: &[Value], ty: Type, ty
 }
 
 /// The bits of some equal scalars, as scalars of another type.
-pub(crate) fn regroup(builder: &mut Builder<'_>, parts: &[Value], to: Type, types: &Types) -> Operands {
+pub fn regroup(builder: &mut Builder<'_>, parts: &[Value], to: Type, types: &Types) -> Operands {
     let (from_width, to_width) = (types.scalar_bits(builder.ty(parts[0])), types.scalar_bits(to));
     // The fewest parts that fill a whole number of results.
     let group = (1..).find(|count| (count * from_width).is_multiple_of(to_width)).unwrap_or(1);

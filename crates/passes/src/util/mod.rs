@@ -9,7 +9,8 @@ mod phis;
 
 pub(crate) use alias::{Extension, Index};
 pub use alias::{Location, underlying_object};
-pub(crate) use bits::{extract_bits, from_bits, join_bits, regroup, to_bits};
+pub use bits::regroup;
+pub(crate) use bits::{extract_bits, from_bits, join_bits, to_bits};
 pub use copies::Copies;
 pub(crate) use copies::{ValueMap, clone_inst};
 pub(crate) use cycles::cycles;
