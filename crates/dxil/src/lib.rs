@@ -8,6 +8,7 @@ mod arguments;
 mod arithmetic;
 mod finish;
 mod flatten;
+mod handles;
 mod hlsl;
 mod images;
 mod intrinsics;
@@ -57,6 +58,7 @@ const MODULE_PIPELINE: &[Pass] = &[
     Pass::required("dxil-bind-arguments", |module, _| arguments::load_value_arguments(module)),
     Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, |op, _| has_atomic(op))),
     Pass::required("expand-sub-groups", |module, _| passes::expand_sub_groups(module, intrinsics::has_wave_fold)),
+    passes::APPROXIMATE_HALF_FUNCTIONS,
     Pass::required("expand-intrinsics", |module, settings| {
         (settings.expand_intrinsics)(module, &intrinsics::is_native)
     }),
@@ -135,9 +137,9 @@ fn take_kernels(module: &mut Module) -> Vec<Function> {
     kernels
 }
 
-/// Only a buffer moves several words at once.
+/// Only a buffer moves several words, or several 16-bit values, at once.
 fn widest_merged_access(space: AddressSpace, align: Align) -> u64 {
-    if space == AddressSpace::Global && align.bytes() >= 4 { 16 } else { 0 }
+    if space == AddressSpace::Global && align.bytes() >= 2 { (4 * align.bytes()).min(16) } else { 0 }
 }
 
 fn has_atomic(operation: AtomicOp) -> bool {

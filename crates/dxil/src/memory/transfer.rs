@@ -124,50 +124,6 @@ impl Lowering<'_, '_> {
         Ok(())
     }
 
-    /// The same bytes, as scalars of another type.
-    pub(crate) fn regroup(&mut self, values: &[Value], to: Type) -> Operands {
-        let from = self.ty(values[0]);
-        let mut result = Operands::new();
-        match (from, to) {
-            _ if from.bits() == to.bits() => result.extend(values.iter().map(|&value| self.bitcast(value, to))),
-            (Type::I32, Type::Double) => {
-                result.extend(values.chunks(2).map(|words| self.call(Operation::MakeDouble, to, words)))
-            }
-            (Type::Double, Type::I32) => {
-                for &value in values {
-                    let words = self.call(Operation::SplitDouble, from, &[value]);
-                    result.extend([0, 1].map(|index| self.field(words, index)));
-                }
-            }
-            _ if from.bits() < to.bits() => {
-                for parts in values.chunks((to.bits() / from.bits()) as usize) {
-                    let mut whole = None;
-                    for (shift, &part) in (0..).step_by(from.bits() as usize).zip(parts) {
-                        let part = self.bitcast(part, from.as_int());
-                        let part = self.resize(part, to.as_int(), false);
-                        whole = Some(whole.map_or(part, |low| {
-                            let high = self.binary_imm(BinaryOp::Shl, part, shift);
-                            self.binary(BinaryOp::Or, low, high)
-                        }));
-                    }
-                    result.extend(whole.map(|whole| self.bitcast(whole, to)));
-                }
-            }
-            _ => {
-                for &value in values {
-                    let whole = self.bitcast(value, from.as_int());
-                    for shift in (0..from.bits()).step_by(to.bits() as usize) {
-                        let part =
-                            if shift == 0 { whole } else { self.binary_imm(BinaryOp::LShr, whole, shift.into()) };
-                        let part = self.resize(part, to.as_int(), false);
-                        result.push(self.bitcast(part, to));
-                    }
-                }
-            }
-        }
-        result
-    }
-
     pub(super) fn element_address(&mut self, base: Value, array: Type, offset: Offset) -> Value {
         let unit = bytes_of(self.module.types.member(array, 0).0);
         let indices = [self.i32(0), offset.in_units(self, unit)];

@@ -4,7 +4,8 @@ use cranelift_entity::SecondaryMap;
 use ir::{AddressSpace, BinaryOp, Block, Flags, Function, Global, Listing, Module, Op, Span, Type, Value};
 use rustc_hash::FxHashMap;
 
-use super::{Literal, Spelled, namer};
+use super::namer;
+use super::spelling::{Literal, Spelled};
 use crate::operations;
 use crate::shader::Shader;
 

@@ -4,36 +4,9 @@ use ir::{Listing, Type};
 
 use super::body::is_precise_call;
 use super::flags::shader_flags;
-use super::{Quoted, Spelled};
+use super::spelling::{Quoted, Spelled};
 use crate::resources::{Class, Contents, Kind, Resource, component_type};
 use crate::shader::Shader;
-
-/// The comment that opens a shader, for a person who has to bind it.
-pub(super) fn summary(shader: &Shader, out: &mut Listing) {
-    let (func, interface) = (shader.func(), &shader.interface);
-    let [x, y, z] = interface.group_size;
-    writeln!(out, "; {}: cs_6_{}, numthreads({x}, {y}, {z})", func.name.escape_debug(), interface.minor_version);
-    for resource in &interface.resources {
-        let space = if resource.space == 0 { String::new() } else { format!(", space{}", resource.space) };
-        writeln!(
-            out,
-            ";   {}{}{space}: {} {}",
-            resource.class.letter(),
-            resource.register,
-            resource.type_name(),
-            resource.name.escape_debug()
-        );
-        if resource.class == Class::Constants && !interface.is_hlsl {
-            out.push_str(";     byte 0: global offset xyz, dimensions, group counts xyz\n");
-            for (param, offset) in func.params.iter().zip(&interface.argument_offsets) {
-                let Some(offset) = offset else { continue };
-                let name = func.name_of(param.value).map_or("an argument", |name| name).escape_debug();
-                let part = if param.by_value.is_some() { "" } else { "the data type and channel order of " };
-                writeln!(out, ";     byte {offset}: {part}{name}");
-            }
-        }
-    }
-}
 
 /// Declares the types that stand for resources in the metadata, and gives each resource's.
 pub(super) fn resource_types(shader: &Shader, out: &mut Listing) -> Vec<String> {
