@@ -5,7 +5,7 @@
 use cranelift_entity::{EntitySet, SecondaryMap};
 use ir::{Block, Span};
 
-use crate::machine::{Code, Exit, Inst, MachineBlock, Operand, Opposite, Register, Variables};
+use crate::machine::{Code, Exit, Inst, Inversion, MachineBlock, Operand, Opposite, Register, Variables};
 use crate::opcodes::Opcode;
 
 impl Inst {
@@ -21,20 +21,28 @@ impl Inst {
 pub(crate) fn place_branches(code: &mut Code, _: &mut Variables) {
     let forwarded = bypass_empty_blocks(code);
     let destination = |block: Block| std::iter::successors(Some(block), |&at| forwarded[at]).last().unwrap_or(block);
+    let mut following: SecondaryMap<Block, Option<Block>> = SecondaryMap::new();
+    code.layout.windows(2).for_each(|pair| following[pair[0]] = Some(pair[1]));
+    for inversion in std::mem::take(&mut code.inversions) {
+        let falls_into = |arm: usize| {
+            let falls = |&&block: &&Block| match code.blocks[block].exit {
+                Exit::Branch { targets, .. } => Some(destination(targets[arm])) == following[block],
+                _ => false,
+            };
+            inversion.branches.iter().filter(falls).count()
+        };
+        if falls_into(0) > falls_into(1) {
+            invert(code, inversion);
+        }
+    }
     let mut targeted = EntitySet::new();
-    for (index, &block) in code.layout.iter().enumerate() {
-        let (block, next) = (&mut code.blocks[block], code.layout.get(index + 1).copied());
+    for &block in &code.layout {
+        let (next, block) = (following[block], &mut code.blocks[block]);
         let otherwise = match std::mem::take(&mut block.exit) {
             Exit::Written => continue,
             Exit::Jump(target) => destination(target),
             Exit::Branch { condition, targets } => {
-                let [mut taken, mut otherwise] = targets.map(destination);
-                if !block.inversion.is_empty() && Some(taken) == next {
-                    for Opposite { index, opcode, suffix } in std::mem::take(&mut block.inversion) {
-                        (block.insts[index].opcode, block.insts[index].suffix) = (opcode, suffix);
-                    }
-                    (taken, otherwise) = (otherwise, taken);
-                }
+                let [taken, otherwise] = targets.map(destination);
                 block.insts.push(Inst::branch(condition, taken, block.exit_span));
                 targeted.insert(taken);
                 otherwise
@@ -46,6 +54,18 @@ pub(crate) fn place_branches(code: &mut Code, _: &mut Variables) {
         }
     }
     code.layout.iter().filter(|&&block| !targeted.contains(block)).for_each(|&block| code.blocks[block].label.clear());
+}
+
+fn invert(code: &mut Code, Inversion { changes, branches }: Inversion) {
+    for Opposite { block, index, opcode, suffix } in changes {
+        let inst = &mut code.blocks[block].insts[index];
+        (inst.opcode, inst.suffix) = (opcode, suffix);
+    }
+    for block in branches {
+        if let Exit::Branch { targets, .. } = &mut code.blocks[block].exit {
+            targets.reverse();
+        }
+    }
 }
 
 /// Drops the blocks that only jump, and returns where each led.

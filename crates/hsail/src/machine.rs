@@ -166,9 +166,16 @@ pub(crate) enum Exit {
     },
 }
 
-/// What the instruction with this index in a block becomes when the block's condition is negated.
-#[derive(Clone)]
+/// A way to negate a condition in place.
+pub(crate) struct Inversion {
+    pub(crate) changes: Vec<Opposite>,
+    /// The blocks that end in a branch on it, which is all that reads it.
+    pub(crate) branches: SmallVec<[Block; 2]>,
+}
+
+/// What the instruction with this index in a block becomes when a condition is negated.
 pub(crate) struct Opposite {
+    pub(crate) block: Block,
     pub(crate) index: usize,
     pub(crate) opcode: Opcode,
     pub(crate) suffix: String,
@@ -183,8 +190,6 @@ pub(crate) struct MachineBlock {
     /// What the next block's phis take, all at once. Selection gives them only to a block that ends in a jump.
     pub(crate) copies: Vec<(Register, Operand)>,
     pub(crate) exit: Exit,
-    /// Empty unless the block ends in a branch whose condition can be negated in place.
-    pub(crate) inversion: Vec<Opposite>,
     pub(crate) exit_span: Span,
 }
 
@@ -195,6 +200,7 @@ pub(crate) struct Code {
     pub(crate) layout: Vec<Block>,
     pub(crate) blocks: SecondaryMap<Block, MachineBlock>,
     pub(crate) loops: Loops,
+    pub(crate) inversions: Vec<Inversion>,
     pub(crate) virtual_count: u32,
     /// How many registers of each class are in use after allocation.
     pub(crate) register_counts: [u32; 3],

@@ -29,6 +29,8 @@ opcodes! {
     Mul         "mul"         "Multiplies. An integer product keeps its low half.";
     MulHi       "mulhi"       "Gives the high half of a product.";
     Mad         "mad"         "Multiplies two sources and adds the third. With floats it may round once or twice.";
+    Mul24       "mul24"       "Multiplies two integers that fit in 24 bits.";
+    Mad24       "mad24"       "Multiplies two integers that fit in 24 bits, and adds the third.";
     Fma         "fma"         "Multiplies two sources and adds the third, rounding once.";
     Div         "div"         "Divides. An integer quotient is rounded toward zero.";
     Rem         "rem"         "Gives the remainder of an integer division, with the sign of the dividend.";

@@ -1,9 +1,10 @@
-//! Atomics, fences and barriers.
+//! Atomics, fences and barriers, and `volatile`, which is made of them.
 
-use ir::{AtomicOp, Fences, Op, Ordering, Scope, Value};
+use ir::{AtomicOp, Fences, Op, Ordering, Result, Scope, Value};
 
+use super::Selector;
 use super::memory::Place;
-use super::{Held, Selector};
+use super::operands::Held;
 use crate::machine::{Operands, Segment};
 use crate::opcodes::Opcode;
 
@@ -34,8 +35,45 @@ fn scope_modifier(scope: Scope) -> &'static str {
     ["wave", "wave", "wg", "agent", "system"][scope as usize]
 }
 
+fn widest_scope(segment: Segment) -> Scope {
+    if segment == Segment::Group { Scope::WorkGroup } else { Scope::System }
+}
+
 impl Selector<'_, '_> {
     pub(super) fn atomic(&mut self, inst: Value, place: Place, (ordering, scope): (Ordering, Scope)) -> Option<Held> {
+        // A load can only acquire and a store only release. Sequential consistency takes the other half from a fence.
+        let (op, scope) = (self.func.op(inst), scope.min(widest_scope(place.segment)));
+        if let (Op::Load(_), Ordering::SeqCst) = (op, ordering) {
+            self.order_memory(Ordering::Release, scope);
+        }
+        let old = self.atomic_instruction(inst, place, ordering, scope);
+        if let (Op::Store(_), Ordering::SeqCst) = (op, ordering) {
+            self.order_memory(Ordering::Acquire, scope);
+        }
+        old
+    }
+
+    /// HSAIL has no `volatile`, but a finalizer must keep atomics that acquire or release in their order, and can
+    /// move nothing across a fence.
+    pub(super) fn volatile_access(&mut self, inst: Value, place: Place) -> Result<Option<Held>> {
+        let (ty, scope) = (self.func.accessed_type(inst), Scope::Device.min(widest_scope(place.segment)));
+        let has_atomic = !ty.is_vector()
+            && (ty.bits() == 32 || ty.bits() == 64 && self.scope.widths.global == 64)
+            && 8 * place.align.bytes() >= ty.bits().into();
+        match place.segment {
+            Segment::Global | Segment::Group if has_atomic => Ok(self.atomic(inst, place, (Ordering::AcqRel, scope))),
+            // A flat address may be a private one, for which atomics are undefined.
+            Segment::Global | Segment::Group | Segment::Flat => {
+                self.order_memory(Ordering::AcqRel, scope);
+                let loaded = self.plain_access(inst, place);
+                self.order_memory(Ordering::AcqRel, scope);
+                loaded
+            }
+            _ => self.plain_access(inst, place),
+        }
+    }
+
+    fn atomic_instruction(&mut self, inst: Value, place: Place, ordering: Ordering, scope: Scope) -> Option<Held> {
         let (func, bits) = (self.func, self.func.accessed_type(inst).bits());
         let args = func.args(inst);
         let (operation, letter, ordering, args) = match func.op(inst) {
@@ -51,7 +89,7 @@ impl Selector<'_, '_> {
             }
             _ => ("cas", 'b', ordering, &args[1..]),
         };
-        let scope = scope_modifier(if place.segment == Segment::Group { scope.min(Scope::WorkGroup) } else { scope });
+        let scope = scope_modifier(scope);
         let suffix = format!("_{operation}{}_{}_{scope}_{letter}{bits}", place.segment, order_modifier(ordering));
         let mut sources =
             Operands::from_slice(&[self.address_operand(place.segment, place.address, u64::from(bits) / 8)]);
@@ -86,8 +124,11 @@ impl Selector<'_, '_> {
     }
 
     fn order_memory(&mut self, ordering: Ordering, scope: Scope) {
-        if ordering != Ordering::Relaxed {
-            self.push(Opcode::MemFence, format!("_{}_{}", order_modifier(ordering), scope_modifier(scope)), 0, &[]);
+        let suffix = format!("_{}_{}", order_modifier(ordering), scope_modifier(scope));
+        let last = self.blocks[self.block].insts.last();
+        let is_repeat = last.is_some_and(|last| last.opcode == Opcode::MemFence && last.suffix == suffix);
+        if ordering != Ordering::Relaxed && !is_repeat {
+            self.push(Opcode::MemFence, suffix, 0, &[]);
         }
     }
 

@@ -2,9 +2,10 @@
 
 use ir::{AddressSpace, Align, Convention, Func, Function, Initializer, Namer, Param, Result, Symbol, Type, Value};
 
+use super::Selector;
 use super::declarations::ModuleScope;
 use super::memory::Place;
-use super::{Held, Selector, Typed};
+use super::operands::{Held, Typed};
 use crate::machine::{Address, Operand, Segment};
 use crate::opcodes::Opcode;
 use crate::{CYCLE_COUNTER, PRINTF_BUFFER};

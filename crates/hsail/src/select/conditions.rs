@@ -3,7 +3,7 @@
 use ir::{BinaryOp, FloatPredicate, Op, Type, Value};
 
 use super::Selector;
-use crate::machine::{Operand, Opposite};
+use crate::machine::{Inversion, Operand, Opposite};
 use crate::opcodes::Opcode;
 
 /// In the order of [`FloatPredicate`], without `false` and `true`.
@@ -33,24 +33,24 @@ impl Selector<'_, '_> {
         Some(format!("_{test}_b1{}", self.typed(letter, self.func.ty(self.func.arg(inst, 0)))))
     }
 
-    /// The changes that negate a condition at no cost, by De Morgan's laws. There are some if this block computes
-    /// it from comparisons, and nothing else reads any part of it.
-    pub(super) fn inversion(&self, condition: Value) -> Option<Vec<Opposite>> {
-        let (mut pending, mut changes) = (vec![condition], Vec::new());
-        while let Some(value) = pending.pop() {
-            let (_, index) =
-                self.condition_sites[value].filter(|&(block, _)| block == self.block && self.use_counts[value] == 1)?;
+    /// How to negate a condition at no cost, by De Morgan's laws. That can be done if it is computed from
+    /// comparisons, only branches read it, and nothing else reads any part of it.
+    pub(super) fn inversion(&self, condition: Value) -> Option<Inversion> {
+        let branches = Some(&self.branches[condition]).filter(|branches| !branches.is_empty())?;
+        let (mut pending, mut changes) = (vec![(condition, branches.len())], Vec::new());
+        while let Some((value, readers)) = pending.pop() {
+            let (block, index) = self.condition_sites[value].filter(|_| self.use_counts[value] as usize == readers)?;
             let (opcode, suffix) = match self.func.op(value) {
                 Op::ICmp(predicate) => (Opcode::Cmp, self.test(Op::ICmp(predicate.inverse()), value)?),
                 Op::FCmp(predicate) => (Opcode::Cmp, self.test(Op::FCmp(predicate.inverse()), value)?),
                 Op::Binary(op @ (BinaryOp::And | BinaryOp::Or)) => {
-                    pending.extend(self.func.args(value));
+                    pending.extend(self.func.args(value).iter().map(|&part| (part, 1)));
                     (if op == BinaryOp::And { Opcode::Or } else { Opcode::And }, "_b1".to_owned())
                 }
                 _ => return None,
             };
-            changes.push(Opposite { index, opcode, suffix });
+            changes.push(Opposite { block, index, opcode, suffix });
         }
-        Some(changes)
+        Some(Inversion { changes, branches: branches.clone() })
     }
 }

@@ -2,8 +2,8 @@
 
 use cranelift_entity::{EntitySet, SecondaryMap};
 use ir::{
-    AddressSpace, Convention, Func, Global, GlobalData, Initializer, Linkage, Listing, Module, Namer, Op,
-    PointerWidths, Result, Symbol,
+    AddressSpace, CastOp, Convention, Func, Function, Global, GlobalData, Initializer, Linkage, Listing, Module, Namer,
+    Op, PointerWidths, Result, Symbol,
 };
 use passes::Settings;
 
@@ -17,6 +17,8 @@ pub(super) struct ModuleScope<'m> {
     pub(super) flushes_denormals: bool,
     /// Some constant holds addresses. Kernels write those, so constants are in the global segment.
     pub(super) has_address_tables: bool,
+    /// The readonly segment lies outside the flat addresses, so constants are global here too.
+    converts_constant_addresses: bool,
     pub(super) uses_images: bool,
     pub(super) has_read_write_images: bool,
     pub(super) widths: PointerWidths,
@@ -29,6 +31,12 @@ pub(super) struct ModuleScope<'m> {
 
 fn has_addresses(data: &GlobalData) -> bool {
     matches!(&data.initializer, Initializer::Bytes { addresses, .. } if !addresses.is_empty())
+}
+
+fn converts_constant_addresses(func: &Function) -> bool {
+    let is_constant = |value| func.ty(value).address_space() == Some(AddressSpace::Constant);
+    let mut casts = func.all_insts().filter(|&inst| func.op(inst) == Op::Cast(CastOp::AddrSpaceCast));
+    casts.any(|cast| is_constant(cast) || is_constant(func.arg(cast, 0)))
 }
 
 impl<'m> ModuleScope<'m> {
@@ -44,6 +52,7 @@ impl<'m> ModuleScope<'m> {
             function_names: SecondaryMap::new(),
             flushes_denormals: settings.flush_denormals,
             has_address_tables: used.iter().any(|global| is_table(&module.globals[global])),
+            converts_constant_addresses: module.definitions().any(|(_, func)| converts_constant_addresses(func)),
             uses_images: false,
             has_read_write_images: module.has_read_write_images(),
             widths: crate::pointer_widths(module),
@@ -93,7 +102,9 @@ impl<'m> ModuleScope<'m> {
             AddressSpace::Private => Segment::Private,
             AddressSpace::Local => Segment::Group,
             AddressSpace::Generic => Segment::Flat,
-            AddressSpace::Constant if !self.has_address_tables => Segment::Readonly,
+            AddressSpace::Constant if !self.has_address_tables && !self.converts_constant_addresses => {
+                Segment::Readonly
+            }
             _ => Segment::Global,
         }
     }

@@ -2,8 +2,9 @@
 
 use ir::{ImageDimension, ImageType, Intrinsic, Result, SamplerBits, Type, Value};
 
+use super::Selector;
+use super::operands::{Held, Typed, vector, vector_modifier};
 use super::variables::image_type;
-use super::{Held, Selector, Typed, vector, vector_modifier};
 use crate::machine::{Address, Operand, Operands, Segment};
 use crate::opcodes::Opcode;
 

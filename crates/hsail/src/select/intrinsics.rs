@@ -2,7 +2,8 @@
 
 use ir::{Flags, Function, Intrinsic, Op, Result, Scope, Traits, Type, Value};
 
-use super::{Held, Selector, Typed, U32};
+use super::Selector;
+use super::operands::{Held, Typed, U32};
 use crate::machine::{Operand, Operands};
 use crate::opcodes::Opcode;
 
@@ -32,7 +33,9 @@ fn lanewise_opcode(func: &Function, inst: Value, intrinsic: Intrinsic) -> Option
         Intrinsic::SMulHi => (Opcode::MulHi, 's'),
         Intrinsic::UMulHi => (Opcode::MulHi, 'u'),
         // `mul24` is undefined for wider operands, which the IR cuts to 24 bits.
-        Intrinsic::SMul24 | Intrinsic::UMul24 => return None,
+        Intrinsic::SMul24 | Intrinsic::UMul24 if !func.flags(inst).contains(Flags::EXACT) => return None,
+        Intrinsic::SMul24 => (Opcode::Mul24, 's'),
+        Intrinsic::UMul24 => (Opcode::Mul24, 'u'),
         Intrinsic::Ctlz => (Opcode::FirstBit, 'u'),
         Intrinsic::Cttz => (Opcode::LastBit, 'u'),
         Intrinsic::Ctpop => (Opcode::PopCount, 'b'),

@@ -1,8 +1,9 @@
 //! Addresses, loads and stores.
 
-use ir::{Access, AddressSpace, Align, Ordering, Result, Scope, Type, Value, sign_extend};
+use ir::{Access, AddressSpace, Align, Result, Type, Value, sign_extend};
 
-use super::{Held, Selector, Typed, member, vector, vector_modifier};
+use super::Selector;
+use super::operands::{Held, Typed, member, vector, vector_modifier};
 use crate::machine::{Address, Class, Operand, Operands, Segment};
 use crate::opcodes::Opcode;
 
@@ -115,17 +116,20 @@ impl Selector<'_, '_> {
             return self.refuse("an HSAIL image or sampler has 64 bits, which do not fit in this module's variables");
         }
         let place = self.place(func.accessed_pointer(inst).expect("an access has a pointer"), access.align);
-        // HSAIL has no `volatile`, but a finalizer must do every relaxed atomic too.
-        let is_word = !ty.is_vector() && matches!(ty.bits(), 32 | 64) && 8 * access.align.bytes() >= ty.bits().into();
-        let is_watched = access.volatile && is_word && matches!(place.segment, Segment::Global | Segment::Group);
-        match func.op(inst).atomicity().or(is_watched.then_some((Ordering::Relaxed, Scope::Device))) {
+        match func.op(inst).atomicity() {
             Some(atomicity) => Ok(self.atomic(inst, place, atomicity)),
-            None if func.ty(inst) != Type::Void => self.load(place, ty, self.sign_extended.contains(inst)).map(Some),
-            None => {
-                let value = self.hold(func.arg(inst, 0));
-                self.store(place, ty, &value).map(|()| None)
-            }
+            None if access.volatile => self.volatile_access(inst, place),
+            None => self.plain_access(inst, place),
         }
+    }
+
+    pub(super) fn plain_access(&mut self, inst: Value, place: Place) -> Result<Option<Held>> {
+        let ty = self.func.accessed_type(inst);
+        if self.func.ty(inst) != Type::Void {
+            return self.load(place, ty, self.sign_extended.contains(inst)).map(Some);
+        }
+        let value = self.hold(self.func.arg(inst, 0));
+        self.store(place, ty, &value).map(|()| None)
     }
 
     /// Any type, as its scalars.

@@ -7,27 +7,27 @@ mod arithmetic;
 mod atomics;
 mod calls;
 mod conditions;
+mod conversions;
 mod declarations;
 mod images;
 mod intrinsics;
 mod memory;
+mod operands;
 mod patterns;
 mod variables;
 
-use std::fmt;
-use std::rc::Rc;
-
 use cranelift_entity::{EntitySet, SecondaryMap};
 use ir::analysis::{Cfg, Dominators, Loops};
-use ir::{AddressSpace, Block, CastOp, Function, Listing, Module, Namer, Op, Result, Span, Type, Value, bail};
+use ir::{Block, CastOp, Function, Listing, Module, Namer, Op, Result, Span, Type, Value, bail};
 use passes::Settings;
 use smallvec::SmallVec;
 
 pub(crate) use self::atomics::atomic_operation;
 use self::declarations::ModuleScope;
 pub(crate) use self::intrinsics::is_native;
+use self::operands::{Held, Typed};
 use self::patterns::Patterns;
-use crate::machine::{Address, Class, Code, Exit, Inst, MachineBlock, Operand, Operands, Program, Register};
+use crate::machine::{Code, Exit, MachineBlock, Operand, Program};
 use crate::opcodes::Opcode;
 
 pub(crate) fn select(mut module: Module, formats: &[passes::PrintfFormat], settings: &Settings) -> Result<Program> {
@@ -55,28 +55,6 @@ fn lay_out(func: &Function) -> Loops {
     Loops::new(&cfg, &Dominators::new(&cfg))
 }
 
-/// Where selection keeps an IR value.
-#[derive(Clone)]
-enum Held {
-    /// A constant stands for each member of a vector or aggregate too.
-    Scalar(Operand),
-    /// A pointer that is not computed until a use cannot fold it.
-    Place(Address),
-    Members(Rc<[Held]>),
-}
-
-/// A type modifier, such as `_u32`.
-#[derive(Clone, Copy)]
-struct Typed(char, u32);
-
-const U32: Typed = Typed('u', 32);
-
-impl fmt::Display for Typed {
-    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(formatter, "_{}{}", self.0, self.1)
-    }
-}
-
 struct Selector<'s, 'm> {
     scope: &'s mut ModuleScope<'m>,
     id: ir::Func,
@@ -93,6 +71,8 @@ struct Selector<'s, 'm> {
     patterns: Patterns,
     /// Where the instruction that gives each truth value stands.
     condition_sites: SecondaryMap<Value, Option<(Block, usize)>>,
+    /// The blocks that branch on each truth value.
+    branches: SecondaryMap<Value, SmallVec<[Block; 2]>>,
     /// The names that start with `%`.
     locals: Namer,
     frame: calls::Frame,
@@ -107,7 +87,7 @@ impl<'s, 'm> Selector<'s, 'm> {
         let func = &scope.module.functions[id];
         let extensions = func.all_insts().filter(|&inst| func.op(inst) == Op::Cast(CastOp::SExt));
         let mut sign_extended = EntitySet::new();
-        sign_extended.extend(extensions.map(|inst| arithmetic::loaded_as(func, func.arg(inst, 0))));
+        sign_extended.extend(extensions.map(|inst| conversions::loaded_as(func, func.arg(inst, 0))));
         Selector {
             scope,
             id,
@@ -122,6 +102,7 @@ impl<'s, 'm> Selector<'s, 'm> {
             sign_extended,
             patterns: Patterns::default(),
             condition_sites: SecondaryMap::new(),
+            branches: SecondaryMap::new(),
             locals: namer(),
             frame: calls::Frame::default(),
         }
@@ -163,6 +144,7 @@ impl<'s, 'm> Selector<'s, 'm> {
             }
         }
         Ok(Code {
+            inversions: self.branches.keys().filter_map(|condition| self.inversion(condition)).collect(),
             head: self.head,
             layout,
             blocks: self.blocks,
@@ -210,7 +192,7 @@ impl<'s, 'm> Selector<'s, 'm> {
         self.blocks[self.block].exit_span = self.span;
         self.blocks[self.block].exit = match (func.args(inst), func.targets(inst)) {
             (&[condition], &[if_true, if_false]) if if_true != if_false => {
-                self.blocks[self.block].inversion = self.inversion(condition).unwrap_or_default();
+                self.branches[condition].push(self.block);
                 Exit::Branch { condition: self.register(condition), targets: [if_true, if_false] }
             }
             (_, &[target, ..]) => Exit::Jump(target),
@@ -222,131 +204,7 @@ impl<'s, 'm> Selector<'s, 'm> {
         Ok(())
     }
 
-    /// The bits of the register that holds a scalar.
-    fn width(&self, ty: Type) -> u32 {
-        match self.scope.stored_bits(ty) {
-            _ if ty == Type::BOOL => 1,
-            bits => bits.max(32),
-        }
-    }
-
-    /// `letter` is for integers. Floats have `f`.
-    fn typed(&self, letter: char, ty: Type) -> Typed {
-        if ty.is_float() { Typed('f', ty.bits()) } else { Typed(letter, self.width(ty)) }
-    }
-
-    fn new_register(&mut self, bits: u32) -> Register {
-        self.virtual_count += 1;
-        Register { class: Class::for_bits(bits), number: self.virtual_count - 1 }
-    }
-
-    fn push(&mut self, opcode: Opcode, suffix: impl Into<String>, results: u8, operands: &[Operand]) {
-        self.blocks[self.block].insts.push(Inst::new(opcode, suffix, results, operands, self.span));
-    }
-
-    /// Emits an instruction whose result has this many bits.
-    fn produce(&mut self, opcode: Opcode, suffix: String, bits: u32, sources: &[Operand]) -> Operand {
-        let result = Operand::Register(self.new_register(bits));
-        let operands: Operands = std::iter::once(result).chain(sources.iter().copied()).collect();
-        self.push(opcode, suffix, 1, &operands);
-        result
-    }
-
-    /// Emits an instruction whose only modifier is the type of its result.
-    fn compute(&mut self, opcode: Opcode, ty: Typed, sources: &[Operand]) -> Operand {
-        self.produce(opcode, ty.to_string(), ty.1, sources)
-    }
-
-    /// Emits an instruction that names the type of its result, then that of its source.
-    fn convert(&mut self, opcode: Opcode, to: Typed, from: Typed, source: Operand) -> Operand {
-        self.produce(opcode, format!("{to}{from}"), to.1, &[source])
-    }
-
-    /// Emits an instruction with a vector of results, and returns them.
-    fn produce_many(
-        &mut self,
-        opcode: Opcode,
-        suffix: String,
-        (count, bits): (usize, u32),
-        sources: &[Operand],
-    ) -> Operands {
-        let results: Operands = (0..count).map(|_| Operand::Register(self.new_register(bits))).collect();
-        let mut operands = vector(&results);
-        let written = operands.len() as u8;
-        operands.extend_from_slice(sources);
-        self.push(opcode, suffix, written, &operands);
-        results
-    }
-
-    fn hold(&mut self, value: Value) -> Held {
-        let func = self.func;
-        match func.op(value) {
-            Op::Const(bits) => Held::Scalar(Operand::Immediate(bits, func.ty(value).scalar())),
-            Op::Undef => Held::Scalar(Operand::Immediate(0, func.ty(value).scalar())),
-            Op::ConstAggregate => Held::Members(func.args(value).iter().map(|&member| self.hold(member)).collect()),
-            Op::Global(global) => Held::Place(Address::of(self.scope.variable_of(global))),
-            _ => self.held[value].clone().expect("a definition is selected before its uses"),
-        }
-    }
-
-    fn member_of(&mut self, whole: Value, index: u64) -> Held {
-        member(&self.hold(whole), self.scope.module.types.member(self.func.ty(whole), index).0, index)
-    }
-
-    fn operand(&mut self, value: Value) -> Operand {
-        let held = self.hold(value);
-        self.materialize(&held, self.func.ty(value))
-    }
-
-    fn materialize(&mut self, held: &Held, ty: Type) -> Operand {
-        match (held, ty) {
-            // Address 0 is a real place in these segments.
-            (
-                Held::Scalar(Operand::Immediate(0, Type::Ptr(_))),
-                Type::Ptr(space @ (AddressSpace::Local | AddressSpace::Private)),
-            ) => self.produce(Opcode::NullPtr, format!("{}_u32", self.scope.segment(space)), 32, &[]),
-            (&Held::Scalar(operand), _) => operand,
-            (&Held::Place(address), _) => self.compute_address(address, self.width(ty)),
-            (Held::Members(_), _) => unreachable!("only scalars are operands"),
-        }
-    }
-
-    fn register(&mut self, value: Value) -> Register {
-        let operand = self.operand(value);
-        self.in_register(operand, self.width(self.func.ty(value)))
-    }
-
-    fn in_register(&mut self, operand: Operand, bits: u32) -> Register {
-        operand.register().unwrap_or_else(|| {
-            let register = self.new_register(bits);
-            self.blocks[self.block].insts.push(Inst::copy(register, operand.untyped(), self.span));
-            register
-        })
-    }
-
     fn refuse<T>(&self, message: &str) -> Result<T> {
         bail!(self.span, "{message}")
     }
-}
-
-/// `ty` is the member's type. One that lies past the end is undefined.
-fn member(whole: &Held, ty: Type, index: u64) -> Held {
-    let bits = match whole {
-        Held::Members(members) if index < members.len() as u64 => return members[index as usize].clone(),
-        &Held::Scalar(Operand::Immediate(bits, _)) => bits,
-        _ => 0,
-    };
-    Held::Scalar(Operand::Immediate(bits, ty.scalar()))
-}
-
-/// Several operands go in parentheses.
-fn vector(lanes: &[Operand]) -> Operands {
-    match lanes {
-        [_] => Operands::from_slice(lanes),
-        _ => [&[Operand::Open], lanes, &[Operand::Close]].into_iter().flatten().copied().collect(),
-    }
-}
-
-fn vector_modifier(lanes: usize) -> &'static str {
-    ["", "_v2", "_v3", "_v4"][lanes - 1]
 }

@@ -1,11 +1,17 @@
 //! Finds the pairs of IR instructions that are one instruction in HSAIL.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
-use ir::{BinaryOp, Block, Function, Op, Type, Value};
+use ir::{BinaryOp, Block, Function, Intrinsic, Op, Type, Value};
+
+use crate::opcodes::Opcode;
 
 #[derive(Clone, Copy)]
 pub(super) enum Pattern {
-    MultiplyAdd([Value; 3]),
+    MultiplyAdd {
+        opcode: Opcode,
+        letter: char,
+        args: [Value; 3],
+    },
     /// Some bits of a value, extended as `letter` says.
     Field {
         source: Value,
@@ -69,11 +75,16 @@ fn recognize(func: &Function, inst: Value, is_own: &dyn Fn(Value) -> bool) -> Op
             .then_some((left, Pattern::Field { source, offset: offset as u8, width: width as u8, letter }))
     };
     match (op, func.as_bits(right)) {
-        (Add, _) => {
-            let is_product = |&(product, _): &(Value, Value)| func.op(product) == Op::Binary(Mul) && is_own(product);
-            let (product, addend) = [(left, right), (right, left)].into_iter().find(is_product)?;
-            Some((product, Pattern::MultiplyAdd([func.arg(product, 0), func.arg(product, 1), addend])))
-        }
+        (Add, _) => [(left, right), (right, left)].into_iter().find_map(|(product, addend)| {
+            let (opcode, letter) = match func.op(product) {
+                Op::Binary(Mul) => (Opcode::Mad, 'u'),
+                Op::Intrinsic(Intrinsic::SMul24) => (Opcode::Mad24, 's'),
+                Op::Intrinsic(Intrinsic::UMul24) => (Opcode::Mad24, 'u'),
+                _ => return None,
+            };
+            let args = [func.arg(product, 0), func.arg(product, 1), addend];
+            is_own(product).then_some((product, Pattern::MultiplyAdd { opcode, letter, args }))
+        }),
         (And, Some(mask)) if mask.wrapping_add(1).is_power_of_two() => {
             let (source, offset) = with_constant(left, LShr).or(with_constant(left, AShr))?;
             field(source, offset, mask.count_ones().into(), 'u')
