@@ -1,6 +1,6 @@
 //! Which types SPIR-V can say, and what stands for the others in memory.
 
-use ir::{Type, Types};
+use ir::{Function, Type, Types, Value};
 use rustc_hash::FxHashMap;
 
 pub(crate) const INTEGER_WIDTHS: [u16; 4] = [8, 16, 32, 64];
@@ -12,6 +12,18 @@ pub(crate) fn is_arithmetic(ty: Type) -> bool {
         other => other.is_float(),
     };
     has_lane && (!ty.is_vector() || matches!(ty.lanes(), 2 | 3 | 4 | 8 | 16))
+}
+
+/// Whether an access moves a vector of which only the lanes are aligned. OpenCL leaves the `OpLoad` of one
+/// undefined.
+pub(crate) fn moves_lanes(func: &Function, inst: Value, types: &Types) -> bool {
+    let ty = func.accessed_type(inst);
+    // Few runtimes have their library for `half`.
+    ty.is_vector()
+        && ty.scalar() != Type::Half
+        && func.op(inst).access().is_some_and(|access| {
+            access.is_plain() && (types.align(ty.scalar())..types.align(ty)).contains(&access.align)
+        })
 }
 
 /// Remembers its answers for aggregates, which may share members many times over.

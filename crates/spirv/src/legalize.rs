@@ -3,13 +3,16 @@
 //! Afterwards truth values meet only logic and selects, every type in memory is native (see
 //! [`Layout`]), and the blocks are in an order that puts dominators first.
 
+use ir::analysis::KnownBits;
 use ir::{
     Access, BinaryOp, Builder, CastOp, FloatPredicate, Function, Intrinsic, Module, Op, Operands, Result, Rewrite,
     Step, Traits, Type, Types, Value, bail,
 };
 
+use crate::joins::split_wide_joins;
 use crate::layout::{Layout, is_arithmetic};
-use crate::transfers::HalfTransfers;
+use crate::pairs::Pairs;
+use crate::positions::Positions;
 
 /// Whether an instruction can keep its vectors.
 pub(crate) fn has_legal_vectors(func: &Function, inst: Value) -> bool {
@@ -41,9 +44,15 @@ fn involves_half(func: &Function, cast: Value) -> bool {
 pub(crate) fn legalize(module: &mut Module) -> Result {
     let mut layout = Layout::default();
     module.try_edit_all(|func, module| {
-        let halves = HalfTransfers::find(func);
+        split_wide_joins(func);
+        let (pairs, positions) = (Pairs::find(func), Positions::read(func, Type::Int(module.types.pointers().global)));
+        let known = if func.all_insts().any(|inst| may_miss_lane(func, inst, &KnownBits::default())) {
+            KnownBits::new(func)
+        } else {
+            KnownBits::default()
+        };
         func.try_rewrite(|builder, inst| match builder.op(inst) {
-            Op::Cast(_) if halves.partner(inst).is_some() => Ok(Rewrite::Keep),
+            Op::Cast(_) if pairs.partner(inst).is_some() => Ok(Rewrite::Keep),
             Op::Load(_) | Op::Store(_) | Op::Gep(_) | Op::Cast(CastOp::IntToPtr) => {
                 legalize_memory(builder, inst, &mut layout, &module.types)
             }
@@ -51,11 +60,36 @@ pub(crate) fn legalize(module: &mut Module) -> Result {
             Op::Intrinsic(Intrinsic::MemCopy) if builder.as_bits(builder.arg(inst, 2)) == Some(0) => {
                 Ok(Rewrite::Remove)
             }
-            _ => Ok(legalize_value(builder, inst).into()),
+            _ if may_miss_lane(builder, inst, &known) => {
+                bound_lane(builder, inst);
+                Ok(Rewrite::Keep)
+            }
+            _ => Ok(positions.replacement(builder, inst).or_else(|| legalize_value(builder, inst)).into()),
         })?;
         func.sort_blocks();
         Ok(())
     })
+}
+
+/// Whether an instruction chooses a lane that its vector may not have.
+fn may_miss_lane(func: &Function, inst: Value, known: &KnownBits) -> bool {
+    let (Op::ExtractElement | Op::InsertElement, &[vector, .., index]) = (func.op(inst), func.args(inst)) else {
+        return false;
+    };
+    func.as_bits(index).unwrap_or_else(|| known.of(index).max()) >= func.ty(vector).lanes().into()
+}
+
+/// In the IR such a choice only loses its result, so it may have been moved out of the branch that guarded it. In
+/// SPIR-V all behaviour would be undefined.
+fn bound_lane(builder: &mut Builder<'_>, inst: Value) {
+    let (position, lanes) = (builder.args(inst).len() - 1, builder.ty(builder.arg(inst, 0)).lanes());
+    let index = builder.arg(inst, position);
+    let last = builder.int_like(index, i64::from(lanes) - 1);
+    builder.args_mut(inst)[position] = if lanes.is_power_of_two() {
+        builder.binary(BinaryOp::And, index, last)
+    } else {
+        builder.intrinsic(Intrinsic::UMin, &[index, last])
+    };
 }
 
 fn legalize_value(builder: &mut Builder<'_>, inst: Value) -> Option<Value> {
@@ -78,14 +112,6 @@ fn legalize_value(builder: &mut Builder<'_>, inst: Value) -> Option<Value> {
             };
             let lanes: Operands = (0..ty.lanes()).map(convert).collect();
             builder.compose(ty, &lanes)
-        }
-        // These are a `size_t` to begin with, and small.
-        Op::Cast(CastOp::ZExt)
-            if from == Type::I32
-                && matches!(builder.op(first), Op::Intrinsic(Intrinsic::LocalId | Intrinsic::LocalSize)) =>
-        {
-            let (op, dimension) = (builder.op(first), builder.arg(first, 0));
-            builder.push(op, ty, &[dimension])
         }
         Op::Intrinsic(intrinsic) if ty == Type::Half && intrinsic.traits().contains(Traits::LANEWISE) => {
             let args: Operands =

@@ -5,11 +5,14 @@
 
 mod emit;
 mod extended;
+mod joins;
 mod layout;
 mod legalize;
+mod limits;
 mod opcodes;
+mod pairs;
 mod pointees;
-mod transfers;
+mod positions;
 mod writer;
 
 use ir::{AtomicOp, Listing, Module, Result};
@@ -20,9 +23,6 @@ pub struct Options {
     /// From 1.0 to 1.6. Without one, it is 1.2 or the lowest later version that the module needs.
     pub version: Option<(u8, u8)>,
 }
-
-/// The most that one `OpSwitch` may have.
-const MAX_CASES: usize = 16_383;
 
 const PIPELINE: &[Pass] = &[
     Pass::required("check-portable", |module, _| passes::check_portable(module, "SPIR-V", &[])),
@@ -37,7 +37,7 @@ const PIPELINE: &[Pass] = &[
     Pass::required("scalarize", |module, _| passes::scalarize(module, legalize::has_legal_vectors)),
     Pass::required("legalize-integers", |module, _| passes::legalize_integers(module, &layout::INTEGER_WIDTHS)),
     Pass::required("lower-switch", |module, _| {
-        module.functions.values_mut().for_each(|func| passes::lower_switch(func, MAX_CASES + 1));
+        module.functions.values_mut().for_each(|func| passes::lower_switch(func, limits::MAX_CASES + 1));
         Ok(())
     }),
     // OpenCL lets a device refuse such loops.

@@ -9,8 +9,7 @@ use cranelift_entity::{EntityRef, SecondaryMap};
 use ir::{CastOp, Func, Function, Global, Intrinsic, Module, Op, Partition, Shape, Type, Types, Value};
 use smallvec::SmallVec;
 
-use crate::layout::Layout;
-use crate::transfers::moves_lanes;
+use crate::layout::{Layout, moves_lanes};
 
 pub(crate) struct Pointees {
     /// A function's nodes are its result, then each of its values.

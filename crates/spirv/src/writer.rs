@@ -3,8 +3,9 @@
 use std::ops::Range;
 
 use cranelift_entity::{PrimaryMap, entity_impl};
-use ir::{Listing, Namer, Result, Span, bail};
+use ir::{Diagnostic, Listing, Namer, Result, Span, bail};
 
+use crate::limits;
 use crate::opcodes::Opcode;
 
 /// `spirv-dis` ends every result id at this column.
@@ -75,6 +76,9 @@ pub(crate) struct Writer {
     capabilities: Vec<&'static str>,
     /// The first use of the latest instruction.
     latest: (Opcode, Span),
+    variable_count: usize,
+    /// The first thing that could not be written. Writing goes on, so that types need no `?`.
+    error: Option<Diagnostic>,
 }
 
 impl Writer {
@@ -88,7 +92,13 @@ impl Writer {
             unnamed_count: 0,
             capabilities: Vec::new(),
             latest: (Opcode::Capability, Span::NONE),
+            variable_count: 0,
+            error: None,
         }
+    }
+
+    pub(crate) fn refuse(&mut self, message: String) {
+        self.error.get_or_insert_with(|| Diagnostic::error(self.span, message));
     }
 
     pub(crate) fn new_id(&mut self, name: Option<&str>) -> Id {
@@ -121,6 +131,12 @@ impl Writer {
         }
         if opcode.since() > self.latest.0.since() {
             self.latest = (opcode, self.span);
+        }
+        self.variable_count += usize::from(matches!((section, opcode), (Section::Globals, Opcode::Variable)));
+        if let Err(message) = limits::check_module(self.names.len(), self.variable_count)
+            .and_then(|()| limits::check_instruction(opcode, operands))
+        {
+            self.refuse(message);
         }
         let out = &mut self.sections[section as usize];
         if matches!(section, Section::Code) || opcode == Opcode::Variable {
@@ -164,7 +180,7 @@ impl Writer {
     }
 
     /// The minor version to declare, once all code is written.
-    pub(crate) fn version(&self, wanted: Option<(u8, u8)>) -> Result<u8> {
+    fn version(&self, wanted: Option<(u8, u8)>) -> Result<u8> {
         let (opcode, span) = self.latest;
         match wanted {
             None => Ok(opcode.since().max(DEFAULT_MINOR_VERSION)),
@@ -178,7 +194,11 @@ impl Writer {
         }
     }
 
-    pub(crate) fn finish(self, minor_version: u8) -> Listing {
+    pub(crate) fn finish(self, wanted_version: Option<(u8, u8)>) -> Result<Listing> {
+        if let Some(error) = self.error {
+            return Err(error);
+        }
+        let minor_version = self.version(wanted_version)?;
         let mut out = Listing::default();
         let bound = self.names.len() + 1;
         writeln!(
@@ -188,7 +208,7 @@ impl Writer {
         let [declarations @ .., mut code] = self.sections;
         declarations.iter().for_each(|section| out.append(section));
         code.prepend(out);
-        code
+        Ok(code)
     }
 }
 

@@ -4,8 +4,8 @@ use cranelift_entity::SecondaryMap;
 use ir::{AddressFixup, AddressSpace, Function, Global, Initializer, Module, Op, Symbol, Type, Types, Value, bit_mask};
 
 use super::Emitter;
-use super::types::MAX_OPERANDS;
 use crate::layout::{Layout, bytes_for};
+use crate::limits::MAX_OPERANDS;
 use crate::opcodes::Opcode;
 use crate::writer::{Id, Operand, operands};
 
@@ -108,9 +108,6 @@ impl Emitter<'_> {
     }
 
     fn composite(&mut self, ty: Type, mut members: Vec<Id>) -> Id {
-        if members.len() as u64 > MAX_OPERANDS {
-            self.refuse(format!("a SPIR-V constant has at most {MAX_OPERANDS} members"));
-        }
         let splat = members.first().copied().filter(|first| ty.is_vector() && members.iter().all(|id| id == first));
         let is_late = members.iter().any(|&member| self.late_constants.contains(member));
         let opcode = if is_late { Opcode::SpecConstantComposite } else { Opcode::ConstantComposite };
@@ -154,7 +151,7 @@ impl Emitter<'_> {
         let data = &self.module.globals[global];
         let (bytes, wanted) = (self.ty(Type::Ptr(data.space)), self.ty(ty));
         let Some(mut address) = self.globals[global] else {
-            self.refuse(format!(
+            self.out.refuse(format!(
                 "SPIR-V cannot initialise '{}' with a chain of addresses that leads back to it",
                 data.name
             ));
@@ -175,7 +172,8 @@ impl Emitter<'_> {
             }
             _ if ty == self.size_type() => self.computed(wanted, "ConvertPtrToU", &[address]),
             _ => {
-                self.refuse(format!("SPIR-V cannot put the address of '{}' in an initialiser of this type", data.name));
+                self.out
+                    .refuse(format!("SPIR-V cannot put the address of '{}' in an initialiser of this type", data.name));
                 address
             }
         }

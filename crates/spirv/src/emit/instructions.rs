@@ -1,10 +1,8 @@
-//! Blocks, control flow and arithmetic.
+//! Blocks, control flow, and the choice of what writes each instruction.
 
-use ir::{BinaryOp, Block, CastOp, Flags, FloatPredicate, IntPredicate, Op, Type, Value};
+use ir::{BinaryOp, Block, Op, Type, Value};
 
 use super::Body;
-use super::types::MAX_OPERANDS;
-use crate::extended;
 use crate::opcodes::Opcode;
 use crate::writer::{Id, Operand, OperandList, Section, operands};
 
@@ -89,7 +87,7 @@ impl Body<'_, '_> {
     }
 
     /// Defines a value by an opcode that takes the instruction's own operands.
-    fn forward(&mut self, inst: Value, opcode: Opcode, args: &[Value]) {
+    pub(super) fn forward(&mut self, inst: Value, opcode: Opcode, args: &[Value]) {
         let operands: OperandList<'_> = args.iter().map(|&arg| self.operand(arg, Type::I8).into()).collect();
         self.define(inst, opcode, &operands);
     }
@@ -103,23 +101,18 @@ impl Body<'_, '_> {
             Op::Binary(op) => self.binary(inst, op),
             Op::FNeg => self.forward(inst, Opcode::FNegate, args),
             Op::ICmp(predicate) => self.compare_integers(inst, predicate),
-            Op::FCmp(FloatPredicate::Uno) if args[0] == args[1] => self.forward(inst, Opcode::IsNan, &args[..1]),
-            Op::FCmp(predicate) => self.forward(inst, FLOAT_COMPARISONS[predicate as usize - 1], args),
-            Op::Cast(_) if self.halves.partner(inst).is_some() => {}
+            Op::FCmp(predicate) => self.compare_floats(inst, predicate),
+            Op::Cast(_) if self.pairs.partner(inst).is_some() => {}
             Op::Cast(op) => self.cast(inst, op),
             Op::Select => {
                 if matches!(func.ty(inst), Type::Image(_) | Type::Sampler | Type::Event) {
-                    self.emitter.refuse("SPIR-V cannot choose between images, samplers or events".into());
+                    self.emitter.out.refuse("SPIR-V cannot choose between images, samplers or events".into());
                 }
                 let [condition, if_true, if_false] =
                     func.operands(inst).map(|arg| self.operand(arg, self.pointee(inst)));
                 self.define(inst, Opcode::Select, operands![condition, if_true, if_false]);
             }
             Op::Phi => {
-                if 2 * args.len() as u64 > MAX_OPERANDS {
-                    self.emitter
-                        .refuse(format!("in SPIR-V at most {} paths can bring a value to one place", MAX_OPERANDS / 2));
-                }
                 let mut operands = OperandList::new();
                 for (from, value) in func.incoming(inst) {
                     let reserved = self.phi_operands.get(&(inst, from)).copied();
@@ -183,68 +176,6 @@ impl Body<'_, '_> {
         self.define(inst, Opcode::CompositeInsert, operands![member, whole, index]);
     }
 
-    fn binary(&mut self, inst: Value, op: BinaryOp) {
-        let (func, [left, right]) = (self.func, self.func.operands(inst));
-        let is_logic = func.ty(inst).scalar() == Type::BOOL;
-        let opcode = match op {
-            BinaryOp::Xor if func.as_int(right) == Some(-1) => {
-                return self.forward(inst, if is_logic { Opcode::LogicalNot } else { Opcode::Not }, &[left]);
-            }
-            BinaryOp::Sub if func.as_int(left) == Some(0) => return self.forward(inst, Opcode::SNegate, &[right]),
-            BinaryOp::FDiv if extended::may_be_coarse(func, inst) => {
-                return match func.as_float(left) {
-                    Some(1.0) => self.call_library(inst, "native_recip", &[right]),
-                    _ => self.call_library(inst, "native_divide", &[left, right]),
-                };
-            }
-            BinaryOp::And if is_logic => Opcode::LogicalAnd,
-            BinaryOp::Or if is_logic => Opcode::LogicalOr,
-            BinaryOp::Xor if is_logic => Opcode::LogicalNotEqual,
-            _ => BINARY[op as usize],
-        };
-        self.forward(inst, opcode, &[left, right]);
-        let allowed = FAST_MATH.iter().filter(|&&(flags, _)| op.is_float() && func.flags(inst).contains(flags));
-        if let Some(mode) = allowed.map(|&(_, word)| word.to_owned()).reduce(|mode, word| mode + "|" + &word) {
-            let id = self.id(inst);
-            self.emitter.decorate(operands![id, "FPFastMathMode", &*mode]);
-        }
-    }
-
-    fn compare_integers(&mut self, inst: Value, predicate: IntPredicate) {
-        let args @ [left, right] = self.func.operands(inst);
-        let (opcode, index) = (INTEGER_COMPARISONS[predicate as usize], predicate as usize);
-        match self.func.ty(left).scalar() {
-            Type::Ptr(_) if self.emitter.has_1_4 && predicate.is_equality() => {
-                let pointee = self.pointee(if self.func.op(left).is_constant() { right } else { left });
-                let [left, right] = args.map(|arg| self.operand(arg, pointee));
-                self.define(inst, [Opcode::PtrEqual, Opcode::PtrNotEqual][index], operands![left, right]);
-            }
-            Type::Ptr(_) => {
-                let [left, right] = args.map(|arg| self.address_of(arg));
-                self.define(inst, opcode, operands![left, right]);
-            }
-            _ => self.forward(inst, opcode, &args),
-        }
-    }
-
-    fn cast(&mut self, inst: Value, op: CastOp) {
-        let opcode = match op {
-            CastOp::Trunc | CastOp::ZExt => Opcode::UConvert,
-            CastOp::SExt => Opcode::SConvert,
-            CastOp::FpTrunc | CastOp::FpExt => Opcode::FConvert,
-            CastOp::FpToUi => Opcode::ConvertFToU,
-            CastOp::FpToSi => Opcode::ConvertFToS,
-            CastOp::UiToFp => Opcode::ConvertUToF,
-            CastOp::SiToFp => Opcode::ConvertSToF,
-            CastOp::PtrToInt => Opcode::ConvertPtrToU,
-            CastOp::IntToPtr => Opcode::ConvertUToPtr,
-            CastOp::Bitcast => Opcode::Bitcast,
-            CastOp::AddrSpaceCast => return self.change_space(inst),
-        };
-        let [value] = self.ids(inst);
-        self.define(inst, opcode, operands![value]);
-    }
-
     fn terminator(&mut self, inst: Value) {
         let func = self.func;
         self.pay_phi_casts();
@@ -271,75 +202,3 @@ impl Body<'_, '_> {
         }
     }
 }
-
-/// There is no such table for integers: where the IR's promise not to wrap is broken, as it may be in code that was
-/// moved out of a branch, only the result is lost, but in SPIR-V all behaviour would be undefined.
-const FAST_MATH: [(Flags, &str); 5] = [
-    (Flags::NO_NANS, "NotNaN"),
-    (Flags::NO_INFINITIES, "NotInf"),
-    (Flags::NO_SIGNED_ZEROS, "NSZ"),
-    (Flags::ALLOW_RECIPROCAL, "AllowRecip"),
-    (Flags::FAST, "Fast"),
-];
-
-/// In the order of [`BinaryOp`].
-const BINARY: [Opcode; 17] = {
-    use Opcode::*;
-    [
-        IAdd,
-        ISub,
-        IMul,
-        UDiv,
-        SDiv,
-        UMod,
-        SRem,
-        ShiftLeftLogical,
-        ShiftRightLogical,
-        ShiftRightArithmetic,
-        BitwiseAnd,
-        BitwiseOr,
-        BitwiseXor,
-        FAdd,
-        FSub,
-        FMul,
-        FDiv,
-    ]
-};
-
-/// In the order of [`IntPredicate`].
-const INTEGER_COMPARISONS: [Opcode; 10] = {
-    use Opcode::*;
-    [
-        IEqual,
-        INotEqual,
-        UGreaterThan,
-        UGreaterThanEqual,
-        ULessThan,
-        ULessThanEqual,
-        SGreaterThan,
-        SGreaterThanEqual,
-        SLessThan,
-        SLessThanEqual,
-    ]
-};
-
-/// In the order of [`FloatPredicate`], without `false` and `true`.
-const FLOAT_COMPARISONS: [Opcode; 14] = {
-    use Opcode::*;
-    [
-        FOrdEqual,
-        FOrdGreaterThan,
-        FOrdGreaterThanEqual,
-        FOrdLessThan,
-        FOrdLessThanEqual,
-        FOrdNotEqual,
-        Ordered,
-        Unordered,
-        FUnordEqual,
-        FUnordGreaterThan,
-        FUnordGreaterThanEqual,
-        FUnordLessThan,
-        FUnordLessThanEqual,
-        FUnordNotEqual,
-    ]
-};

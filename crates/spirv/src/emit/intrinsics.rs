@@ -46,6 +46,7 @@ fn built_in_name(intrinsic: Intrinsic) -> Option<&'static str> {
 impl Body<'_, '_> {
     pub(super) fn intrinsic(&mut self, inst: Value, intrinsic: Intrinsic) {
         match intrinsic {
+            _ if self.pairs.partner(inst).is_some() => {}
             Intrinsic::Barrier => self.barrier(inst),
             Intrinsic::NarrowPointer => self.narrow_pointer(inst),
             Intrinsic::MemCopy => self.copy_memory(inst),
@@ -70,13 +71,20 @@ impl Body<'_, '_> {
 
     pub(super) fn extended_instruction(&mut self, inst: Value) {
         let func = self.func;
-        let (name, is_coarse) = extended::instruction(func, inst).expect("other intrinsics are expanded");
+        let (name, prefix) = extended::instruction(func, inst).expect("other intrinsics are expanded");
         let args = &func.args(inst)[usize::from(name == "rotate")..];
         if name == "printf" && func.ty(args[0]) != Type::Ptr(AddressSpace::Constant) {
-            self.emitter.refuse("the format of 'printf' must be in constant memory".into());
+            self.emitter.out.refuse("the format of 'printf' must be in constant memory".into());
         }
-        let coarse = is_coarse.then(|| format!("native_{name}"));
+        let coarse = prefix.map(|prefix| format!("{prefix}{name}"));
         self.call_library(inst, coarse.as_deref().unwrap_or(name), args);
+    }
+
+    /// Writes a sum together with the 24-bit product that is one of its operands.
+    pub(super) fn multiply_add(&mut self, sum: Value, product: Value) {
+        let ([left, right], [x, y]) = (self.func.operands(sum), self.func.operands(product));
+        let name = if self.func.op(product) == Op::Intrinsic(Intrinsic::SMul24) { "s_mad24" } else { "u_mad24" };
+        self.call_library(sum, name, &[x, y, if left == product { right } else { left }]);
     }
 
     pub(super) fn call_library(&mut self, inst: Value, name: &str, args: &[Value]) {

@@ -3,8 +3,8 @@
 use ir::{Access, Align, Op, Type, Value};
 
 use super::Body;
+use crate::layout::moves_lanes;
 use crate::opcodes::Opcode;
-use crate::transfers::moves_lanes;
 use crate::writer::{OperandList, operands};
 
 pub(super) const MAX_ALIGN: u64 = 1 << 31;
@@ -13,7 +13,7 @@ impl Body<'_, '_> {
     pub(super) fn access(&mut self, inst: Value, access: Access) {
         let (func, op) = (self.func, self.func.op(inst));
         let address = func.accessed_pointer(inst).expect("an access has a pointer");
-        let conversion = self.halves.partner(inst);
+        let conversion = self.pairs.partner(inst);
         if conversion.is_some() || moves_lanes(func, inst, &self.emitter.module.types) {
             return self.transfer(inst, address, conversion);
         }

@@ -1,5 +1,6 @@
 //! Writes a legal module. This file has its outline: variables, functions and entry points.
 
+mod arithmetic;
 mod atomics;
 mod constants;
 mod groups;
@@ -12,8 +13,8 @@ mod types;
 
 use cranelift_entity::SecondaryMap;
 use ir::{
-    AddressSpace, Align, BinaryOp, Block, Convention, Diagnostic, EntitySet, Extension, Flags, Func, Function, Global,
-    Initializer, Inlining, Linkage, Listing, Module, Op, Param, Result, Symbol, Type, Value,
+    AddressSpace, Align, BinaryOp, Block, Convention, EntitySet, Extension, Flags, Func, Function, Global, Initializer,
+    Inlining, Linkage, Listing, Module, Op, Param, Result, Symbol, Type, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -22,8 +23,8 @@ pub(crate) use self::intrinsics::is_native;
 use crate::Options;
 use crate::layout::Layout;
 use crate::opcodes::Opcode;
+use crate::pairs::Pairs;
 use crate::pointees::Pointees;
-use crate::transfers::HalfTransfers;
 use crate::writer::{Id, Operand, OperandList, Section, Writer, operands};
 
 pub(crate) fn emit(mut module: Module, options: &Options) -> Result<Listing> {
@@ -37,7 +38,6 @@ pub(crate) fn emit(mut module: Module, options: &Options) -> Result<Listing> {
         has_1_4: options.version >= Some((1, 4)),
         has_read_write_images: module.has_read_write_images(),
         out: Writer::new(),
-        error: None,
         types: FxHashMap::default(),
         declarations: FxHashMap::default(),
         functions: SecondaryMap::new(),
@@ -48,11 +48,7 @@ pub(crate) fn emit(mut module: Module, options: &Options) -> Result<Listing> {
         late_constants: EntitySet::new(),
     };
     emitter.module();
-    if let Some(error) = emitter.error {
-        return Err(error);
-    }
-    let version = emitter.out.version(options.version)?;
-    Ok(emitter.out.finish(version))
+    emitter.out.finish(options.version)
 }
 
 struct Emitter<'m> {
@@ -62,8 +58,6 @@ struct Emitter<'m> {
     has_1_4: bool,
     has_read_write_images: bool,
     out: Writer,
-    /// The first thing that could not be written. Writing goes on, so that types need no `?`.
-    error: Option<Diagnostic>,
     /// Keyed by a type and, for a pointer, its pointee.
     types: FxHashMap<(Type, Type), Id>,
     /// Constants and the other types, keyed by their opcode and operands.
@@ -86,7 +80,7 @@ struct Body<'e, 'm> {
     values: SecondaryMap<Value, Option<Id>>,
     labels: SecondaryMap<Block, Option<Id>>,
     block: Block,
-    halves: HalfTransfers,
+    pairs: Pairs,
     /// A pointer with another pointee, as far as a block has made one. Phis reserve theirs in advance.
     casts: FxHashMap<(Block, Value, Type), Id>,
     /// The casts that a block owes to the phis after it.
@@ -119,10 +113,6 @@ impl Emitter<'_> {
         if module.kernels().next().is_none() {
             self.out.require("Linkage");
         }
-    }
-
-    fn refuse(&mut self, message: String) {
-        self.error.get_or_insert_with(|| Diagnostic::error(self.out.span, message));
     }
 
     /// An id whose name survives assembly.
@@ -240,7 +230,7 @@ impl Emitter<'_> {
                 values,
                 labels: SecondaryMap::new(),
                 block: func.entry(),
-                halves: HalfTransfers::find(func),
+                pairs: Pairs::find(func),
                 casts: FxHashMap::default(),
                 owed_casts: SecondaryMap::new(),
                 phi_operands: FxHashMap::default(),

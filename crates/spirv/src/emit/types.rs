@@ -7,10 +7,6 @@ use crate::layout::is_arithmetic;
 use crate::opcodes::Opcode;
 use crate::writer::{Id, Operand, OperandList, Section, Writer, operands};
 
-/// An instruction holds at most this many operands.
-pub(super) const MAX_OPERANDS: u64 = 65_532;
-const MAX_FIELDS: usize = 16_383;
-
 pub(super) fn storage_class(space: AddressSpace) -> &'static str {
     match space {
         AddressSpace::Private => "Function",
@@ -93,9 +89,6 @@ impl Emitter<'_> {
             Type::Vector(..) | Type::Array(_) => self.global("empty", Opcode::TypeStruct, &[]),
             Type::Struct(id) => {
                 let data = types.struct_data(id);
-                if data.fields.len() > MAX_FIELDS {
-                    self.refuse(format!("a SPIR-V structure has at most {MAX_FIELDS} members"));
-                }
                 let fields: OperandList<'_> = data.fields.iter().map(|&field| self.ty(field).into()).collect();
                 let id = self.global(data.name.as_deref().unwrap_or("_struct"), Opcode::TypeStruct, &fields);
                 if data.packed {
@@ -117,7 +110,7 @@ impl Emitter<'_> {
     }
 
     fn missing_type(&mut self, spelling: &str) -> Id {
-        self.refuse(format!("SPIR-V for OpenCL has no type '{spelling}'"));
+        self.out.refuse(format!("SPIR-V for OpenCL has no type '{spelling}'"));
         self.ty(Type::Void)
     }
 
