@@ -117,6 +117,9 @@ impl Selector<'_, '_> {
         }
         let place = self.place(func.accessed_pointer(inst).expect("an access has a pointer"), access.align);
         match func.op(inst).atomicity() {
+            Some(_) if ty.bits() > self.scope.widths.global.into() => {
+                self.refuse("HSAIL's small machine model, which a 32-bit module gets, has no 64-bit atomics")
+            }
             Some(atomicity) => Ok(self.atomic(inst, place, atomicity)),
             None if access.volatile => self.volatile_access(inst, place),
             None => self.plain_access(inst, place),
