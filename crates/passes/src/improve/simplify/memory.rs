@@ -34,8 +34,7 @@ impl Rules<'_, '_> {
         let (base, offset) = self.b.strip_offsets(self.b.arg(load, 0), types);
         let Op::Global(global) = self.b.op(base) else { return None };
         let global = &self.module.globals[global];
-        let is_fixed =
-            (global.is_constant || global.space == ir::AddressSpace::Constant) && global.linkage != ir::Linkage::Weak;
+        let is_fixed = global.is_constant && global.linkage != ir::Linkage::Weak;
         let start = u64::try_from(offset)
             .ok()
             .filter(|start| start.saturating_add(types.store_size(ty)) <= types.size(global.ty))?;
