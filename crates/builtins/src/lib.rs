@@ -16,7 +16,7 @@ mod types;
 
 pub use format::Conversion;
 pub use lookup::{Builtin, names, signatures};
-pub use lower::{Environment, convert};
+pub use lower::{Environment, convert, copy_by_pieces};
 pub use overload::{Mismatch, Overload, Rank, best_candidate};
 pub use resolve::resolve_calls;
 pub use term::{Emitter, Operand, Term};

@@ -17,6 +17,7 @@ use ir::{
 use smallvec::SmallVec;
 
 pub use conversion::convert;
+pub use memory::copy_by_pieces;
 
 use crate::lookup::Modifiers;
 use crate::{Emitter, Number, Overload, Term, ValueType};
@@ -29,6 +30,8 @@ pub(crate) enum Lowering {
     Direct(Intrinsic),
     Approximate(Intrinsic),
     HalfAccurate(Intrinsic),
+    /// An intrinsic that counts bits, whose result may be narrower than its argument.
+    Count(Intrinsic),
     /// One intrinsic for unsigned integers, and one for signed ones.
     BySign(Intrinsic, Intrinsic),
     Relation(FloatPredicate),
@@ -93,6 +96,15 @@ impl<'e> Call<'_, 'e> {
 }
 
 impl Overload {
+    /// The result for constant arguments, if it is one intrinsic on scalars of one type.
+    pub fn evaluate(&self, args: &[u64]) -> Option<u64> {
+        let (Lowering::Direct(intrinsic) | Lowering::Count(intrinsic)) = self.builtin.row.lowering else { return None };
+        let is_uniform = self.params.iter().all(|&param| param == ValueType::Number(self.varying));
+        let is_pure = intrinsic.traits().contains(ir::Traits::LANEWISE);
+        (is_pure && is_uniform && !self.varying.is_vector())
+            .then(|| ir::eval::intrinsic(intrinsic, self.varying.ir(), args))?
+    }
+
     /// The arguments have the parameters' types. Gives a value of type `result`, unless that is void.
     pub fn lower(
         &self,
@@ -131,6 +143,7 @@ impl Lowering {
             Lowering::HalfAccurate(intrinsic) => {
                 emitter.intrinsic(intrinsic, call.result, args).flagged(Flags::HALF_ACCURACY)
             }
+            Lowering::Count(intrinsic) => args[0].apply(intrinsic),
             Lowering::BySign(unsigned, signed) => args[0].call_by_type([unsigned, signed, signed], &args[1..]),
             Lowering::Relation(predicate) => args[0].fcmp(predicate, args[1]),
             Lowering::Position(intrinsic) => work_item::position(intrinsic, args[0], call.result),

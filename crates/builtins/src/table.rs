@@ -137,7 +137,7 @@ static ROWS: &[Row] = rows! {
     "mad"       FLOATS "T:TTT"  Direct(FMulAdd);
     "maxmag"    FLOATS "T:TT"   Binary(|x, y| x.max(y).unless(x.abs().gt(y.abs()), x).unless(y.abs().gt(x.abs()), y));
     "minmag"    FLOATS "T:TT"   Binary(|x, y| x.min(y).unless(x.abs().lt(y.abs()), x).unless(y.abs().lt(x.abs()), y));
-    "modf"      FLOATS "T:T*T"  General(float::modf);
+    "modf"      FLOATS "T:T*T"  General(|call| call.also(call.args[0].apply(Trunc), float::fraction(call.args[0])));
     "nan"       FLOATS "T:U"    General(float::nan);
     "nextafter" FLOATS "T:TT"   Direct(NextAfter);
     "pow"       FLOATS "T:TT"   Direct(Pow);
@@ -394,12 +394,12 @@ static ROWS: &[Row] = rows! {
     "amd_median3"   NUMBERS "T:TTT" Ternary(integer::median);
 
     // Clang's own. Its names for C's maths, such as `__builtin_sinf`, lead to the rows above.
-    "__builtin_clz"                                 UINT   "i:T"  Direct(Ctlz);
-    "__builtin_ctz"                                 UINT   "i:T"  Direct(Cttz);
-    "__builtin_popcount"                            UINT   "i:T"  Direct(Ctpop);
-    "__builtin_clzl" | "__builtin_clzll"            ULONG  "i:T"  Unary(|x| x.apply(Ctlz));
-    "__builtin_ctzl" | "__builtin_ctzll"            ULONG  "i:T"  Unary(|x| x.apply(Cttz));
-    "__builtin_popcountl" | "__builtin_popcountll"  ULONG  "i:T"  Unary(|x| x.apply(Ctpop));
+    "__builtin_clz"                                 UINT   "i:T"  Count(Ctlz);
+    "__builtin_ctz"                                 UINT   "i:T"  Count(Cttz);
+    "__builtin_popcount"                            UINT   "i:T"  Count(Ctpop);
+    "__builtin_clzl" | "__builtin_clzll"            ULONG  "i:T"  Count(Ctlz);
+    "__builtin_ctzl" | "__builtin_ctzll"            ULONG  "i:T"  Count(Cttz);
+    "__builtin_popcountl" | "__builtin_popcountll"  ULONG  "i:T"  Count(Ctpop);
     "__builtin_ffs"                                 INT    "i:T"  Unary(integer::first_set);
     "__builtin_ffsl" | "__builtin_ffsll"            ULONG  "i:T"  Unary(integer::first_set);
     "__builtin_parity"                              UINT   "i:T"  Unary(|x| x.apply(Ctpop) & 1);

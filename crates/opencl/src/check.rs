@@ -2,10 +2,13 @@
 //!
 //! The parser calls these methods as it reads, because C's grammar depends on their results.
 
+mod address;
+mod assignment;
 mod call;
 mod constant;
 mod convert;
 mod format;
+mod image;
 mod member;
 mod operator;
 mod restriction;

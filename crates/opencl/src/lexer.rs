@@ -300,6 +300,7 @@ pub(crate) fn describe_stray(text: &str) -> String {
             let plain = char::from((u32::from(wide) - 0xfee0) as u8);
             format!("full-width character {wide} in the program; use '{plain}'")
         }
+        '\u{1b}' => "a terminal's colour code in the program; save the text without colours".to_owned(),
         control if control.is_control() => format!("unexpected character U+{:04X}", u32::from(control)),
         other => format!("unexpected character '{other}' (U+{:04X})", u32::from(other)),
     }

@@ -27,10 +27,9 @@ pub(crate) fn fract<'e>(call: &Call<'_, 'e>) -> Term<'e> {
     call.also(whole, fraction.unless(x.eq(0.0) | x.is_infinite(), x.constant(0.0).copy_sign(x)))
 }
 
-pub(crate) fn modf<'e>(call: &Call<'_, 'e>) -> Term<'e> {
-    let x = call.args[0];
-    let whole = x.apply(Intrinsic::Trunc);
-    call.also(whole, (x - whole).unless(x.is_infinite(), 0.0).copy_sign(x))
+/// What truncating takes away, with the number's sign.
+pub(crate) fn fraction(x: Term<'_>) -> Term<'_> {
+    (x - x.apply(Intrinsic::Trunc)).unless(x.is_infinite(), 0.0).copy_sign(x)
 }
 
 pub(crate) fn remquo<'e>(call: &Call<'_, 'e>) -> Term<'e> {

@@ -87,3 +87,14 @@ pub(crate) fn bulk<'e>(call: &Call<'_, 'e>, intrinsic: Intrinsic) -> Term<'e> {
     let align = call.emitter.i32(Align::BYTE.bytes() as i64);
     call.emitter.intrinsic(intrinsic, Type::Void, &[call.args[0], source, call.args[2], align])
 }
+
+/// Copies in a loop of loads and stores, which can be volatile where the IR's own copies cannot.
+pub fn copy_by_pieces<'e>([(to, write), (from, read)]: [(Term<'e>, Access); 2], bytes: Term<'e>) {
+    let align = write.align.min(read.align).min(Align::of(4)).at_offset(bytes.as_constant().unwrap_or(1));
+    let piece = Type::Int(8 * align.bytes() as u16);
+    let count = bytes.unsigned() >> i64::from(align.bytes().ilog2());
+    bytes.emitter.for_each(count.zero(), count, count.constant(1), &|index| {
+        let value = from.element(piece, index).load(piece, Access { align, ..read });
+        to.element(piece, index).store(value, Access { align, ..write });
+    });
+}

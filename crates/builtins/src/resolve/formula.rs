@@ -7,7 +7,7 @@
 //! | `S`, `U`, `F` | signed integers, unsigned ones, floats: scalar or vector, the same at each use |
 //! | `N`, `T` | any number with a sign, or any type at all, likewise |
 //! | `e`, `n`, `f` | that type's scalar; any integers, or any floats, with its lanes |
-//! | `o`, `x` | a struct of that type and its overflow bits, or its exponents |
+//! | `o`, `x`, `t` | a struct of that type and its overflow bits, its exponents, or a second of that type |
 //! | `i`, `b`, `B`, `p` | any scalar integer, `i1`, a ballot, a pointer through which that type can be atomic |
 //! | `c`, `g`, `m` | a constant; SPIR-V's constant for a work-group or a sub-group, or for how to fold |
 //! | `s`, `v`, `.` | a sampler; void; any further operands |
@@ -81,6 +81,7 @@ impl Formula {
             b'f' => ty.is_float() && has_lanes(ty),
             b'o' => is_pair(ty, Type::BOOL),
             b'x' => is_pair(ty, Type::I32),
+            b't' => is_pair(ty, shared.scalar()),
             b'i' => matches!(ty, Type::Int(_)),
             b'b' => ty == Type::BOOL,
             b'B' => ty == Type::I32.by(4),
@@ -123,6 +124,7 @@ mod tests {
                     b'f' => shared.with_scalar(Type::Float),
                     b'o' => module.types.structure(None, vec![shared, shared.with_scalar(Type::BOOL)], false),
                     b'x' => module.types.structure(None, vec![shared, shared.with_scalar(Type::I32)], false),
+                    b't' => module.types.structure(None, vec![shared; 2], false),
                     b'i' | b'c' | b'g' | b'm' => Type::I32,
                     b'b' => Type::BOOL,
                     b'B' => Type::I32.by(4),

@@ -3,13 +3,13 @@
 use std::f64::consts::PI;
 
 use ir::Intrinsic::*;
-use ir::{AtomicOp, BinaryOp, CastOp, Flags, GroupMode, GroupOp, Op, Ordering, Scope, Type};
+use ir::{Access, Align, AtomicOp, BinaryOp, CastOp, Flags, GroupMode, GroupOp, Op, Ordering, Scope, Type};
 
 use super::Meaning;
 use super::formula::{Formula, constant, formulas};
 use crate::Term;
 use crate::lower::Lowering::*;
-use crate::lower::{Call, atomic, conversion, float, geometric, group, integer, work_item};
+use crate::lower::{Call, atomic, conversion, float, geometric, group, integer, memory, work_item};
 
 /// `name` comes without its `llvm.`.
 pub(super) fn meaning(name: &str) -> Option<Meaning> {
@@ -52,10 +52,13 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
     "canonicalize"            "F:F"  Unary(|x| x.max(x));
     "powi"                    "F:Fi" Binary(|x, n| x.call(Pown, &[n.signed().to(Type::I32).spread(x)]));
     "frexp"                   "x:F"  General(|call| pair(call, call.args[0].apply(Mantissa), float::exponent(call.args[0])));
+    "sincos"                  "t:F"  General(|call| pair(call, call.args[0].apply(Sin), call.args[0].apply(Cos)));
+    "modf"                    "t:F"  General(|call| pair(call, float::fraction(call.args[0]), call.args[0].apply(Trunc)));
     "is.fpclass"              "n:Fc" General(|call| is_of_class(call.args[0], constant(call, 1)));
     "convert.from.fp16"       "F:n"  General(|call| call.args[0].to(Type::I16).bitcast(call.result.with_scalar(Type::Half)).to(call.result));
     "convert.to.fp16"         "n:F"  Unary(|x| x.to(Type::Half).bits());
 
+    "vector.reverse"         "N:N"  Unary(|x| x.emitter.vector(x.ty().lanes(), &|index| x.lane(x.ty().lanes() - 1 - index)));
     "vector.reduce.add"      "e:U"  Unary(|x| x.fold(&|a, b| a + b));
     "vector.reduce.mul"      "e:U"  Unary(|x| x.fold(&|a, b| a * b));
     "vector.reduce.and"      "e:U"  Unary(|x| x.fold(&|a, b| a & b));
@@ -72,6 +75,7 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
 
     "is.constant" "b:T"   General(|call| call.emitter.int(Type::BOOL, call.args[0].as_constant().is_some().into()));
     "objectsize"  "i:pb." General(|call| call.args[1].select(call.emitter.int(call.result, 0), -1));
+    "memcpy" | "memcpy.inline" "v:ppicb" General(volatile_copy);
     "ptrmask"     "p:pi"  General(mask_pointer);
     "expect" | "expect.with.probability" | "annotation" | "ptr.annotation" | "ssa.copy" | "arithmetic.fence"
         | "launder.invariant.group" | "strip.invariant.group" | "threadlocal.address"
@@ -110,8 +114,8 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
     "amdgcn.mul.u24" | "hsail.umul24"    "U:UU"  Binary(|x, y| word(x, y, integer::mul24));
     "amdgcn.sbfe" | "hsail.sbitextract" "S:Snn" Ternary(integer::hardware_bitfield);
     "amdgcn.ubfe" | "hsail.ubitextract"  "U:Unn" Ternary(integer::hardware_bitfield);
-    "amdgcn.alignbit" | "hsail.bitalign" "U:UUU" Direct(FunnelRight);
-    "amdgcn.alignbyte" | "hsail.bytealign" "U:UUU" Ternary(integer::align_bytes);
+    "amdgcn.alignbit"                    "U:UUU" Direct(FunnelRight);
+    "amdgcn.alignbyte"                   "U:UUU" Ternary(integer::align_bytes);
     "amdgcn.lerp" | "hsail.lerp"         "U:UUU" Ternary(integer::average_bytes);
     "amdgcn.ldexp" | "AMDGPU.ldexp"      "F:Fn"  Binary(|x, n| x.call(Ldexp, &[n.to(Type::I32)]));
     "amdgcn.frexp.mant"                  "F:F"   Direct(Mantissa);
@@ -146,6 +150,8 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
     "hsail.smad24"            "S:SSS" Ternary(|x, y, z| word(x, y, integer::mul24) + z);
     "hsail.umad24"            "U:UUU" Ternary(|x, y, z| word(x, y, integer::mul24) + z);
     "hsail.bitselect"         "U:UUU" Ternary(|mask, ones, zeros| integer::bitselect(zeros, ones, mask));
+    "hsail.bitalign"          "U:UUU" Ternary(|low, high, bits| high.call(FunnelRight, &[low, bits]));
+    "hsail.bytealign"         "U:UUU" Ternary(|low, high, bytes| integer::align_bytes(high, low, bytes));
     "hsail.nfma"              "F:FFF" Direct(FMulAdd);
     "hsail.nsin"              "F:F"   Approximate(Sin);
     "hsail.ncos"              "F:F"   Approximate(Cos);
@@ -184,6 +190,13 @@ fn pair<'e>(call: &Call<'_, 'e>, first: Term<'e>, second: Term<'e>) -> Term<'e> 
 fn with_overflow<'e>(call: &Call<'_, 'e>, op: BinaryOp) -> Term<'e> {
     let [result, overflowed] = integer::overflowing(op, call.args[0], call.args[1]);
     pair(call, result, overflowed)
+}
+
+/// Any other copy is read as an intrinsic of the IR.
+fn volatile_copy<'e>(call: &Call<'_, 'e>) -> Term<'e> {
+    let access = Access { volatile: true, ..Access::plain(Align::of(constant(call, 3))) };
+    memory::copy_by_pieces([(call.args[0], access), (call.args[1], access)], call.args[2]);
+    call.args[0]
 }
 
 /// -1, 0 or 1.

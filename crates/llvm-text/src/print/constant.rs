@@ -1,10 +1,10 @@
-//! Constants, in instructions and in the images of globals.
+//! Numbers, addresses and aggregates that are constant.
 
 use std::fmt::{Display, Formatter, from_fn};
 
-use ir::{AddressFixup, Function, Listing, Op, Symbol, Type, Value, sign_extend};
+use ir::{Function, Op, Type, Value, sign_extend};
 
-use super::{Printer, identifier, quoted};
+use super::{Printer, identifier};
 
 impl Printer<'_> {
     pub(super) fn constant<'a>(&'a self, func: &'a Function, value: Value) -> impl Display {
@@ -79,57 +79,4 @@ fn wide_decimal(mut words: Vec<u64>) -> String {
         digits.push(char::from(b'0' + remainder as u8));
     }
     digits.into_iter().rev().collect()
-}
-
-/// A global's bytes, to be printed by its type.
-pub(super) struct Image<'p> {
-    printer: &'p Printer<'p>,
-    bytes: &'p [u8],
-    addresses: rustc_hash::FxHashMap<u64, &'p AddressFixup>,
-    scratch: Function,
-}
-
-impl<'p> Image<'p> {
-    pub(super) fn new(printer: &'p Printer<'p>, bytes: &'p [u8], addresses: &'p [AddressFixup]) -> Image<'p> {
-        let addresses = addresses.iter().map(|fixup| (fixup.offset, fixup)).collect();
-        Image { printer, bytes, addresses, scratch: Function::new("".into(), Type::Void) }
-    }
-
-    pub(super) fn print(&mut self, out: &mut Listing, ty: Type, offset: u64) {
-        let (printer, types) = (self.printer, &self.printer.module.types);
-        let bytes = &self.bytes[offset as usize..][..types.store_size(ty) as usize];
-        let is_zero = bytes.iter().all(|&byte| byte == 0) && (self.addresses.is_empty() || bytes.is_empty());
-        match ty {
-            Type::Ptr(_) => self.print_address(out, ty, offset),
-            Type::Array(array) if !is_zero && types.array_parts(array).0 == Type::I8 => {
-                write!(out, "c{}", quoted(bytes))
-            }
-            _ if !is_zero && (ty.is_aggregate() || ty.address_space().is_some()) => {
-                let (mut separator, close) = printer.brackets(ty);
-                for (member, distance) in (0..types.member_count(ty)).map(|index| types.member(ty, index)) {
-                    write!(out, "{}{} ", std::mem::replace(&mut separator, ", "), printer.ty(member));
-                    self.print(out, member, offset + distance);
-                }
-                out.push_str(close);
-            }
-            _ => match self.scratch.constant_from_bytes(ty, bytes, types) {
-                Some(value) => write!(out, "{}", printer.constant(&self.scratch, value)),
-                None => out.push_str("undef"),
-            },
-        }
-    }
-
-    fn print_address(&self, out: &mut Listing, ty: Type, offset: u64) {
-        let Some(fixup) = self.addresses.get(&offset) else { return out.push_str("null") };
-        let (printer, module) = (self.printer, self.printer.module);
-        let own = if let Symbol::Global(global) = fixup.target { Type::Ptr(module.globals[global].space) } else { ty };
-        let mut text = format!("@{}", identifier(module.symbol_name(fixup.target)));
-        if fixup.addend != 0 {
-            text = format!("getelementptr (i8, {} {text}, i64 {})", printer.ty(own), fixup.addend);
-        }
-        if own != ty {
-            text = format!("addrspacecast ({} {text} to {})", printer.ty(own), printer.ty(ty));
-        }
-        out.push_str(&text);
-    }
 }

@@ -19,6 +19,8 @@ pub(super) struct FunctionPrinter<'p> {
     /// The names of the earlier steps of an operation that LLVM needs several instructions for.
     pub(super) steps: FxHashMap<Value, Vec<String>>,
     pub(super) positions: SecondaryMap<Block, usize>,
+    /// How many edges lead from a block with several to each of its successors.
+    pub(super) edge_counts: FxHashMap<(Block, Block), usize>,
 }
 
 pub(super) fn print(printer: &Printer<'_>, out: &mut Listing, func: &Function) {
@@ -49,13 +51,16 @@ impl<'p> FunctionPrinter<'p> {
             Some(wanted) if !wanted.is_empty() => identifier(&namer.unique(&format!("{wanted}{suffix}"))),
             _ => slots.next().unwrap_or_default().to_string(),
         };
-        let (names, labels, steps, positions) = Default::default();
-        let mut this = FunctionPrinter { printer, func, names, labels, steps, positions };
+        let (names, labels, steps, positions, edge_counts) = Default::default();
+        let mut this = FunctionPrinter { printer, func, names, labels, steps, positions, edge_counts };
         for param in &func.params {
             this.names[param.value] = name(func.name_of(param.value), "");
         }
         for (position, &block) in func.layout.iter().enumerate() {
             (this.labels[block], this.positions[block]) = (name(func.blocks[block].name.as_ref(), ""), position);
+            if let successors @ [_, _, ..] = func.successors(block) {
+                successors.iter().for_each(|&next| *this.edge_counts.entry((block, next)).or_default() += 1);
+            }
             for &inst in func.insts(block).iter().filter(|&&inst| func.ty(inst) != Type::Void) {
                 let wanted = func.name_of(inst);
                 let steps = match func.op(inst) {

@@ -42,7 +42,7 @@ impl FunctionPrinter<'_> {
             Op::Phi => {
                 // LLVM wants a value for each edge, not each block.
                 let edges = func.incoming(inst).flat_map(|(from, value)| {
-                    let repeats = func.successors(from).iter().filter(move |&&next| next == block);
+                    let repeats = 0..self.edge_counts.get(&(from, block)).copied().unwrap_or(1);
                     repeats.map(move |_| format!("[ {}, %{} ]", self.value(value), self.labels[from]))
                 });
                 write!(out, "phi {ty} {}", edges.collect::<Vec<_>>().join(", "));

@@ -4,6 +4,7 @@
 
 mod constant;
 mod function;
+mod initializer;
 mod instruction;
 mod types;
 
@@ -132,14 +133,14 @@ impl<'m> Printer<'m> {
         if self.space_number(global.space) != 0 {
             write!(out, "addrspace({}) ", self.space_number(global.space));
         }
-        write!(out, "{} {}", if global.is_constant { "constant" } else { "global" }, self.ty(global.ty));
+        out.push_str(if global.is_constant { "constant " } else { "global " });
+        let ty = self.ty(global.ty);
         match &global.initializer {
-            Initializer::Imported => {}
-            Initializer::Undef => out.push_str(" undef"),
-            Initializer::Zero => write!(out, " {}", self.scalar(global.ty, 0)),
+            Initializer::Imported => write!(out, "{ty}"),
+            Initializer::Undef => write!(out, "{ty} undef"),
+            Initializer::Zero => write!(out, "{ty} {}", self.scalar(global.ty, 0)),
             Initializer::Bytes { bytes, addresses } => {
-                out.push(' ');
-                constant::Image::new(self, bytes, addresses).print(out, global.ty, 0);
+                initializer::Image::new(self, bytes, addresses).print_typed(out, global.ty);
             }
         }
         writeln!(out, ", align {}", global.align.bytes());

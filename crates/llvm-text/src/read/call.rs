@@ -1,6 +1,9 @@
 //! Calls: to functions, to intrinsics that have a row of their own, and to inline assembly.
 
-use ir::{Align, Flags, Func, Function, InlineAsm, Intrinsic, Module, Op, Operands, Result, Symbol, Type, Value, bail};
+use ir::{
+    Align, Flags, Func, Function, InlineAsm, Intrinsic, Module, Name, Op, Operands, Result, Span, Symbol, Type, Value,
+    bail,
+};
 
 use super::body::Body;
 use super::declarations::symbol_name;
@@ -67,8 +70,15 @@ impl<'a> Body<'_, 'a> {
             Callee::Named(name) => {
                 match intrinsic_named(name.text).filter(|_| !self.reader.symbols.contains_key(name.text)) {
                     Some(intrinsic) => {
+                        let volatile = args.last().copied().filter(|&flag| self.builder.as_bits(flag) == Some(1));
                         self.adapt_operands(intrinsic, &mut args, &aligns);
-                        Op::Intrinsic(intrinsic)
+                        match volatile.filter(|_| intrinsic == Intrinsic::MemCopy) {
+                            Some(flag) => {
+                                args.push(flag);
+                                Op::Call(self.volatile_copy(name, &args))
+                            }
+                            None => Op::Intrinsic(intrinsic),
+                        }
                     }
                     None => Op::Call(self.function(name, result, &args)?),
                 }
@@ -135,12 +145,26 @@ impl<'a> Body<'_, 'a> {
             Some(Symbol::Global(_)) => bail!(name.span(), "'@{}' is not a function", name.text),
             None => {}
         }
-        let mut func = Function::new(symbol_name(name), result);
-        func.span = name.span();
-        args.iter().for_each(|&arg| _ = func.add_param(self.builder.ty(arg)));
-        let id = self.reader.module.functions.push(func);
+        let id = self.declare(symbol_name(name), name.span(), result, args);
         self.reader.define_symbol(name, Symbol::Function(id))?;
         Ok(id)
+    }
+
+    /// The IR's copies are never volatile, so one that is stays a call until builtins are resolved. It keeps the
+    /// alignment as an operand, in the form that LLVM had until 7 and still reads.
+    fn volatile_copy(&mut self, callee: &Token<'_>, args: &[Value]) -> Func {
+        let name = format!("{}.volatile", callee.text.trim_end_matches(".volatile"));
+        self.reader
+            .module
+            .find_function(&name)
+            .unwrap_or_else(|| self.declare(name.into(), callee.span(), Type::Void, args))
+    }
+
+    fn declare(&mut self, name: Name, span: Span, result: Type, args: &[Value]) -> Func {
+        let mut func = Function::new(name, result);
+        func.span = span;
+        args.iter().for_each(|&arg| _ = func.add_param(self.builder.ty(arg)));
+        self.reader.module.functions.push(func)
     }
 
     /// Turns LLVM's operands into those of the intrinsic's row.

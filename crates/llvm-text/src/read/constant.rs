@@ -7,11 +7,18 @@ use super::lexer::{Kind, Token};
 
 pub(super) fn starts_constant(word: &str) -> bool {
     matches!(word, "true" | "false" | "null" | "undef" | "poison" | "zeroinitializer" | "splat" | "c")
+        || hexadecimal_digits(word).is_some()
         || starts_expression(word)
+}
+
+/// What follows `u0x` or `s0x`.
+fn hexadecimal_digits(word: &str) -> Option<&str> {
+    word.strip_prefix(['u', 's'])?.strip_prefix("0x")
 }
 
 fn starts_expression(word: &str) -> bool {
     matches!(word, "getelementptr" | "icmp" | "fcmp" | "select" | "extractelement" | "insertelement" | "shufflevector")
+        || word == "ptrtoaddr"
         || CastOp::from_keyword(word).is_some()
         || BinaryOp::from_keyword(word).is_some()
 }
@@ -37,6 +44,7 @@ impl Body<'_, '_> {
         let token = self.reader.at.next();
         match (token.kind, token.text) {
             (Kind::Number, _) => self.number(token, ty),
+            (Kind::Word, word) if hexadecimal_digits(word).is_some() => self.number(token, ty),
             (Kind::Global, _) => Ok(match self.reader.symbol(token)? {
                 Symbol::Global(global) => self.builder.global_address(global, self.reader.module.globals[global].space),
                 Symbol::Function(func) if matches!(ty, Type::Ptr(_)) => {
@@ -107,15 +115,24 @@ impl Body<'_, '_> {
 
 /// Two's complement, lowest word first.
 fn integer_words(text: &str, bits: u16) -> Option<smallvec::SmallVec<[u64; 2]>> {
-    let digits = Some(text.trim_start_matches(['-', '+'])).filter(|digits| !digits.is_empty())?;
+    let (digits, radix) =
+        hexadecimal_digits(text).map_or((text.trim_start_matches(['-', '+']), 10), |digits| (digits, 16));
+    if digits.is_empty() {
+        return None;
+    }
     let sign = if text.starts_with('-') { -1 } else { 1 };
-    let mut words = smallvec::smallvec![0; bits.div_ceil(64).into()];
+    let mut words: smallvec::SmallVec<[u64; 2]> = smallvec::smallvec![0; bits.div_ceil(64).into()];
     for digit in digits.chars() {
-        let mut carry = sign * i128::from(digit.to_digit(10)?);
+        let mut carry = sign * i128::from(digit.to_digit(radix)?);
         for word in &mut words {
-            carry += 10 * i128::from(*word);
+            carry += i128::from(radix) * i128::from(*word);
             (*word, carry) = (carry as u64, carry >> 64);
         }
+    }
+    // After `s0x` the highest bit that is set is the sign.
+    if let Some(top) = words.iter().rposition(|&word| word != 0).filter(|_| text.starts_with('s')) {
+        words[top] |= u64::MAX << words[top].ilog2();
+        words[top + 1..].fill(u64::MAX);
     }
     Some(words)
 }

@@ -3,7 +3,8 @@
 use ir::{Result, bail};
 use rustc_hash::FxHashMap;
 
-use super::lexer::{Cursor, Kind};
+use super::cursor::Cursor;
+use super::lexer::Kind;
 use super::{attributes, types};
 
 #[derive(Default)]

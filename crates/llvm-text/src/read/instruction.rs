@@ -1,9 +1,6 @@
-//! Instructions other than calls. Their types are the verifier's concern.
+//! Instructions other than calls and those on memory. Their types are the verifier's concern.
 
-use ir::{
-    Access, AddressSpace, Align, AtomicOp, BinaryOp, Block, CastOp, Flags, FloatPredicate, IntPredicate, Op, Operands,
-    Ordering, Result, Scope, Type, Value, bail,
-};
+use ir::{BinaryOp, Block, CastOp, Flags, FloatPredicate, IntPredicate, Op, Operands, Result, Type, Value, bail};
 
 use super::body::Body;
 use super::lexer::Kind;
@@ -60,6 +57,7 @@ impl Body<'_, '_> {
                 at.eat_keyword(FloatPredicate::from_keyword).map(Op::FCmp).ok_or_else(|| at.expected("a predicate"))?
             }
             "getelementptr" => Op::Gep(Type::Void),
+            "ptrtoaddr" => Op::Cast(CastOp::PtrToInt),
             "select" => Op::Select,
             "fneg" => Op::FNeg,
             "freeze" => Op::Freeze,
@@ -101,7 +99,7 @@ impl Body<'_, '_> {
     }
 
     /// Takes a comma, unless what follows it is not an operand.
-    fn has_operand(&mut self) -> bool {
+    pub(super) fn has_operand(&mut self) -> bool {
         let at = &mut self.reader.at;
         let next = at.second();
         let found = next.kind != Kind::Metadata && !next.is("align") && !next.is("addrspace") && at.eat(",");
@@ -124,7 +122,7 @@ impl Body<'_, '_> {
     }
 
     /// The type before the pointer of a load or GEP. Before LLVM 3.7 only the pointer said it.
-    fn stated_or_pointee(&mut self) -> Result<Type> {
+    pub(super) fn stated_or_pointee(&mut self) -> Result<Type> {
         let start = self.reader.at;
         let stated = self.reader.sized_type()?;
         if self.reader.at.eat(",") {
@@ -189,103 +187,6 @@ impl Body<'_, '_> {
         let expressions = self.builder.blocks[block].insts.split_off(length);
         self.builder.blocks[entry].insts.splice(..0, expressions);
         Ok(value)
-    }
-
-    fn alloca(&mut self) -> Result<Value> {
-        self.reader.at.eat("inalloca");
-        let mut ty = self.reader.sized_type()?;
-        if self.has_operand() {
-            let count = self.typed_value()?;
-            match self.builder.as_bits(count) {
-                Some(1) => {}
-                Some(count) => ty = self.reader.module.types.array(ty, count),
-                None => bail!(self.builder.span, "an alloca whose size is not constant is not supported"),
-            }
-        }
-        let align = self.align_or(ty)?;
-        if self.reader.at.second().is("addrspace") {
-            self.reader.at.expect(",")?;
-        }
-        let stated = Type::Ptr(self.reader.address_space()?);
-        let address = self.builder.push(Op::Alloca(ty, align), Type::Ptr(AddressSpace::Private), &[]);
-        Ok(self.builder.cast(CastOp::AddrSpaceCast, address, stated))
-    }
-
-    fn align_or(&mut self, natural: Type) -> Result<Align> {
-        if !self.reader.at.second().is("align") || !self.reader.at.eat(",") {
-            return Ok(self.reader.module.types.align(natural));
-        }
-        self.reader.at.next();
-        self.reader.alignment()
-    }
-
-    fn load_or_store(&mut self, is_load: bool) -> Result<Value> {
-        let (is_atomic, volatile) = (self.reader.at.eat("atomic"), self.reader.at.eat("volatile"));
-        let stored = if is_load { None } else { Some(self.typed_value()?) };
-        let ty = match stored {
-            Some(value) => self.reader.at.expect(",").map(|()| self.builder.ty(value))?,
-            None => self.stated_or_pointee()?,
-        };
-        let pointer = self.typed_value()?;
-        let atomic = is_atomic.then(|| self.ordering()).transpose()?;
-        let access = Access { align: self.align_or(ty)?, volatile, atomic };
-        Ok(match stored {
-            Some(value) => self.builder.store(value, pointer, access),
-            None => self.builder.load(ty, pointer, access),
-        })
-    }
-
-    fn atomic_rmw(&mut self) -> Result<Value> {
-        let at = &mut self.reader.at;
-        let volatile = at.eat("volatile");
-        let op = at
-            .eat_keyword(AtomicOp::from_keyword)
-            .ok_or_else(|| at.expected("an atomic operation that is supported"))?;
-        let ([pointer, value], access) = self.atomic_operands(volatile)?;
-        Ok(self.builder.push(Op::AtomicRmw(op, access), self.builder.ty(value), &[pointer, value]))
-    }
-
-    fn compare_exchange(&mut self) -> Result<Value> {
-        self.reader.at.eat("weak");
-        let volatile = self.reader.at.eat("volatile");
-        let ([pointer, expected, new], access) = self.atomic_operands(volatile)?;
-        let ty = self.builder.ty(new);
-        let old = self.builder.push(Op::CmpXchg(access), ty, &[pointer, expected, new]);
-        let success = self.builder.icmp(IntPredicate::Eq, old, expected);
-        let pair_type = self.reader.module.types.structure(None, vec![ty, Type::BOOL], false);
-        let pair = self.builder.compose(pair_type, &[old, success]);
-        self.pairs.push(pair);
-        Ok(pair)
-    }
-
-    fn atomic_operands<const N: usize>(&mut self, volatile: bool) -> Result<([Value; N], Access)> {
-        let mut operands = [self.typed_value()?; N];
-        for operand in &mut operands[1..] {
-            self.reader.at.expect(",")?;
-            *operand = self.typed_value()?;
-        }
-        let (success, scope) = self.ordering()?;
-        let ordering = success.covering(self.reader.at.eat_keyword(Ordering::from_keyword).unwrap_or(success));
-        let align = self.align_or(self.builder.ty(operands[1]))?;
-        Ok((operands, Access { align, volatile, atomic: Some((ordering, scope)) }))
-    }
-
-    fn ordering(&mut self) -> Result<(Ordering, Scope)> {
-        let at = &mut self.reader.at;
-        let mut scope = if at.eat("singlethread") { Scope::Item } else { Scope::System };
-        if at.eat("syncscope") {
-            at.expect("(")?;
-            scope = match at.expect_kind(Kind::String, "a scope")?.text.trim_end_matches("-one-as") {
-                "wavefront" | "sub_group" => Scope::SubGroup,
-                "work_group" => Scope::WorkGroup,
-                "agent" => Scope::Device,
-                name => Scope::from_keyword(name).unwrap_or(Scope::System),
-            };
-            at.expect(")")?;
-        }
-        let known =
-            |word: &str| if word == "unordered" { Some(Ordering::Relaxed) } else { Ordering::from_keyword(word) };
-        Ok((at.eat_keyword(known).ok_or_else(|| at.expected("an ordering"))?, scope))
     }
 
     fn member_access(&mut self, is_insert: bool) -> Result<Value> {

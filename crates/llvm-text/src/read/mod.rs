@@ -5,19 +5,22 @@ mod attributes;
 mod body;
 mod call;
 mod constant;
+mod cursor;
 mod declarations;
 mod dialect;
+mod globals;
 mod index;
 mod instruction;
 mod lexer;
+mod memory;
 mod metadata;
 mod types;
 
 use ir::{Dialect, Module, Result, SourceFile, Symbol, Type, bail};
 use rustc_hash::FxHashMap;
 
+use cursor::Cursor;
 use index::Index;
-use lexer::Cursor;
 
 /// Limits the nesting of types and constants, and with it the depth of every recursion over them.
 const MAX_NESTING: u32 = 100;

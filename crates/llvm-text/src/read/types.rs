@@ -2,7 +2,8 @@
 
 use ir::{AddressSpace, ImageAccess, ImageDimension, ImageType, Result, Span, Type, bail};
 
-use super::lexer::{Cursor, Kind, Token};
+use super::cursor::Cursor;
+use super::lexer::{Kind, Token};
 use super::{MAX_NESTING, Reader};
 use crate::spelling::{IMAGE_ACCESSES, IMAGE_DIMENSIONS, address_spaces};
 

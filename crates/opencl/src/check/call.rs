@@ -135,9 +135,22 @@ impl Parser<'_, '_> {
         let lanes = |ty: Ty| ty.number().map(|number| number.lanes);
         let kind = match arguments.first().and_then(|&first| self.constant_of(first).zip(lanes(self.type_of(first)))) {
             Some((bits, count)) if overload.reinterprets() && Some(count) == lanes(result) => ExprKind::Constant(bits),
-            _ => ExprKind::Builtin(Box::new((overload, arguments))),
+            _ => match self.constant_result(&overload, &arguments, at) {
+                Some(bits) => ExprKind::Constant(bits),
+                None => ExprKind::Builtin(Box::new((overload, arguments))),
+            },
         };
         Ok(self.node(kind, result, at))
+    }
+
+    /// As in clang, a `__builtin_` function of constants may be a constant, and one of OpenCL's own is not.
+    fn constant_result(&self, overload: &builtins::Overload, arguments: &[ExprId], at: At) -> Option<u64> {
+        if !self.spelling(at).starts_with("__builtin_") {
+            return None;
+        }
+        let constants: Option<SmallVec<[u64; 4]>> =
+            arguments.iter().map(|&argument| self.constant_of(argument)).collect();
+        overload.evaluate(&constants?)
     }
 
     /// Converts an argument to its parameter, or promotes it if it has none.

@@ -1,20 +1,16 @@
-//! Values that are known while compiling.
+//! Numbers that are known while compiling.
 
 use builtins::Scalar;
 use ir::{BinaryOp, Op, eval};
 
-use crate::ast::{ExprId, ExprKind, Image, Initializer, Variable, VariableId};
-use crate::limits;
+use crate::ast::{ExprId, ExprKind};
 use crate::parse::{Parser, reject};
 use crate::report::Checked;
-use crate::token::At;
+
 use crate::types::Ty;
 
-/// Some bytes on from a static variable, or from address 0.
-type Address = (Option<VariableId>, i64);
-
 /// How deep the operations in a static initialiser may be, once its scalars are folded.
-const DEEPEST: u32 = 32;
+pub(super) const DEEPEST: u32 = 32;
 
 impl Parser<'_, '_> {
     /// The bits of a scalar, or of every lane of a vector.
@@ -116,7 +112,7 @@ impl Parser<'_, '_> {
     }
 
     /// A lane of a number, in a static initialiser.
-    fn lane(&self, expr: ExprId, mut index: u8, depth: u32) -> Option<u64> {
+    pub(super) fn lane(&self, expr: ExprId, mut index: u8, depth: u32) -> Option<u64> {
         let lane = |expr, index| self.lane(expr, index, depth + 1);
         let lanes = |expr| self.type_of(expr).number().map_or(1, |number| number.lanes);
         match &self.program.exprs[expr].kind {
@@ -143,120 +139,10 @@ impl Parser<'_, '_> {
             let (variable, offset) = self.address_of(place, depth)?;
             let size = self.type_of(place).number()?.scalar.by(1).size() as usize;
             let start = usize::try_from(offset).ok()?.checked_add(size * usize::from(index))?;
-            let bytes = self.fixed_image(variable?)?.bytes.get(start..)?.get(..size)?;
-            Some(ir::little_endian(bytes))
+            let image = self.fixed_image(variable?)?;
+            let bytes = image.bytes.get(start..)?.get(..size)?;
+            let overlaps = |&(at, ..): &(u64, _, _)| (at as usize) < start + size && start < at as usize + 8;
+            (!image.addresses.iter().any(overlaps)).then(|| ir::little_endian(bytes))
         })
-    }
-
-    /// The initial value of a static object, unless it may have changed. A literal is read as soon as it is made.
-    fn fixed_image(&self, id: VariableId) -> Option<&Image> {
-        let Variable { name, ty, image, .. } = &self.program.variables[id];
-        image.as_ref().filter(|_| name.is_none() || ty.is_const || ty.space == Some(ir::AddressSpace::Constant))
-    }
-
-    /// The value of a pointer.
-    fn address(&self, pointer: ExprId, depth: u32) -> Option<Address> {
-        match self.program.exprs[pointer].kind {
-            _ if depth > DEEPEST => None,
-            ExprKind::Constant(_) => Some((None, 0)),
-            ExprKind::AddressOf(place) | ExprKind::Decay(place) => self.address_of(place, depth + 1),
-            ExprKind::Convert(from) if matches!(self.type_of(from), Ty::Pointer(_)) => self.address(from, depth + 1),
-            ExprKind::Conditional([condition, if_true, if_false]) => {
-                self.address(if self.constant_of(condition)? != 0 { if_true } else { if_false }, depth + 1)
-            }
-            ExprKind::Offset([base, index]) => {
-                let element = self.program.types.pointee(self.type_of(base))?.ty;
-                self.step_address(self.address(base, depth + 1)?, element, index)
-            }
-            _ => None,
-        }
-    }
-
-    fn address_of(&self, place: ExprId, depth: u32) -> Option<Address> {
-        match self.program.exprs[place].kind {
-            _ if depth > DEEPEST => None,
-            // Each work-group has its own.
-            ExprKind::Variable(id) if self.program.variables[id].ty.space == Some(ir::AddressSpace::Local) => None,
-            ExprKind::Variable(id) => self.program.variables[id].linkage.map(|_| (Some(id), 0)),
-            ExprKind::Dereference(pointer) => self.address(pointer, depth + 1),
-            ExprKind::Element(whole, index) => {
-                self.step_address(self.address_of(whole, depth + 1)?, self.type_of(place), index)
-            }
-            ExprKind::Field(whole, index) => {
-                let (base, offset) = self.address_of(whole, depth + 1)?;
-                Some((
-                    base,
-                    offset.wrapping_add(self.program.types.member(self.type_of(whole), index.into())?.1 as i64),
-                ))
-            }
-            _ => None,
-        }
-    }
-
-    fn step_address(&self, (base, offset): Address, element: Ty, index: ExprId) -> Option<Address> {
-        let size = self.program.types.layout(element).size as i64;
-        Some((base, offset.wrapping_add(self.known_integer(index)?.wrapping_mul(size))))
-    }
-
-    pub(crate) fn reserve_initialized(&mut self, bytes: u64, at: At) -> Checked {
-        self.initialized_bytes += bytes;
-        if self.initialized_bytes > limits::INITIALIZED_BYTES {
-            reject!(self, at, "initialised data is larger than the limit of {} MB", limits::INITIALIZED_BYTES >> 20);
-        }
-        Ok(())
-    }
-
-    pub(crate) fn static_image(&mut self, ty: Ty, values: &Initializer, at: At) -> Checked<Image> {
-        self.reserve_initialized(self.program.types.layout(ty).size, at)?;
-        match self.image(ty, values) {
-            Ok(image) => Ok(image),
-            Err(culprit) => reject!(self, self.at(culprit), "initializer element is not a compile-time constant"),
-        }
-    }
-
-    /// Whether a static object could start with this value.
-    pub(crate) fn is_static_value(&self, value: ExprId) -> bool {
-        match self.type_of(value) {
-            Ty::Record(_) => self.function.is_none(),
-            ty => self.image(ty, &vec![(0, value)]).is_ok(),
-        }
-    }
-
-    /// The bytes that an initialiser gives, or its first value that is not a constant.
-    pub(crate) fn image(&self, ty: Ty, values: &Initializer) -> Result<Image, ExprId> {
-        let mut image = Image { bytes: vec![0; self.program.types.layout(ty).size as usize], addresses: Vec::new() };
-        for &(offset, value) in values {
-            self.write_constant(&mut image, offset, value).ok_or(value)?;
-        }
-        Ok(image)
-    }
-
-    fn write_constant(&self, image: &mut Image, offset: u64, value: ExprId) -> Option<()> {
-        let bytes = &mut image.bytes[offset as usize..];
-        match self.type_of(value) {
-            Ty::Number(number) => {
-                let size = number.scalar.by(1).size() as usize;
-                for (index, slot) in (0..number.lanes).zip(bytes.chunks_mut(size)) {
-                    slot.copy_from_slice(&self.lane(value, index, 0)?.to_le_bytes()[..size]);
-                }
-            }
-            Ty::Pointer(_) => match self.address(value, 0)? {
-                (Some(target), addend) => image.addresses.push((offset, target, addend)),
-                (None, address) => bytes[..8].copy_from_slice(&address.to_le_bytes()),
-            },
-            ty @ Ty::Record(_) => {
-                let (source, start) = self.address_of(value, 0)?;
-                let source = self.fixed_image(source?)?;
-                let (start, size) = (u32::try_from(start).ok()?, self.program.types.layout(ty).size);
-                let copied = source.bytes.get(start as usize..)?.get(..size as usize)?;
-                bytes[..copied.len()].copy_from_slice(copied);
-                let moved = |&(at, target, addend): &(u64, _, _)| {
-                    Some((offset + at.checked_sub(start.into()).filter(|&within| within < size)?, target, addend))
-                };
-                image.addresses.extend(source.addresses.iter().filter_map(moved));
-            }
-            _ => _ = self.constant_of(value)?,
-        }
-        Some(())
     }
 }

@@ -1,6 +1,7 @@
 //! Objects: where they are, and how they are read, written and initialised.
 
-use ir::{Access, AddressSpace, Align, Intrinsic, Op, Operands, Type, Value};
+use builtins::Emitter;
+use ir::{Access, AddressSpace, Align, Flags, Intrinsic, Op, Operands, Type, Value};
 
 use super::Lowering;
 use crate::ast::{Expr, ExprId, ExprKind, Initializer, VariableId};
@@ -269,7 +270,14 @@ impl Lowering<'_, '_> {
 
     pub(super) fn copy(&mut self, target: Place, source: Place, ty: Ty) {
         let ((to, to_access), (from, from_access)) = (target.address(), source.address());
-        self.bulk(Intrinsic::MemCopy, [to, from], ty, to_access.align.min(from_access.align));
+        if !to_access.volatile && !from_access.volatile {
+            return self.bulk(Intrinsic::MemCopy, [to, from], ty, to_access.align.min(from_access.align));
+        }
+        let bytes = self.program.types.layout(ty).size as i64;
+        Emitter::with(&mut self.builder, Flags::empty(), |emitter| {
+            let sides = [(emitter.term(to), to_access), (emitter.term(from), from_access)];
+            builtins::copy_by_pieces(sides, emitter.int(Type::I64, bytes));
+        });
     }
 
     fn bulk(&mut self, intrinsic: Intrinsic, [to, from]: [Value; 2], ty: Ty, align: Align) {

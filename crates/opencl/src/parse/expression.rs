@@ -7,7 +7,7 @@ use super::{Binding, Parser, reject};
 use crate::ast::{ExprId, ExprKind, Image};
 use crate::literal;
 use crate::report::{Checked, Reported};
-use crate::token::{At, Kind};
+use crate::token::{At, Kind, Symbol};
 use crate::types::{Qualified, Ty};
 
 impl Parser<'_, '_> {
@@ -214,11 +214,17 @@ impl Parser<'_, '_> {
                     self.spelling(self.here())
                 )
             }
-            Kind::Identifier => self.named(),
+            Kind::Identifier => self.identifier().and_then(|(name, at)| self.named(name, at)),
             Kind::Number | Kind::Character => self.numeric_literal(),
             Kind::String => {
                 let (at, bytes) = (self.here(), self.string_bytes()?);
                 self.string(bytes, at)
+            }
+            Kind::OpenParen if self.starts_parenthesized_callee() => {
+                self.advance();
+                let (name, at) = self.identifier()?;
+                self.advance();
+                self.named(name, at)
             }
             Kind::OpenParen => {
                 let is_type = self.token(1).kind == Kind::Identifier
@@ -232,6 +238,12 @@ impl Parser<'_, '_> {
             Kind::Caret => reject!(self, self.here(), "blocks and device-side enqueue are not supported"),
             _ => reject!(self, self.here(), "expected expression"),
         }
+    }
+
+    /// `(min)(a, b)`, which keeps a macro of that name from expanding.
+    fn starts_parenthesized_callee(&self) -> bool {
+        [1, 2, 3].map(|ahead| self.token(ahead).kind) == [Kind::Identifier, Kind::CloseParen, Kind::OpenParen]
+            && (self.lookup(self.token(1).symbol).is_some() || super::is_builtin(self.name(self.token(1).symbol)))
     }
 
     #[inline(never)]
@@ -274,8 +286,7 @@ impl Parser<'_, '_> {
     }
 
     #[inline(never)]
-    fn named(&mut self) -> Checked<ExprId> {
-        let (name, at) = self.identifier()?;
+    fn named(&mut self, name: Symbol, at: At) -> Checked<ExprId> {
         match self.lookup(name) {
             Some(Binding::Variable(id)) => match self.program.variables[id].ty {
                 Qualified { ty: Ty::Invalid, .. } => Err(Reported),

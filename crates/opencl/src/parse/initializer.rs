@@ -50,12 +50,22 @@ impl Parser<'_, '_> {
             values.len() >= SHORTEST_TABLE && self.program.types.layout(ty.ty).size <= 128 * values.len() as u64;
         let image = match is_static {
             true => Some(self.static_image(ty.ty, &values, at)?),
-            false if is_table => self.image(ty.ty, &values).ok().filter(|image| image.addresses.is_empty()),
+            false if is_table && values.iter().all(|&(_, value)| self.is_plain_constant(value)) => {
+                self.image(ty.ty, &values).ok()
+            }
             false => None,
         };
         let variable = &mut self.program.variables[id];
         (variable.initializer, variable.image, variable.constant) = (Some(values), image, constant);
         Ok(())
+    }
+
+    /// A constant, or a vector of them. Other values may be known and still have effects, as `(int2)(i++, 1).y` has.
+    fn is_plain_constant(&self, value: ExprId) -> bool {
+        match &self.program.exprs[value].kind {
+            ExprKind::Compose(parts) => parts.iter().all(|&part| self.is_plain_constant(part)),
+            _ => self.constant_of(value).is_some(),
+        }
     }
 
     /// `(type) { ... }`, after the type.

@@ -244,7 +244,8 @@ impl Parser<'_, '_> {
             if self.peek() != Kind::OpenBrace {
                 return Ok(ty);
             }
-            self.compound_literal(ty, at)?
+            let literal = self.compound_literal(ty, at)?;
+            self.postfix(literal)?
         } else if self.tokens.list[self.position - 1].kind == Kind::Typeof {
             self.parenthesized()?
         } else {
