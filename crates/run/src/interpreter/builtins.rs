@@ -3,8 +3,9 @@
 use ir::{Access, Align, Intrinsic, Result, Span, Type, bail, bit_mask};
 
 use super::Run;
+use super::access::Touch;
 use super::code::{Cell, Leaf, Step};
-use super::item::{Item, Touch};
+use super::item::Item;
 use crate::Argument;
 use crate::image::{CHANNEL_ORDER, Sampler};
 use crate::printf::{self, MAX_PRINTED_BYTES, Printed};

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use ir::{
-    Access, AddressSpace, BinaryOp, CastOp, Diagnostic, Func, Op, Result, Span, Traits, Value, bail, bit_mask, eval,
+    AddressSpace, BinaryOp, CastOp, Diagnostic, Func, Op, Result, Span, Traits, Value, bail, bit_mask, eval,
     sign_extend,
 };
 use rustc_hash::FxHashMap;
@@ -78,7 +78,7 @@ impl Item {
     }
 
     #[inline]
-    fn set_each(&mut self, step: &Step, cell: impl Fn(&Item, usize) -> Cell) {
+    pub(super) fn set_each(&mut self, step: &Step, cell: impl Fn(&Item, usize) -> Cell) {
         (0..step.result.len()).for_each(|lane| self.set(step, lane, cell(self, lane)));
     }
 
@@ -89,15 +89,6 @@ impl Item {
         edge.copies.iter().zip(values).for_each(|(&(_, to), value)| self.cells[self.base + to as usize] = value);
         edge.target
     }
-}
-
-/// What is being done to memory, and where in the program.
-#[derive(Clone, Copy)]
-pub(super) struct Touch {
-    pub(super) access: Access,
-    pub(super) size: u64,
-    pub(super) is_write: bool,
-    pub(super) span: Span,
 }
 
 impl Run<'_> {
@@ -285,107 +276,6 @@ impl Run<'_> {
         if undefined != 0 {
             let span = self.span_of(item, step);
             self.warn(what, span, item.index, |_| Diagnostic::warning(span, format!("an uninitialised value {what}")));
-        }
-    }
-
-    fn access(&mut self, item: &mut Item, step: &Step, leaves: &[Leaf], size: u64) -> Result {
-        let (Op::Load(access) | Op::Store(access) | Op::AtomicRmw(_, access) | Op::CmpXchg(access)) = step.op else {
-            return Ok(());
-        };
-        let is_store = matches!(step.op, Op::Store(_));
-        let touch = Touch { access, size, is_write: !matches!(step.op, Op::Load(_)), span: self.span_of(item, step) };
-        let (object, offset) = self.locate(item, step, item.arg(step, is_store.into(), 0), touch)?;
-        let is_unchanged = |(lane, &leaf)| self.memory.read(object, offset, leaf).bits == item.arg(step, 0, lane).bits;
-        let repeats = is_store && leaves.iter().enumerate().all(is_unchanged);
-        self.check_race(item, (object, offset), touch, repeats);
-        if !is_store {
-            item.set_each(step, |_, lane| self.memory.read(object, offset, leaves[lane]));
-        }
-        let new = |item: &Item, lane: usize| match (step.op, item.cells(&step.result).first()) {
-            (Op::AtomicRmw(ir::AtomicOp::Xchg, _), _) => item.arg(step, 1, 0),
-            (Op::AtomicRmw(op, _), Some(old)) => {
-                Cell { bits: eval::atomic(op, step.to, old.bits, item.arg(step, 1, 0).bits), ..*old }
-            }
-            (Op::CmpXchg(_), Some(&old)) => {
-                if old.bits == item.arg(step, 1, 0).bits {
-                    item.arg(step, 2, 0)
-                } else {
-                    old
-                }
-            }
-            _ => item.arg(step, 0, lane),
-        };
-        let is_result = self.memory.object(object).space == AddressSpace::Global;
-        for (lane, &leaf) in leaves.iter().enumerate().filter(|_| touch.is_write) {
-            let cell = new(item, lane);
-            self.memory.write(object, offset, leaf, cell);
-            // Three lanes are often stored as four.
-            let is_padding = leaves.len() == 4 && lane == 3;
-            self.require_defined(
-                item,
-                step,
-                if is_result && !is_padding { cell.undefined & bit_mask(leaf.bits) } else { 0 },
-                "is written to the results",
-            );
-        }
-        Ok(())
-    }
-
-    pub(super) fn locate(&mut self, item: &Item, step: &Step, pointer: Cell, touch: Touch) -> Result<(u32, usize)> {
-        self.require_defined(item, step, pointer.undefined, "is used as an address");
-        let place = self.memory.locate(pointer, touch.size, if touch.is_write { "writes" } else { "reads" }).map_err(
-            |message| {
-                self.outcome.overran =
-                    pointer.object != 0 && self.memory.object(pointer.object).space != AddressSpace::Private;
-                Diagnostic::error(touch.span, message)
-            },
-        )?;
-        let align = touch.access.align.bytes();
-        if pointer.bits & (align.min(256) - 1) != 0 {
-            let message = |run: &Self| {
-                format!(
-                    "misaligned: offset {} of {} is not a multiple of {align}",
-                    place.1,
-                    run.memory.object(place.0).name
-                )
-            };
-            self.warn("misaligned", touch.span, item.index, |run| Diagnostic::warning(touch.span, message(run)));
-        }
-        Ok(place)
-    }
-
-    pub(super) fn check_race(&mut self, item: &Item, (object, offset): (u32, usize), touch: Touch, repeats: bool) {
-        let space = self.memory.object(object).space;
-        if matches!(space, AddressSpace::Private | AddressSpace::Constant) {
-            return;
-        }
-        if touch.access.atomic.is_some() {
-            self.memory.clock.acquire();
-        }
-        let scope = touch.access.atomic.map(|(_, scope)| scope);
-        let event = self.memory.clock.event(item.index, touch.is_write, scope, touch.span);
-        if let Some(earlier) = self.memory.note_access(object, offset..offset + touch.size as usize, event, repeats) {
-            self.warn("race", touch.span, item.index, |run| {
-                let verb = |is_write| if is_write { "writes" } else { "reads" };
-                let group_id = |group: u32| crate::launch::coordinates(group.into(), run.launch.group_counts());
-                let other = run.memory.clock.identify(&earlier).map_or("another work-item".into(), |(group, item)| {
-                    run.launch.describe_item(group_id(group), item)
-                });
-                let message = format!(
-                    "data race: this {} offset {offset} of {}",
-                    verb(touch.is_write),
-                    run.memory.object(object).name
-                );
-                let cause = match earlier.scope.and(event.scope) {
-                    Some(_) => "and the scope of the atomics does not cover both",
-                    None => "with no barrier in between",
-                };
-                Diagnostic::warning(touch.span, message)
-                    .with_note(earlier.span, format!("{other} {} it here, {cause}", verb(earlier.is_write)))
-            });
-        }
-        if let Some((_, scope)) = touch.access.atomic.filter(|(ordering, _)| touch.is_write && ordering.releases()) {
-            self.memory.clock.release(scope);
         }
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! An item runs until it ends or needs the others: at a barrier, or at an operation of its group or sub-group.
 
+mod access;
 mod builtins;
 mod code;
 mod collective;
