@@ -9,4 +9,5 @@ mod ordinary_files;
 mod reduce;
 mod shader;
 mod simulator;
+mod variants;
 mod workbench;

@@ -2,6 +2,8 @@ use kernelscope::check::check;
 use kernelscope::extract::extract;
 use kernelscope::{Input, Options, Program, Style, Target, decode, render};
 
+use crate::variants::as_people_save_it;
+
 const KERNEL: &str =
     "// café\n#define TWICE(x) \\\n  (2 * (x))\nkernel void k(global int *p) {\n  *p = TWICE(*p);\n}\n";
 const MODULE: &str = "; café\ndefine i32 @f(i32 %x) {\n  %y = add i32 %x, 1\n  ret i32 %y\n}\n";
@@ -13,22 +15,6 @@ fn compile(name: &str, bytes: &[u8]) -> String {
         .unwrap()
         .listing
         .into_text()
-}
-
-fn as_people_save_it(text: &str) -> [Vec<u8>; 10] {
-    let with_mark = || "\u{feff}".encode_utf16().chain(text.encode_utf16());
-    [
-        text.replace('\n', "\r").into(),
-        text.replace('\n', "\r\n").into(),
-        format!("\u{feff}{text}").into(),
-        with_mark().flat_map(u16::to_le_bytes).collect(),
-        with_mark().flat_map(u16::to_be_bytes).collect(),
-        text.replace("  ", "\t").into(),
-        text.trim_end().into(),
-        text.chars().map(|c| c as u8).collect(),
-        text.replace("café", "注释").into(),
-        text.replace(' ', "\u{a0}").into(),
-    ]
 }
 
 #[test]

@@ -7,6 +7,9 @@ use kernelscope::{Diagnostic, Input, Sources, Style};
 
 use crate::{Failure, Outcome};
 
+/// Above the compiler's own limits even in UTF-16, so that it refuses a header that was cut off here.
+const MAX_FILE_MIB: u64 = 128;
+
 pub(crate) struct File {
     pub(crate) name: String,
     pub(crate) text: String,
@@ -15,13 +18,19 @@ pub(crate) struct File {
 impl File {
     /// `-` is standard input.
     pub(crate) fn read(path: &Path) -> Outcome<File> {
-        let mut bytes = Vec::new();
-        let (name, read) = match path.to_string_lossy() {
-            dash if dash == "-" => ("<stdin>".into(), std::io::stdin().read_to_end(&mut bytes)),
-            name => (name.into_owned(), std::fs::File::open(path).and_then(|mut file| file.read_to_end(&mut bytes))),
+        File::read_at_most(path, MAX_FILE_MIB)
+    }
+
+    pub(crate) fn read_at_most(path: &Path, mebibytes: u64) -> Outcome<File> {
+        let (name, source): (String, std::io::Result<Box<dyn Read>>) = match path.to_string_lossy() {
+            dash if dash == "-" => ("<stdin>".into(), Ok(Box::new(std::io::stdin()))),
+            name => (name.into_owned(), std::fs::File::open(path).map(|file| Box::new(file) as _)),
         };
-        read.map_err(|error| Failure::Input(format!("cannot read {name}: {error}")))?;
-        Ok(File { name, text: kernelscope::decode(&bytes) })
+        match source.and_then(|source| read_past(source, mebibytes)) {
+            Ok(bytes) if bytes.len() as u64 <= mebibytes << 20 => Ok(File { name, text: kernelscope::decode(&bytes) }),
+            Ok(_) => Err(Failure::Input(format!("{name} is larger than the limit of {mebibytes} MiB"))),
+            Err(error) => Err(Failure::Input(format!("cannot read {name}: {error}"))),
+        }
     }
 
     pub(crate) fn input(&self) -> Input<'_> {
@@ -29,9 +38,16 @@ impl File {
     }
 }
 
+/// Stops one byte past the limit.
+fn read_past(source: impl Read, mebibytes: u64) -> std::io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.take((mebibytes << 20) + 1).read_to_end(&mut bytes).map(|_| bytes)
+}
+
 /// A device or a pipe could go on for ever, so only a regular file counts.
 pub(crate) fn include(path: &str) -> Option<String> {
-    Path::new(path).is_file().then(|| std::fs::read(path).ok())?.map(|bytes| kernelscope::decode(&bytes))
+    let file = Path::new(path).is_file().then(|| std::fs::File::open(path).ok())??;
+    read_past(file, MAX_FILE_MIB).ok().map(|bytes| kernelscope::decode(&bytes))
 }
 
 #[derive(clap::Args)]

@@ -6,6 +6,9 @@ use serde::Deserialize;
 use crate::Failure;
 use crate::io::File;
 
+/// All of a run's memory, at two digits for a byte.
+pub(crate) const MAX_MIB: u64 = 1024;
+
 #[derive(Deserialize)]
 struct LaunchFile {
     kernel: String,

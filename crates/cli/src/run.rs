@@ -65,7 +65,10 @@ impl Run {
             let runner = Runner::new(file.input(), options, self.engine()?);
             io::report(&runner.diagnostics, &runner.sources)?;
             let report = match &self.launch {
-                Some(path) => runner.run_exact(crate::launch_file::read(&File::read(path)?)?, &settings),
+                Some(path) => runner.run_exact(
+                    crate::launch_file::read(&File::read_at_most(path, crate::launch_file::MAX_MIB)?)?,
+                    &settings,
+                ),
                 None => runner.run(spec, &settings),
             };
             let diagnostics = report.outcome.diagnostics.clone();

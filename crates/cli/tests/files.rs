@@ -1,5 +1,8 @@
 //! What the command line reads from the disk, and what it may write there.
 
+#[path = "../../../tests/api/variants.rs"]
+mod variants;
+
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Output};
@@ -55,4 +58,51 @@ fn updating_checks_loses_no_text() {
     let output = kernelscope(folder.path(), &["check", "--update", "a.ll"]);
     assert!(String::from_utf8_lossy(&output.stderr).contains("UTF-8"));
     assert_eq!(fs::read(folder.path().join("a.ll")).unwrap(), latin1);
+}
+
+#[test]
+fn a_file_as_people_save_it_prints_what_a_clean_one_does() {
+    let folder = tempfile::tempdir().unwrap();
+    let kernel = "// café\n#define TWICE(x) \\\n  (2 * (x))\nkernel void k(global int *p) {\n  *p = TWICE(*p);\n}\n";
+    let module = "; café\ndefine i32 @f(i32 %x) {\n  %y = add i32 %x, 1\n  ret i32 %y\n}\n";
+    let compile = |name: &str, bytes: &[u8]| {
+        fs::write(folder.path().join(name), bytes).unwrap();
+        let output = kernelscope(folder.path(), &["compile", name, "--target", "spirv"]);
+        assert!(output.status.success() && output.stderr.is_empty(), "{output:?}");
+        output.stdout
+    };
+    for (plain_name, name, text) in [("a.cl", "a b.CL", kernel), ("a.ll", "a b.LL", module)] {
+        let clean = compile(plain_name, text.as_bytes());
+        for variant in variants::as_people_save_it(text) {
+            assert_eq!(compile(name, &variant), clean, "{variant:?}");
+        }
+    }
+}
+
+#[test]
+fn stray_characters_are_named_with_a_caret_under_them() {
+    let folder = tempfile::tempdir().unwrap();
+    let cases = [
+        ("a.cl", "/* 😀 */ constant char a[] = “a”;", "curly quote", 29),
+        ("a.ll", "/* 😀 */ target triple = “spir64”", "curly quote", 25),
+        ("a.cl", "\u{1b}[32mint x;", "colour code", 0),
+        ("a.ll", "\u{1b}[32m; a", "colour code", 0),
+    ];
+    for (name, text, cause, indent) in cases {
+        fs::write(folder.path().join(name), text).unwrap();
+        let diagnostics =
+            String::from_utf8(kernelscope(folder.path(), &["compile", name, "--target", "ir"]).stderr).unwrap();
+        let lines: Vec<&str> = diagnostics.lines().collect();
+        assert!(lines[0].contains(cause) && lines[2].ends_with(&format!("| {}^", " ".repeat(indent))), "{diagnostics}");
+    }
+}
+
+#[test]
+fn run_lines_start_no_program_and_write_no_file() {
+    let folder = tempfile::tempdir().unwrap();
+    let commands = ["touch a", "sh -c 'touch b'", "echo $(touch c) `touch d`", "echo a > e", "kernelscope opt %s -o f"];
+    fs::write(folder.path().join("a.ll"), commands.map(|command| format!("; RUN: {command}\n")).concat()).unwrap();
+    let output = kernelscope(folder.path(), &["check", "a.ll"]);
+    assert!(String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).contains("not run"), "{output:?}");
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }

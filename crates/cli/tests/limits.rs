@@ -1,16 +1,22 @@
 //! Past each limit comes a clear refusal, within a cap on memory and processor time. Just below it, nothing overflows.
 #![cfg(target_os = "linux")]
 
+use std::path::Path;
 use std::process::Command;
+
+use miniz_oxide::deflate::core::{CompressorOxide, TDEFLFlush, compress_to_output, create_comp_flags_from_zip_params};
 
 /// The exit status and the diagnostics.
 fn capped(arguments: &str, name: &str, text: &str) -> (Option<i32>, String) {
     let folder = tempfile::tempdir().unwrap();
     std::fs::write(folder.path().join(name), text).unwrap();
-    let script = format!("ulimit -d 2000000; ulimit -t 60; exec \"$0\" {arguments} {name}");
+    capped_in(folder.path(), &format!("{arguments} {name}"))
+}
+
+fn capped_in(folder: &Path, arguments: &str) -> (Option<i32>, String) {
+    let script = format!("ulimit -d 2000000; ulimit -t 60; exec \"$0\" {arguments}");
     let mut command = Command::new("sh");
-    let output =
-        command.args(["-c", &script, env!("CARGO_BIN_EXE_kernelscope")]).current_dir(&folder).output().unwrap();
+    let output = command.args(["-c", &script, env!("CARGO_BIN_EXE_kernelscope")]).current_dir(folder).output().unwrap();
     (output.status.code(), String::from_utf8_lossy(&output.stderr).chars().take(2000).collect())
 }
 
@@ -36,6 +42,42 @@ fn source_size() {
 }
 
 #[test]
+fn a_file_larger_than_memory() {
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::File::create(folder.path().join("sparse.h")).unwrap().set_len(8 << 30).unwrap();
+    std::fs::write(folder.path().join("k.cl"), "#include \"sparse.h\"\n").unwrap();
+    for (name, cause) in [("sparse.h", "limit of 128 MiB"), ("k.cl", "limit of 64 MB")] {
+        let (status, diagnostics) = capped_in(folder.path(), &format!("{COMPILE} {name}"));
+        assert!(status == Some(1) && diagnostics.contains(cause), "{status:?}: {diagnostics}");
+    }
+}
+
+/// A link of format 1 with a valid checksum, which unpacks to so many MiB of spaces.
+fn link_of_spaces(mebibytes: usize) -> String {
+    let (mut compressor, mut block) = (CompressorOxide::new(create_comp_flags_from_zip_params(6, -15, 0)), Vec::new());
+    compress_to_output(&mut compressor, &vec![b' '; 1 << 20], TDEFLFlush::Full, |bytes| {
+        block.extend(bytes);
+        true
+    });
+    let last_block = [1, 0, 0, 0xff, 0xff];
+    let body = [&block.repeat(mebibytes)[..], &last_block].concat();
+    let checksum = body.iter().fold(0x811c_9dc5u32, |hash, &byte| (hash ^ u32::from(byte)).wrapping_mul(0x0100_0193));
+    let digits: Vec<char> = ('0'..='9').chain('A'..='Z').chain('a'..='z').collect();
+    let mut link = String::from("#k1");
+    for group in [&checksum.to_le_bytes(), &body[..]].concat().chunks(8) {
+        let number = group.iter().rev().fold(0, |number, &byte| number << 8 | u64::from(byte));
+        let places = 0..(group.len() as u32 * 11).div_ceil(8);
+        link.extend(places.map(|place| digits[(number / 62u64.pow(place) % 62) as usize]));
+    }
+    link
+}
+
+#[test]
+fn a_link_that_unpacks_to_more_than_memory() {
+    assert_refused("link --open", "link.txt", &link_of_spaces(2200), "at most 16 MiB");
+}
+
+#[test]
 fn nesting() {
     let brackets = |depth| kernel(&format!("*p = {}*p{};", "(".repeat(depth), ")".repeat(depth)));
     let statements = |depth| kernel(&format!("{} *p = 1;", "if (p[1]--) ".repeat(depth)));
@@ -48,6 +90,9 @@ fn nesting() {
     }
     let ty = format!("{}i8{}", "[1 x ".repeat(100_000), "]".repeat(100_000));
     assert_refused(COMPILE, "k.ll", &format!("@g = global {ty} zeroinitializer"), "nest");
+    let (ty, value) = (0..98)
+        .fold(("i8".to_owned(), "1".to_owned()), |(ty, value), _| (format!("[1 x {ty}]"), format!("[{ty} {value}]")));
+    assert_eq!(capped(COMPILE, "k.ll", &format!("@g = addrspace(1) global {ty} {value}")), (Some(0), String::new()));
 }
 
 #[test]
@@ -58,7 +103,7 @@ fn macro_expansion() {
 
 #[test]
 fn include_depth() {
-    assert_refused(COMPILE, "k.cl", "#include \"k.cl\"\n", "#include");
+    assert_refused(COMPILE, "k.cl", "#include \"k.cl\"\n", "deeper than the limit of 200");
 }
 
 #[test]

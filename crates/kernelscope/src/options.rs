@@ -112,7 +112,11 @@ impl Options {
                 .extend(flag.value("names", |names| Some(names.split(',').map(String::from).collect::<Vec<_>>()))?),
             "--kernel" => self.kernel = Some(flag.value("a name", |name| Some(name.into()))?),
             "--cpu" | "-mcpu" => {
-                self.processor = Some(flag.value("a processor from gfx600 to gfx1201", Processor::from_name)?)
+                self.processor =
+                    Some(flag.value(
+                        "a processor from gfx600 to gfx1201 other than gfx950 and gfx115x",
+                        Processor::from_name,
+                    )?)
             }
             "--wave-size" => {
                 self.wave_size =
