@@ -163,7 +163,7 @@ impl Divergence {
             let block = self.order[at];
             let joins_lanes = gives_up || self.nodes[at].flow.entry != Entry::Direct;
             for &inst in func.insts(block) {
-                let is_join = joins_lanes && func.op(inst) == Op::Phi;
+                let is_join = joins_lanes && func.is_phi(inst);
                 self.classes[inst] = if is_join { Class::Divergent } else { self.classify(func, module, inst) };
             }
 

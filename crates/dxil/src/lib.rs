@@ -81,6 +81,7 @@ const CLEAN_UP: &[Pass] = &[
     Pass::required("legalize-integers", LEGALIZE_INTEGERS),
     passes::SIMPLIFY,
     passes::GVN,
+    passes::REUSE_DIAMONDS,
     passes::LICM,
     passes::SIMPLIFY_CFG,
     DCE,

@@ -43,6 +43,7 @@ const LOWERING: &[Pass] = &[
     passes::LOWER_SWITCH,
     passes::SIMPLIFY,
     passes::GVN,
+    passes::REUSE_DIAMONDS,
     passes::LICM,
     Pass::optional("merge-accesses", |module, _| passes::merge_accesses(module, &widest_merged_access)),
     passes::DCE,

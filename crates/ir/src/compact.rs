@@ -43,11 +43,7 @@ impl Function {
                         values[arg] = new.import_constant(self, arg).into();
                     }
                 }
-                let copy = new.create(self.op(inst), self.ty(inst), self.args(inst));
-                new.set_flags(copy, self.flags(inst));
-                new.set_span(copy, self.span_of(inst));
-                new.set_name(copy, self.name_of(inst).cloned());
-                new.set_targets(copy, self.targets(inst));
+                let copy = new.create_copy(self.copy_inst(inst));
                 values[inst] = copy.into();
                 copy
             };

@@ -223,19 +223,29 @@ impl Function {
     }
 
     pub fn remove_unreachable_blocks(&mut self) {
-        if self.layout.len() > 1 {
+        if !self.is_single_block() {
             self.retain_blocks(&reverse_postorder(self));
         }
     }
 
-    /// Lays the reachable blocks out in reverse postorder with each loop in one piece, and removes the rest.
-    pub fn sort_blocks(&mut self) {
-        if self.layout.len() == 1 {
-            return;
-        }
+    /// Removes the unreachable blocks, and gives the graph of the rest.
+    pub fn pruned_cfg(&mut self) -> Cfg {
         let cfg = Cfg::new(self);
         self.retain_blocks(cfg.order());
-        self.layout = Loops::new(&cfg, &Dominators::new(&cfg)).nested_order().to_vec();
+        cfg
+    }
+
+    /// Lays the reachable blocks out in reverse postorder with each loop in one piece, and removes the rest.
+    pub fn sort_blocks(&mut self) {
+        if !self.is_single_block() {
+            let cfg = self.pruned_cfg();
+            self.sort_blocks_by(&cfg);
+        }
+    }
+
+    /// [`Function::sort_blocks`] for a caller that has the pruned graph.
+    pub fn sort_blocks_by(&mut self, cfg: &Cfg) {
+        self.layout = Loops::new(cfg, &Dominators::new(cfg)).nested_order().to_vec();
     }
 
     fn retain_blocks(&mut self, reachable: &[Block]) {

@@ -112,9 +112,9 @@ impl Function {
         self.spans.clear();
         self.params.reserve_exact(from.params.len());
         self.reserve(from.params.len());
-        for (index, param) in (0..).zip(&from.params) {
-            let value = self.create(Op::Param(index), from.ty(param.value), &[]);
-            self.params.push(Param { value, ..param.clone() });
+        for param in &from.params {
+            let added = self.add_param(from.ty(param.value));
+            *added = Param { value: added.value, ..param.clone() };
         }
     }
 
@@ -136,6 +136,11 @@ impl Function {
 
     pub fn has_body(&self) -> bool {
         !self.layout.is_empty()
+    }
+
+    /// Such a function has no flow graph worth building.
+    pub fn is_single_block(&self) -> bool {
+        self.layout.len() == 1
     }
 
     /// Kernels and shaders, which the hardware starts.
@@ -276,9 +281,13 @@ impl Function {
         self.layout.iter().flat_map(|&block| self.insts(block)).copied()
     }
 
+    pub fn is_phi(&self, value: Value) -> bool {
+        matches!(self.op(value), Op::Phi)
+    }
+
     pub fn phis(&self, block: Block) -> &[Value] {
         let insts = self.insts(block);
-        &insts[..insts.iter().take_while(|&&inst| self.op(inst) == Op::Phi).count()]
+        &insts[..insts.iter().take_while(|&&inst| self.is_phi(inst)).count()]
     }
 
     pub fn terminator(&self, block: Block) -> Value {
@@ -302,6 +311,11 @@ impl Function {
     pub fn incoming_from(&self, phi: Value, predecessor: Block) -> Value {
         let found = self.incoming(phi).find(|&(block, _)| block == predecessor);
         found.expect("a phi has a value for each predecessor").1
+    }
+
+    /// Where an instruction of `block` needs its operand: for a phi, that is at the end of the predecessor.
+    pub fn place_of_use(&self, inst: Value, slot: usize, block: Block) -> Block {
+        if self.is_phi(inst) { self.targets(inst)[slot] } else { block }
     }
 
     pub fn add_incoming(&mut self, phi: Value, predecessor: Block, value: Value) {

@@ -7,6 +7,7 @@
 
 use cranelift_entity::{EntitySet, PrimaryMap, SecondaryMap, entity_impl};
 use rustc_hash::FxHashMap;
+use smallvec::SmallVec;
 
 use crate::analysis::{Cfg, Dominators, Visit};
 use crate::{Block, Function, Name, Op, Type, Value};
@@ -18,15 +19,15 @@ entity_impl!(Variable, "variable");
 struct VariableData {
     ty: Type,
     name: Option<Name>,
-    written_in: Vec<Block>,
+    written_in: SmallVec<[Block; 4]>,
     is_read_across_blocks: bool,
 }
 
 #[derive(Clone, Default)]
 struct BlockVariables {
-    placeholders: Vec<(Variable, Value)>,
-    written: Vec<Variable>,
-    phis: Vec<(Variable, Value)>,
+    placeholders: SmallVec<[(Variable, Value); 2]>,
+    written: SmallVec<[Variable; 4]>,
+    phis: SmallVec<[(Variable, Value); 2]>,
 }
 
 /// Blocks can be filled in any order, but one block's reads and writes must come in program order.
@@ -41,7 +42,7 @@ pub struct SsaBuilder {
 impl SsaBuilder {
     /// The variable starts undefined. Its phis and the values written to it take its name.
     pub fn declare(&mut self, ty: Type, name: Option<Name>) -> Variable {
-        self.variables.push(VariableData { ty, name, written_in: Vec::new(), is_read_across_blocks: false })
+        self.variables.push(VariableData { ty, name, written_in: SmallVec::new(), is_read_across_blocks: false })
     }
 
     pub fn write(&mut self, func: &mut Function, variable: Variable, block: Block, value: Value) {
@@ -67,11 +68,11 @@ impl SsaBuilder {
 
     /// Every block in the layout must have its terminator. Unreachable ones are removed.
     pub fn finish(mut self, func: &mut Function) {
-        func.remove_unreachable_blocks();
         if !self.variables.values().any(|variable| variable.is_read_across_blocks) {
+            func.remove_unreachable_blocks();
             return func.commit();
         }
-        let cfg = Cfg::new(func);
+        let cfg = func.pruned_cfg();
         let dominators = Dominators::new(&cfg);
         let first_phi = func.value_count();
         self.create_phis(func, &cfg, &dominators);
@@ -130,7 +131,7 @@ impl SsaBuilder {
     }
 
     fn place_used_phis(&self, func: &mut Function, first_phi: usize) {
-        let is_new = |func: &Function, value: Value| value.as_u32() as usize >= first_phi && func.op(value) == Op::Phi;
+        let is_new = |func: &Function, value: Value| value.as_u32() as usize >= first_phi && func.is_phi(value);
         let operands = func.all_insts().flat_map(|inst| func.args(inst)).copied();
         let mut pending: Vec<Value> = operands.filter(|&arg| is_new(func, arg)).collect();
         let mut used = EntitySet::new();

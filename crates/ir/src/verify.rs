@@ -35,7 +35,7 @@ fn verify_blocks(func: &Function) -> Result {
     }
     for &block in &func.layout {
         let body = &func.insts(block)[func.phis(block).len()..func.insts(block).len() - 1];
-        if let Some(&stray) = body.iter().find(|&&inst| func.op(inst) == Op::Phi || func.op(inst).is_terminator()) {
+        if let Some(&stray) = body.iter().find(|&&inst| func.is_phi(inst) || func.op(inst).is_terminator()) {
             bail!(func.blame(stray), "phis must come first in their block, and the terminator last");
         }
         if func.successors(block).iter().any(|&next| next == func.entry() || !is_laid_out[next]) {
@@ -65,7 +65,7 @@ fn verify_dominance(func: &Function) -> Result {
     let mut expected_by: SecondaryMap<Block, Option<Value>> = SecondaryMap::new();
     for &block in cfg.order() {
         for (index, &inst) in func.insts(block).iter().enumerate() {
-            let is_defined = if func.op(inst) == Op::Phi {
+            let is_defined = if func.is_phi(inst) {
                 cfg.predecessors(block).iter().for_each(|&from| expected_by[from] = Some(inst));
                 let incoming = || func.incoming(inst).filter(|&(from, _)| cfg.is_reachable(from));
                 let all_expected = incoming().all(|(from, _)| expected_by[from].take() == Some(inst));

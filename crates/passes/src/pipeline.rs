@@ -73,6 +73,8 @@ passes! {
     SIMPLIFY_CFG optional "simplifycfg" |module, _| each(module, |func, _| improve::simplify_cfg(func));
     IF_CONVERT optional "if-convert" |module, _| each(module, improve::if_convert);
     GVN optional "gvn" |module, _| each(module, improve::gvn);
+    /// Needs [`GVN`] just before it.
+    REUSE_DIAMONDS optional "reuse-diamonds" |module, _| each(module, improve::reuse_diamonds);
     RANGES optional "correlated-propagation" |module, _| each(module, |func, _| improve::propagate_ranges(func, false));
     NARROW optional "narrow-integers" |module, _| each(module, |func, _| improve::propagate_ranges(func, true));
     REASSOCIATE optional "reassociate" |module, _| each(module, improve::reassociate);
@@ -82,6 +84,8 @@ passes! {
     SINK optional "sink" |module, _| each(module, improve::sink);
     DIVIDE_BY_CONSTANTS optional "divide-by-constants" |module, _| each(module, |func, _| improve::divide_by_constants(func));
     MARK_INVARIANT_LOADS optional "mark-invariant-loads" |module, _| each(module, improve::mark_invariant_loads);
+    /// Needs addresses lowered.
+    RAISE_ALIGNMENTS optional "raise-alignments" |module, _| improve::raise_alignments(module);
     INFER_ADDRESS_SPACES required "infer-address-spaces" |module, _| each(module, improve::infer_address_spaces);
 
     CANONICALIZE_LOOPS required "loop-simplify" |module, _| each(module, |func, _| _ = loops::canonicalize(func));

@@ -1,11 +1,9 @@
 //! The passes that bring the IR to the form that selection takes.
 
-mod alignment;
 mod arguments;
 mod arrays;
 mod channels;
 mod descriptors;
-mod diamonds;
 mod flow;
 mod printf;
 mod shuffles;
@@ -61,12 +59,12 @@ const LOWERING: &[Step] = &[
         passes::LOWER_SWITCH,
         passes::SIMPLIFY,
         passes::GVN,
-        Pass::optional("reuse-diamonds", diamonds::reuse_diamonds),
+        passes::REUSE_DIAMONDS,
         passes::LICM,
         passes::IF_CONVERT,
         passes::SIMPLIFY_CFG,
         passes::MARK_INVARIANT_LOADS,
-        Pass::optional("raise-alignments", |module, _| alignment::raise_alignments(module)),
+        passes::RAISE_ALIGNMENTS,
     ]),
     Step::Own(Pass::optional("merge-accesses", |module, context| {
         passes::merge_accesses(module, &|space, align| crate::select::widest_access(context.target, space, align))

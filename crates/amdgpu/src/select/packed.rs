@@ -66,7 +66,7 @@ pub(crate) fn has_packed_form(target: Target, func: &Function, inst: Value) -> b
 
 fn stays_whole(level: Level, func: &Function, inst: Value) -> bool {
     let (ty, args) = (func.ty(inst), func.args(inst));
-    if func.op(inst) == Op::Phi {
+    if func.is_phi(inst) {
         return ty.bits() < 32 && args.iter().any(|&arg| opcode(level, func, arg).is_some());
     }
     // Integers whose lanes are all apart already are not worth putting together.

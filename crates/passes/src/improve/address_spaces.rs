@@ -40,9 +40,8 @@ pub(crate) fn infer_address_spaces(func: &mut Function, _: &Module) {
             // Its users never wanted a generic pointer, so a cast that does nothing hides the retyped one from them.
             return Rewrite::Replace(builder.push(Op::Cast(CastOp::AddrSpaceCast), ty, &[pointer]));
         }
-        for slot in (0..builder.args(inst).len())
-            .filter(|_| builder.op(inst) != Op::Phi)
-            .collect::<smallvec::SmallVec<[_; 4]>>()
+        for slot in
+            (0..builder.args(inst).len()).filter(|_| !builder.is_phi(inst)).collect::<smallvec::SmallVec<[_; 4]>>()
         {
             let arg = builder.arg(inst, slot);
             let wanted = match specific(inst) {

@@ -9,16 +9,18 @@ use ir::{BinaryOp, Block, EntitySet, Function, Op, SecondaryMap, Value};
 use crate::util::PhiIndex;
 
 pub(crate) fn simplify_cfg(func: &mut Function) {
-    if func.layout.len() == 1 {
+    if func.is_single_block() {
         return;
     }
     loop {
         let folded = (0..func.layout.len()).filter(|&position| fold_terminator(func, func.layout[position])).count();
-        func.remove_unreachable_blocks();
+        let mut cfg = func.pruned_cfg();
         func.remove_trivial_phis();
-        merge_chains(func);
-        if !bypass_empty_blocks(func) && folded == 0 {
-            return func.sort_blocks();
+        if merge_chains(func, &cfg) {
+            cfg = Cfg::new(func);
+        }
+        if !bypass_empty_blocks(func, &cfg) && folded == 0 {
+            return func.sort_blocks_by(&cfg);
         }
     }
 }
@@ -49,8 +51,7 @@ fn fold_terminator(func: &mut Function, block: Block) -> bool {
 }
 
 /// Needs the trivial phis gone.
-fn merge_chains(func: &mut Function) {
-    let cfg = Cfg::new(func);
+fn merge_chains(func: &mut Function, cfg: &Cfg) -> bool {
     let mut merged_into: SecondaryMap<Block, Option<Block>> = SecondaryMap::new();
     for &block in cfg.order() {
         while merged_into[block].is_none()
@@ -65,17 +66,17 @@ fn merge_chains(func: &mut Function) {
         }
     }
     if merged_into.is_empty() {
-        return;
+        return false;
     }
     let kept = |block: Block| merged_into.get(block).copied().flatten().unwrap_or(block);
     func.layout.retain(|&block| kept(block) == block);
     for phi in func.layout.iter().flat_map(|&block| func.phis(block)).copied().collect::<Vec<_>>() {
         func.targets_mut(phi).iter_mut().for_each(|from| *from = kept(*from));
     }
+    true
 }
 
-fn bypass_empty_blocks(func: &mut Function) -> bool {
-    let cfg = Cfg::new(func);
+fn bypass_empty_blocks(func: &mut Function, cfg: &Cfg) -> bool {
     let is_header =
         |block: Block| cfg.predecessors(block).last().is_some_and(|&from| cfg.rank(from) >= cfg.rank(block));
     // Blocks whose predecessors are no longer as the graph says.

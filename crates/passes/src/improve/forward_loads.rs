@@ -11,7 +11,7 @@ use crate::util::Location;
 const SEARCH_BUDGET: usize = 200;
 
 pub(crate) fn forward_loads(func: &mut Function, module: &Module) {
-    if func.layout.len() == 1 {
+    if func.is_single_block() {
         return;
     }
     let (cfg, _) = crate::loops::canonicalize(func);

@@ -49,8 +49,7 @@ struct Numbering<'a> {
 }
 
 pub(crate) fn gvn(func: &mut Function, module: &Module) {
-    func.remove_unreachable_blocks();
-    let cfg = Cfg::new(func);
+    let cfg = func.pruned_cfg();
     let dominators = Dominators::new(&cfg);
     let count = func.layout.iter().map(|&block| func.insts(block).len()).sum();
     let (sites, available) = (Vec::with_capacity(count), HashTable::with_capacity(count));

@@ -112,7 +112,7 @@ impl Converter<'_> {
     /// Merges the join in, so that the branch around this one sees a single block.
     fn absorb(&mut self, block: Block, join: Block) {
         let mut insts = std::mem::take(&mut self.func.blocks[join].insts);
-        let phi_count = insts.iter().take_while(|&&inst| self.func.op(inst) == Op::Phi).count();
+        let phi_count = insts.iter().take_while(|&&inst| self.func.is_phi(inst)).count();
         insts.drain(..phi_count).for_each(|phi| self.func.replace(phi, self.func.arg(phi, 0)));
         let jump = self.func.blocks[block].insts.pop();
         self.func.blocks[join].insts.extend(jump);

@@ -80,7 +80,7 @@ pub fn inline_call(builder: &mut Builder<'_>, callee: &Function, args: &[Value],
             Some(param.by_value.map_or(arg, |ty| copy_argument(builder, arg, ty, param.align, types)));
     }
     // Calls go in blocks of their own, where the inliner will come to them.
-    let is_straight = callee.layout.len() == 1
+    let is_straight = callee.is_single_block()
         && callee.all_insts().all(|inst| !matches!(callee.op(inst), Op::Call(_) | Op::Unreachable));
     let mut blocks: SecondaryMap<Block, Option<Block>> = SecondaryMap::new();
     for &block in &callee.layout {
@@ -99,17 +99,16 @@ pub fn inline_call(builder: &mut Builder<'_>, callee: &Function, args: &[Value],
         builder.block = copy_of(block);
         for &inst in callee.insts(block) {
             builder.span = if callee.span.is_none() { call_span } else { callee.span_of(inst).or(call_span) };
-            let copy = match callee.op(inst) {
-                Op::Return => {
-                    returns.extend(callee.args(inst).first().map(|&result| (builder.block, result)));
-                    after.map(|after| builder.jump(after));
-                    continue;
-                }
-                op => builder.push_with_flags(op, callee.ty(inst), callee.args(inst), callee.flags(inst)),
-            };
-            builder.set_targets(copy, callee.targets(inst));
-            builder.targets_mut(copy).iter_mut().for_each(|target| *target = copy_of(*target));
-            builder.set_name(copy, callee.name_of(inst).cloned());
+            if let Op::Return = callee.op(inst) {
+                returns.extend(callee.args(inst).first().map(|&result| (builder.block, result)));
+                after.map(|after| builder.jump(after));
+                continue;
+            }
+            let mut copy = callee.copy_inst(inst);
+            copy.span = builder.span;
+            copy.targets.iter_mut().for_each(|target| *target = copy_of(*target));
+            let copy = builder.create_copy(copy);
+            builder.place(copy);
             values[inst] = Some(copy);
             copies.push(copy);
         }

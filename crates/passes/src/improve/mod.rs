@@ -1,8 +1,10 @@
 //! Passes that make code better on every target.
 
 mod address_spaces;
+mod alignment;
 mod cfg;
 mod dead_code;
+mod diamonds;
 mod division;
 mod forward_loads;
 mod gvn;
@@ -16,8 +18,10 @@ mod sink;
 mod sroa;
 
 pub(crate) use address_spaces::infer_address_spaces;
+pub(crate) use alignment::raise_alignments;
 pub(crate) use cfg::simplify_cfg;
 pub(crate) use dead_code::{dce, remove_dead_stores, remove_unused};
+pub(crate) use diamonds::reuse_diamonds;
 pub(crate) use division::divide_by_constants;
 pub(crate) use forward_loads::forward_loads;
 pub(crate) use gvn::gvn;

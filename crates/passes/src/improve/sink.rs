@@ -1,17 +1,16 @@
 //! Moves each computation down to the branch that uses it, so that other paths neither run it nor hold its
 //! result. It never moves into or out of a loop.
 
-use ir::analysis::{Cfg, Dominators, Loops};
-use ir::{Block, Function, Module, Op, SecondaryMap, Value};
+use ir::analysis::{Dominators, Loops};
+use ir::{Block, Function, Module, SecondaryMap, Value};
 
 use crate::util::is_pure;
 
 pub(crate) fn sink(func: &mut Function, _: &Module) {
-    if func.layout.len() == 1 {
+    if func.is_single_block() {
         return;
     }
-    func.remove_unreachable_blocks();
-    let cfg = Cfg::new(func);
+    let cfg = func.pruned_cfg();
     let dominators = Dominators::new(&cfg);
     let loops = Loops::new(&cfg, &dominators);
     // For each value, the lowest block that dominates the uses seen so far.
@@ -36,7 +35,7 @@ pub(crate) fn sink(func: &mut Function, _: &Module) {
                 .filter(|&lower| loops.innermost(lower) == loops.innermost(block));
             // Going to a join gains nothing, and may stretch the operands' lives.
             let target = in_same_loop.into_iter().find(|&lower| cfg.predecessors(lower).len() == 1).unwrap_or(block);
-            if func.op(inst) != Op::Phi {
+            if !func.is_phi(inst) {
                 func.args(inst)
                     .iter()
                     .filter(|&&arg| func.op(arg).is_instruction())

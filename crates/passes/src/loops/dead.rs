@@ -2,10 +2,11 @@
 
 use ir::{Effects, EntitySet, Function, Module};
 
-use super::canonical::{canonicalize, escaping_values};
+use super::canonicalize;
+use super::lcssa::escaping_values;
 
 pub(crate) fn remove_dead(func: &mut Function, module: &Module) {
-    while func.layout.len() > 1 && remove_innermost(func, module) {
+    while !func.is_single_block() && remove_innermost(func, module) {
         func.remove_unreachable_blocks();
         crate::improve::dce(func, module);
         crate::improve::simplify_cfg(func);
@@ -23,7 +24,7 @@ fn remove_innermost(func: &mut Function, module: &Module) -> bool {
         return false;
     }
     let mut needed = EntitySet::new();
-    needed.extend(escaping_values(func, &loops, |_| false).into_iter().map(|(.., id)| id));
+    needed.extend(escaping_values(func, &loops).into_iter().map(|(.., id)| id));
     let mut changed = false;
     for id in idle.into_iter().filter(|&id| !needed.contains(id)) {
         let (Some((_, exit)), Some(preheader)) = (loops.exits(id, &cfg).next(), loops.preheader(id, &cfg)) else {

@@ -10,7 +10,7 @@ use crate::util::{Location, can_speculate, is_pure};
 const MAX_WRITES: usize = 128;
 
 pub(crate) fn hoist_invariants(func: &mut Function, module: &Module) {
-    if func.layout.len() == 1 {
+    if func.is_single_block() {
         return;
     }
     let (cfg, loops) = canonicalize(func);

@@ -10,7 +10,7 @@ use crate::util::{Copies, ValueMap, clone_inst, cost};
 const MAX_HEADER_COST: u32 = 32;
 
 pub(crate) fn rotate(func: &mut Function) {
-    if func.layout.len() == 1 {
+    if func.is_single_block() {
         return;
     }
     let (cfg, loops) = canonicalize(func);
@@ -38,7 +38,7 @@ pub(crate) fn rotate(func: &mut Function) {
         }
     }
     if changed {
-        copies.repair(func, |_| false);
+        copies.repair(func);
         crate::improve::simplify_cfg(func);
     }
 }
@@ -48,7 +48,7 @@ fn copy_header(func: &mut Function, header: Block, preheader: Block, copies: &mu
     func.blocks[preheader].insts.pop();
     for inst in func.insts(header).to_vec() {
         let mut builder = Builder::new(func, preheader, ir::Span::NONE);
-        let copy = if builder.op(inst) == Op::Phi {
+        let copy = if builder.is_phi(inst) {
             // The first value may itself be under repair, so it needs a use of its own.
             let first = builder.incoming_from(inst, preheader);
             let copy = if builder.op(first).is_instruction() {

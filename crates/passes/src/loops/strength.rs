@@ -39,7 +39,7 @@ struct Recognizer<'a> {
 }
 
 pub(crate) fn reduce_strength(func: &mut Function) {
-    if func.layout.len() == 1 || !func.all_insts().any(|inst| func.op(inst) == Op::Binary(BinaryOp::Mul)) {
+    if func.is_single_block() || !func.all_insts().any(|inst| func.op(inst) == Op::Binary(BinaryOp::Mul)) {
         return;
     }
     let (cfg, loops) = canonicalize(func);

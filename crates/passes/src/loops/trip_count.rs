@@ -14,7 +14,7 @@ pub(super) fn trip_count(func: &Function, header: Block, preheader: Block, latch
     let condition = slice.values.len() - 1;
     let mut next = 0;
     while let Some(&value) = slice.values.get(next) {
-        if func.op(value) == Op::Phi {
+        if func.is_phi(value) {
             slice.add(func.incoming_from(value, latch), 0)?;
         }
         next += 1;

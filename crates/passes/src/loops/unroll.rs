@@ -5,7 +5,8 @@ use ir::analysis::{Cfg, Loop, Loops};
 use ir::{AddressSpace, Block, Builder, Function, Module, Op, SecondaryMap, Span, Type, Unroll, Value};
 use rustc_hash::FxHashMap;
 
-use super::canonical::{canonicalize, escaping_values};
+use super::canonicalize;
+use super::lcssa::escaping_values;
 use super::trip_count::trip_count;
 use crate::improve::{Freedom, simplify, simplify_cfg, sroa};
 use crate::util::{Copies, ValueMap, clone_inst, cost};
@@ -24,7 +25,7 @@ const MAX_GROWTH: usize = 200_000;
 pub(crate) fn unroll(func: &mut Function, module: &Module, by_choice: bool) {
     let limit = func.value_count() + MAX_GROWTH;
     for _ in 0..MAX_ROUNDS {
-        if func.layout.len() == 1 {
+        if func.is_single_block() {
             return;
         }
         let (cfg, loops) = canonicalize(func);
@@ -34,16 +35,14 @@ pub(crate) fn unroll(func: &mut Function, module: &Module, by_choice: bool) {
             return;
         }
         let mut escaping: SecondaryMap<Loop, Vec<(Value, Block)>> = SecondaryMap::new();
-        escaping_values(func, &loops, |_| false)
-            .into_iter()
-            .for_each(|(value, home, id)| escaping[id].push((value, home)));
+        escaping_values(func, &loops).into_iter().for_each(|(value, home, id)| escaping[id].push((value, home)));
         let mut copies = Copies::default();
         for plan in plans {
             if func.value_count() < limit {
                 replicate(func, &loops, &plan, &escaping[plan.id], &mut copies);
             }
         }
-        copies.repair(func, |_| false);
+        copies.repair(func);
         simplify_cfg(func);
         simplify(func, module, Freedom::Any);
         simplify_cfg(func);
@@ -64,7 +63,7 @@ struct Plan {
 fn plan(func: &Function, cfg: &Cfg, loops: &Loops, id: Loop, by_choice: bool) -> Option<Plan> {
     let (header, latch) = (loops[id].header, loops[id].latches[0]);
     let insts = || loops.blocks(id).iter().flat_map(|&block| func.insts(block)).copied();
-    let size = insts().map(|inst| cost(func, inst).max(u32::from(func.op(inst) != Op::Phi))).sum::<u32>();
+    let size = insts().map(|inst| cost(func, inst).max(u32::from(!func.is_phi(inst)))).sum::<u32>();
     let indexes_private =
         |inst: Value| matches!(func.op(inst), Op::Gep(_)) && func.ty(inst) == Type::Ptr(AddressSpace::Private);
     let hint = func.blocks[header].unroll;

@@ -7,8 +7,7 @@ use crate::util::cycles;
 
 /// Puts a block on each edge from a branch to a join, so that the copies for a phi have a place to go.
 pub(crate) fn split_critical_edges(func: &mut Function) {
-    func.remove_unreachable_blocks();
-    let (cfg, count) = (Cfg::new(func), func.layout.len());
+    let (cfg, count) = (func.pruned_cfg(), func.layout.len());
     let mut middles: SecondaryMap<Block, Option<Block>> = SecondaryMap::new();
     for &join in cfg.order().iter().filter(|&&block| cfg.predecessors(block).len() > 1) {
         for &from in cfg.predecessors(join) {
@@ -31,11 +30,10 @@ pub(crate) fn split_critical_edges(func: &mut Function) {
 /// Makes every cycle a natural loop. One with several entries gets a header that all ways in and round
 /// go through, and that dispatches on a number. No code is copied.
 pub(crate) fn fix_irreducible(func: &mut Function) {
-    if func.layout.len() == 1 {
+    if func.is_single_block() {
         return;
     }
-    func.remove_unreachable_blocks();
-    let mut cfg = Cfg::new(func);
+    let mut cfg = func.pruned_cfg();
     let dominators = Dominators::new(&cfg);
     let is_natural = |block: Block, from: Block| cfg.rank(from) < cfg.rank(block) || dominators.dominates(block, from);
     if cfg.order().iter().all(|&block| cfg.predecessors(block).iter().all(|&from| is_natural(block, from))) {

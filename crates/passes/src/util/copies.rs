@@ -1,6 +1,6 @@
 //! Duplicating instructions, and restoring SSA form afterwards.
 
-use ir::{Block, Builder, Function, Op, Operands, SecondaryMap, SsaBuilder, Value, Variable};
+use ir::{Block, Builder, Function, SecondaryMap, SsaBuilder, Value, Variable};
 use rustc_hash::FxHashMap;
 
 /// The copy of each value that has one. Any other value stands for itself.
@@ -15,13 +15,10 @@ impl ValueMap {
 
 /// Appends a copy of an instruction, with mapped operands and the same targets, and maps it.
 pub(crate) fn clone_inst(builder: &mut Builder<'_>, inst: Value, map: &mut ValueMap) -> Value {
-    let args: Operands = builder.args(inst).iter().map(|&arg| map.get(arg)).collect();
-    let (name, targets) =
-        (builder.name_of(inst).cloned(), smallvec::SmallVec::<[Block; 4]>::from_slice(builder.targets(inst)));
-    builder.span = builder.span_of(inst);
-    let copy = builder.push_with_flags(builder.op(inst), builder.ty(inst), &args, builder.flags(inst));
-    builder.set_targets(copy, &targets);
-    builder.set_name(copy, name);
+    let mut copy = builder.copy_inst(inst);
+    copy.args.iter_mut().for_each(|arg| *arg = map.get(*arg));
+    let copy = builder.create_copy(copy);
+    builder.place(copy);
     map.0.insert(inst, copy);
     copy
 }
@@ -50,16 +47,21 @@ impl Copies {
         self.ssa.write(func, variable, block, copy);
     }
 
+    /// What stands for the original on entry to a block that has no copy yet.
+    pub(crate) fn reaching(&mut self, func: &mut Function, (original, home): (Value, Block), block: Block) -> Value {
+        let variable = self.track(func, original, home);
+        self.ssa.read(func, variable, block)
+    }
+
     /// Points each use of an original at the definition that reaches it, with phis where several do.
-    /// The copies' own operands are left alone where `is_fixed` says so.
-    pub fn repair(mut self, func: &mut Function, is_fixed: impl Fn(Value) -> bool) {
+    pub fn repair(mut self, func: &mut Function) {
         for position in 0..func.layout.len() {
             let block = func.layout[position];
             for index in 0..func.insts(block).len() {
                 let inst = func.insts(block)[index];
-                for slot in (0..func.args(inst).len()).filter(|_| !is_fixed(inst)) {
+                for slot in 0..func.args(inst).len() {
                     let Some((variable, home)) = self.originals[func.arg(inst, slot)] else { continue };
-                    let place = if func.op(inst) == Op::Phi { func.targets(inst)[slot] } else { block };
+                    let place = func.place_of_use(inst, slot, block);
                     if place != home {
                         func.args_mut(inst)[slot] = self.ssa.read(func, variable, place);
                     }

@@ -14,8 +14,7 @@ use range::{Range, binary, decide, implied};
 
 /// Narrowing hides loop counters and common factors from other passes, so it is for last.
 pub(crate) fn propagate_ranges(func: &mut Function, narrows: bool) {
-    func.remove_unreachable_blocks();
-    let cfg = Cfg::new(func);
+    let cfg = func.pruned_cfg();
     let dominators = Dominators::new(&cfg);
     let mut analysis = Analysis {
         func,
@@ -63,8 +62,7 @@ impl Analysis<'_> {
         }
         for &inst in func.insts(block) {
             if is_tracked(func.ty(inst)) {
-                let computed =
-                    if func.op(inst) == Op::Phi { self.phi(inst, block, dominators) } else { self.compute(inst) };
+                let computed = if func.is_phi(inst) { self.phi(inst, block, dominators) } else { self.compute(inst) };
                 self.ranges[inst] = computed.map(|range| self.stored(inst).meet(range));
             }
             match self.change(inst) {

@@ -4,8 +4,10 @@
 //! "Detecting Equality of Variables in Programs" (1988). Needs the code outside the arms value-numbered.
 
 use ir::analysis::{Cfg, Dominators};
-use ir::{AddressSpace, Block, Flags, Function, Module, Op, Operands, Result, SecondaryMap, Traits, Type, Value};
+use ir::{AddressSpace, Block, Flags, Function, Module, Op, Operands, SecondaryMap, Type, Value};
 use rustc_hash::FxHashMap;
+
+use crate::util::is_pure;
 
 /// A branch whose arms are a block at most, and meet again.
 struct Diamond {
@@ -16,10 +18,12 @@ struct Diamond {
     join: Block,
 }
 
-pub(super) fn reuse_diamonds(module: &mut Module, settings: &passes::Settings) -> Result {
-    let mut has_changed = false;
-    module.functions.values_mut().filter(|func| func.layout.len() > 4).for_each(|func| has_changed |= reuse(func));
-    [passes::DCE, passes::GVN].iter().filter(|_| has_changed).try_for_each(|pass| (pass.run)(module, settings))
+pub(crate) fn reuse_diamonds(func: &mut Function, module: &Module) {
+    // Two diamonds in a row take five blocks.
+    if func.layout.len() >= 5 && reuse(func) {
+        super::dce(func, module);
+        super::gvn(func, module);
+    }
 }
 
 fn diamond(func: &Function, cfg: &Cfg, head: Block) -> Option<Diamond> {
@@ -35,14 +39,9 @@ fn diamond(func: &Function, cfg: &Cfg, head: Block) -> Option<Diamond> {
         .then_some(Diamond { condition: func.arg(terminator, 0), arms, head, join })
 }
 
-/// Whether an instruction's result follows from its operands alone.
-fn is_pure(func: &Function, inst: Value) -> bool {
-    match func.op(inst) {
-        Op::Load(access) => access.is_plain() && func.ty(func.arg(inst, 0)) == Type::Ptr(AddressSpace::Constant),
-        Op::Intrinsic(intrinsic) => intrinsic.traits().contains(Traits::LANEWISE),
-        Op::Binary(_) | Op::FNeg | Op::ICmp(_) | Op::FCmp(_) | Op::Cast(_) | Op::Select | Op::Gep(_) => true,
-        op => matches!(op, Op::Compose | Op::ExtractElement),
-    }
+fn is_constant_load(func: &Function, inst: Value) -> bool {
+    matches!(func.op(inst), Op::Load(access) if access.is_plain())
+        && func.ty(func.arg(inst, 0)) == Type::Ptr(AddressSpace::Constant)
 }
 
 fn reuse(func: &mut Function) -> bool {
@@ -60,7 +59,7 @@ fn reuse(func: &mut Function) -> bool {
     let mut firsts = SecondaryMap::<Value, Option<Value>>::new();
     for Diamond { condition, arms, head, join } in diamonds {
         for &inst in arms.iter().filter(|&&arm| arm != head).flat_map(|&arm| func.insts(arm)) {
-            if is_pure(func, inst) {
+            if is_pure(func, inst) || is_constant_load(func, inst) {
                 let args = func.args(inst).iter().map(|&arg| firsts[arg].unwrap_or(arg)).collect();
                 let key = (func.op(inst), func.ty(inst), func.flags(inst), args);
                 firsts[inst] = Some(known.entry(key).or_insert((inst, head)).0);

@@ -1,4 +1,4 @@
-//! Aligns variables in LDS and scratch memory generously, and tells their accesses, so that those can be wide.
+//! Aligns variables in local and private memory generously, and tells their accesses, so that those can be wide.
 //! Needs addresses lowered.
 
 use ir::analysis::{KnownBits, reverse_postorder};
@@ -8,7 +8,7 @@ fn generous(size: u64) -> Align {
     Align::of(size.clamp(1, 16).next_power_of_two())
 }
 
-pub(super) fn raise_alignments(module: &mut Module) -> Result {
+pub(crate) fn raise_alignments(module: &mut Module) -> Result {
     let mut has_variables = false;
     for global in module.globals.values_mut().filter(|global| global.space == AddressSpace::Local) {
         global.align = global.align.max(generous(module.types.size(global.ty)));
