@@ -13,7 +13,7 @@ use tsify::{Ts, Tsify};
 use wasm_bindgen::prelude::*;
 use web_sys::{Performance, js_sys};
 
-use crate::{Result, to_js};
+use crate::{Result, SESSION, to_js};
 
 #[wasm_bindgen]
 extern "C" {
@@ -24,12 +24,8 @@ extern "C" {
     pub type Progress;
 }
 
-const MAX_KEPT_PIPELINES: usize = 4;
-
 thread_local! {
     static SHRINKING: RefCell<Option<(Reducer, Request)>> = const { RefCell::new(None) };
-    /// Those of the latest files, since a view asks several things of each.
-    static PIPELINES: RefCell<Vec<(Request, Pipeline)>> = const { RefCell::new(Vec::new()) };
 }
 
 pub(crate) fn thrown<T>(result: std::result::Result<T, String>) -> Result<T> {
@@ -41,16 +37,7 @@ fn list<T: Tsify + Serialize>(values: &[T]) -> Result<Vec<Ts<T>>> {
 }
 
 fn with_pipeline<T>(request: Request, read: impl FnOnce(&Pipeline) -> T) -> Result<T> {
-    PIPELINES.with_borrow_mut(|kept| {
-        kept.retain(|(other, _)| other.files == request.files);
-        if let Some((_, pipeline)) = kept.iter().find(|(other, _)| *other == request) {
-            return Ok(read(pipeline));
-        }
-        kept.truncate(MAX_KEPT_PIPELINES - 1);
-        let pipeline = thrown(Pipeline::new(&request))?;
-        kept.insert(0, (request, pipeline));
-        Ok(read(&kept[0].1))
-    })
+    SESSION.with_borrow_mut(|session| thrown(session.pipeline(&request)).map(read))
 }
 
 #[wasm_bindgen]

@@ -1,12 +1,10 @@
-//! One target's code. Panes ask one at a time, so that each can fail alone, and share the front end's work.
+//! One target's code, with its diagnostics and resources.
 
 use ir::Dialect;
 use serde::Serialize;
 
-use super::{Code, File, Message, Request, Usage};
+use super::{Code, Message, Request, Usage};
 use crate::{Language, Options, Program, link};
-
-const MAX_KEPT_PROGRAMS: usize = 4;
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -31,15 +29,8 @@ pub struct Compiled {
     pub usage: Vec<Usage>,
 }
 
-#[derive(Default)]
-pub struct Session {
-    files: Vec<File>,
-    /// What was built from those files, each with its source and flags, the oldest first.
-    programs: Vec<(u32, String, Program)>,
-}
-
-impl Session {
-    pub fn compile(&mut self, request: &Request) -> Compiled {
+impl Compiled {
+    pub(super) fn new(request: &Request, program: Result<&Program, String>) -> Compiled {
         let mut compiled = Compiled {
             code: None,
             diagnostics: Vec::new(),
@@ -50,27 +41,13 @@ impl Session {
             processor: crate::Processor::default().name(),
             usage: Vec::new(),
         };
-        match request.options().and_then(|options| Ok((self.program(request)?, options))) {
+        match request.options().and_then(|options| Ok((program?, options))) {
             Ok((program, options)) => compiled.fill(program, request, &options),
             Err(problem) => compiled.diagnostics.push(Message::error(problem)),
         }
         compiled
     }
 
-    fn program(&mut self, request: &Request) -> Result<&Program, String> {
-        if self.files != request.files {
-            *self = Session { files: request.files.clone(), programs: Vec::new() };
-        }
-        let known = self.programs.iter().position(|(file, flags, _)| *file == request.file && *flags == request.flags);
-        if known.is_none() {
-            self.programs.drain(..self.programs.len().saturating_sub(MAX_KEPT_PROGRAMS - 1));
-            self.programs.push((request.file, request.flags.clone(), request.with_input(Program::build)?));
-        }
-        Ok(&self.programs[known.unwrap_or(self.programs.len() - 1)].2)
-    }
-}
-
-impl Compiled {
     fn fill(&mut self, program: &Program, request: &Request, options: &Options) {
         self.diagnostics = Message::all(&program.diagnostics, &program.sources);
         self.language = program.language;

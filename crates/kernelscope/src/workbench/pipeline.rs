@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::{Code, Diff, Request, diff};
-use crate::{Program, Step, Trace};
+use crate::{Program, Sources, Step, Trace};
 
 /// A browser's clock ticks more slowly than most passes run, so the pipeline repeats for this long.
 const TIMING_MILLISECONDS: f64 = 20.0;
@@ -30,10 +30,9 @@ impl Pipeline {
     pub fn new(request: &Request) -> Result<Pipeline, String> {
         let mut trace = Trace::timed(|| 0.0);
         trace.keeps_text = true;
-        let program = run(request, &mut trace)?;
+        let sources = run(request, &mut trace)?;
         let with_code = |mut step: Step| {
-            let (code, _) =
-                Code::new(&step.text.take().unwrap_or_default(), &program.sources, request.hides_directives);
+            let (code, _) = Code::new(&step.text.take().unwrap_or_default(), &sources, request.hides_directives);
             (step, code)
         };
         Ok(Pipeline { stages: trace.steps.into_iter().map(with_code).collect() })
@@ -80,10 +79,8 @@ pub fn pass_times(request: &Request, clock: fn() -> f64) -> Result<Vec<f64>, Str
     Ok(times)
 }
 
-fn run(request: &Request, trace: &mut Trace) -> Result<Program, String> {
+fn run(request: &Request, trace: &mut Trace) -> Result<Sources, String> {
     request.with_input(|input, options| {
-        let program = Program::build_traced(input, options, trace);
-        _ = program.emit_traced(request.target, options, trace);
-        program
+        Program::build_traced(input, options, trace).into_output(request.target, options, trace).1
     })
 }
