@@ -3,6 +3,8 @@
 import { existsSync, readdirSync, readFileSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 
+export const MULTIPLY = readFileSync(new URL("../examples/tiled-multiply.cl", import.meta.url), "utf8");
+
 const walk = (path) =>
   statSync(path).isDirectory()
     ? readdirSync(path)

@@ -3,6 +3,7 @@
 import { execFileSync } from "node:child_process";
 import { parseArgs } from "node:util";
 import { chromium } from "playwright-core";
+import { actions } from "./actions.js";
 import { readCorpus } from "./corpus.js";
 import { memory } from "./memory.js";
 import { opening } from "./opening.js";
@@ -27,6 +28,7 @@ const measures = Object.entries({
   wasm: (setting) => warm(setting, readCorpus(positionals[0], Number(every), flags), nativePhases()),
   opening,
   typing,
+  actions,
   memory,
 }).filter(([name]) => only.length === 0 || only.includes(name));
 

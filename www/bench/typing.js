@@ -1,11 +1,9 @@
 // From a keystroke to the screen, for each view of the page.
 
-import { readFileSync } from "node:fs";
-import { median } from "./corpus.js";
+import { MULTIPLY, median } from "./corpus.js";
 
 const [WARM_UP, KEYSTROKES, PAUSE_MS] = [20, 20, 120];
 const VIEWS = ["Code", "Passes", "Flow graph", "Resources", "Diff"];
-const SOURCE = readFileSync(new URL("../examples/tiled-multiply.cl", import.meta.url), "utf8");
 
 /** Runs in the page. Notes for each key when a pane last changed, and when the frame with that change was painted. */
 function watch() {
@@ -24,7 +22,7 @@ function watch() {
 
 /** Each key replaces the digit in `sum = 0`. */
 async function type(page, count) {
-  const anchor = SOURCE.indexOf("sum = 0") + "sum = ".length;
+  const anchor = MULTIPLY.indexOf("sum = 0") + "sum = ".length;
   for (let stroke = 0; stroke < count; stroke++) {
     await page.evaluate((anchor) => {
       const { view } = document.querySelector(".cm-content").cmTile.root;
@@ -45,7 +43,7 @@ export async function typing({ browser, server }) {
   await page.evaluate((insert) => {
     const { view } = document.querySelector(".cm-content").cmTile.root;
     view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert } });
-  }, SOURCE);
+  }, MULTIPLY);
   await page.evaluate(watch);
   console.log("\nMedian milliseconds from a key until four panes have changed, and until they are painted");
   for (const label of VIEWS) {

@@ -3,6 +3,7 @@
 mod compile;
 mod executed;
 mod interpreter;
+mod operations;
 mod process;
 mod scaling;
 
@@ -22,6 +23,8 @@ enum Measure {
     Executed,
     /// The interpreter beside Oclgrind
     Interpreter,
+    /// Time for reading, checking, reducing, links, reports and examples, in process
+    Operations,
     /// Time and memory at ten times the size, for each kind of large input
     Scaling,
     /// The phases again in Chromium, beside the native build
@@ -30,6 +33,8 @@ enum Measure {
     Opening,
     /// From a keystroke to the screen, for each view
     Typing,
+    /// From a click or an address to the result: links, the tools and the embed
+    Actions,
     /// The page's memory over 10,000 edits
     Memory,
 }
@@ -98,9 +103,10 @@ fn main() -> Result<()> {
             Measure::Peers => compile::peers(&corpus)?,
             Measure::Executed => executed::measure(&corpus)?,
             Measure::Interpreter => interpreter::measure()?,
+            Measure::Operations => operations::measure(&corpus),
             Measure::Scaling => scaling::measure()?,
             // `cargo xtask bench` runs these from www/bench.
-            Measure::Wasm | Measure::Opening | Measure::Typing | Measure::Memory => {}
+            Measure::Wasm | Measure::Opening | Measure::Typing | Measure::Actions | Measure::Memory => {}
         }
     }
     Ok(())

@@ -6,7 +6,7 @@ use xshell::{Shell, cmd};
 use crate::install::{conda_programs, debian_program};
 use crate::site;
 
-const BROWSER_MEASURES: [&str; 4] = ["wasm", "opening", "typing", "memory"];
+const BROWSER_MEASURES: [&str; 5] = ["wasm", "opening", "typing", "actions", "memory"];
 
 pub(crate) fn run(shell: &Shell, args: &[String]) -> Result<()> {
     for (program, package) in
