@@ -3,6 +3,7 @@
 mod bench;
 mod install;
 mod releases;
+mod reorder;
 mod site;
 mod validate;
 mod wasm;

@@ -45,9 +45,10 @@ pub(crate) fn build(shell: &Shell) -> Result<()> {
         let module = shell.current_dir().join(format!("target/web/{TARGET}/{profile}/{}.wasm", name.replace('-', "_")));
         let mut bindgen = Bindgen::new();
         bindgen.input_path(module).out_name(out_name).web(true)?.typescript(true);
-        bindgen.remove_name_section(true).remove_producers_section(true);
         bindgen.reset_state_function(true);
         bindgen.generate(shell.current_dir().join(out_dir))?;
+        let module = out_dir.join(format!("{out_name}_bg.wasm"));
+        shell.write_file(&module, crate::reorder::sort_functions(&shell.read_binary_file(&module)?)?)?;
     }
     Ok(())
 }
