@@ -10,6 +10,7 @@ mod image;
 mod llvm;
 mod spirv;
 mod variables;
+mod volatile;
 
 use ir::{Builder, Flags, Func, Intrinsic, Module, Op, Operands, Rewrite, SecondaryMap, Symbol, Type, Value};
 use smallvec::SmallVec;

@@ -3,13 +3,13 @@
 use std::f64::consts::PI;
 
 use ir::Intrinsic::*;
-use ir::{Access, Align, AtomicOp, BinaryOp, CastOp, Flags, GroupMode, GroupOp, Op, Ordering, Scope, Type};
+use ir::{AtomicOp, BinaryOp, CastOp, Flags, GroupMode, GroupOp, Op, Ordering, Scope, Type};
 
-use super::Meaning;
 use super::formula::{Formula, constant, formulas};
+use super::{Meaning, volatile};
 use crate::Term;
 use crate::lower::Lowering::*;
-use crate::lower::{Call, atomic, conversion, float, geometric, group, integer, memory, work_item};
+use crate::lower::{Call, atomic, conversion, float, geometric, group, integer, work_item};
 
 /// `name` comes without its `llvm.`.
 pub(super) fn meaning(name: &str) -> Option<Meaning> {
@@ -75,7 +75,9 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
 
     "is.constant" "b:T"   General(|call| call.emitter.int(Type::BOOL, call.args[0].as_constant().is_some().into()));
     "objectsize"  "i:pb." General(|call| call.args[1].select(call.emitter.int(call.result, 0), -1));
-    "memcpy" | "memcpy.inline" "v:ppicb" General(volatile_copy);
+    "memcpy" | "memcpy.inline" "v:ppicb" General(volatile::copy);
+    "memmove"     "v:ppicb" General(volatile::shift);
+    "memset" | "memset.inline" "v:piicb" General(volatile::fill);
     "ptrmask"     "p:pi"  General(mask_pointer);
     "expect" | "expect.with.probability" | "annotation" | "ptr.annotation" | "ssa.copy" | "arithmetic.fence"
         | "launder.invariant.group" | "strip.invariant.group" | "threadlocal.address"
@@ -190,13 +192,6 @@ fn pair<'e>(call: &Call<'_, 'e>, first: Term<'e>, second: Term<'e>) -> Term<'e> 
 fn with_overflow<'e>(call: &Call<'_, 'e>, op: BinaryOp) -> Term<'e> {
     let [result, overflowed] = integer::overflowing(op, call.args[0], call.args[1]);
     pair(call, result, overflowed)
-}
-
-/// Any other copy is read as an intrinsic of the IR.
-fn volatile_copy<'e>(call: &Call<'_, 'e>) -> Term<'e> {
-    let access = Access { volatile: true, ..Access::plain(Align::of(constant(call, 3))) };
-    memory::copy_by_pieces([(call.args[0], access), (call.args[1], access)], call.args[2]);
-    call.args[0]
 }
 
 /// -1, 0 or 1.

@@ -72,10 +72,11 @@ impl<'a> Body<'_, 'a> {
                     Some(intrinsic) => {
                         let volatile = args.last().copied().filter(|&flag| self.builder.as_bits(flag) == Some(1));
                         self.adapt_operands(intrinsic, &mut args, &aligns);
-                        match volatile.filter(|_| intrinsic == Intrinsic::MemCopy) {
+                        let is_bulk = matches!(intrinsic, Intrinsic::MemCopy | Intrinsic::MemMove | Intrinsic::MemSet);
+                        match volatile.filter(|_| is_bulk) {
                             Some(flag) => {
                                 args.push(flag);
-                                Op::Call(self.volatile_copy(name, &args))
+                                Op::Call(self.volatile_transfer(name, &args))
                             }
                             None => Op::Intrinsic(intrinsic),
                         }
@@ -150,9 +151,9 @@ impl<'a> Body<'_, 'a> {
         Ok(id)
     }
 
-    /// The IR's copies are never volatile, so one that is stays a call until builtins are resolved. It keeps the
+    /// The IR's copies and fills are never volatile, so one that is stays a call until builtins are resolved. It keeps the
     /// alignment as an operand, in the form that LLVM had until 7 and still reads.
-    fn volatile_copy(&mut self, callee: &Token<'_>, args: &[Value]) -> Func {
+    fn volatile_transfer(&mut self, callee: &Token<'_>, args: &[Value]) -> Func {
         let name = format!("{}.volatile", callee.text.trim_end_matches(".volatile"));
         self.reader
             .module
