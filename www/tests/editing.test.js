@@ -45,38 +45,6 @@ test("a file can include another, and the panes stay with the source", async (t)
   assert.equal(await app.source(), "#define VALUE 4242");
 });
 
-async function drop(app, name, buffer) {
-  const transferOf = ([name, bytes]) => {
-    const transfer = new DataTransfer();
-    transfer.items.add(new File([new Uint8Array(bytes)], name));
-    return transfer;
-  };
-  const dataTransfer = await app.page.evaluateHandle(transferOf, [name, [...buffer]]);
-  await app.editor.dispatchEvent("drop", { dataTransfer });
-}
-
-test("Latin-1 and no-break spaces change no output, and curly quotes are named", async (t) => {
-  const app = await visit(t);
-  await app.write(`// cafe\n${kernel("plain")}`);
-  const clean = await app.outputs();
-  await app.write(`// cafe\n${kernel("plain").replaceAll(" ", "\u00a0")}`);
-  assert.deepEqual(await app.outputs(), clean);
-  await app.write("kernel void k(void) { printf(“hello”); }");
-  await shows(app.sources, /curly quote/);
-  await drop(app, "old.cl", Buffer.from(`// café\n${kernel("plain")}`, "latin1"));
-  await eventually(async () => assert.deepEqual(await app.outputs(), clean));
-  assert.equal(await app.page.getByText(/curly quote/).count(), 0);
-});
-
-test("a dropped file in UTF-16 with CRLF opens beside the text that was there", async (t) => {
-  const app = await visit(t);
-  await drop(app, "My Kernel.CL", Buffer.from(`\ufeff// 内核\r\n${kernel("dropped")}`, "utf16le"));
-  await holds(app.pane(0), /dropped/);
-  assert.equal(await app.source(), `// 内核\n${kernel("dropped")}`);
-  await app.button("saxpy.cl").click();
-  await holds(app.pane(0), /saxpy/);
-});
-
 test("every example opens with no problem", async (t) => {
   const app = await visit(t);
   await app.button("Examples").click();

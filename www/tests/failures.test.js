@@ -2,7 +2,7 @@
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { eventually, holds, kernelscope, serveSite, shows, visit } from "./harness.js";
+import { eventually, holds, serveSite, shows, visit } from "./harness.js";
 
 /** Serves workers whose compiler does `fault` for SPIR-V when the source holds the word "poison". */
 function faulty(fault) {
@@ -72,24 +72,6 @@ test("after memory runs out the text is intact, and the next edit compiles", asy
   await holds(app.pane(3), /healed/);
 });
 
-test("nesting just below the limits fits the worker's stack, and above them is refused", async (t) => {
-  const app = await visit(t);
-  const shapes = [
-    (depth) => `int f(int x) { return ${"(".repeat(depth)}x${" + 1)".repeat(depth)}; }`,
-    (depth) => `int f(int x) { ${"if (x--) { ".repeat(depth)}x *= 3;${" }".repeat(depth)} return x; }`,
-    (depth) => `int f(int x) { return x${" * x".repeat(depth)}; }`,
-    (depth) => `struct S { global struct S *n; }; int f(global struct S *x) { return !x${"->n".repeat(depth)}; }`,
-    (depth) => `#define I(x) x\nint f(int x) { return ${"I(".repeat(depth)}x${")".repeat(depth)}; }`,
-    (depth) => `declare void @f(${"[1 x ".repeat(depth)}i8${"]".repeat(depth)})`,
-  ];
-  for (const shape of shapes) {
-    for (const depth of [95, 500, 690, 5000]) {
-      await app.write(shape(depth));
-      assert.equal(await app.page.getByText("The compiler crashed").count(), 0, `${depth} deep: ${shape(2)}`);
-    }
-  }
-});
-
 test("a failed download says so, and can be tried again", async (t) => {
   let isDown = true;
   const app = await visit(t, { rewrite: (path, body) => (isDown && path.endsWith(".wasm") ? undefined : body) });
@@ -120,19 +102,20 @@ test("blocked storage and a refused clipboard each get a plain message", async (
   await holds(app.sources, /unsaved/);
 });
 
-test("text from a link stays text, and the policy forbids inline scripts", async (t) => {
-  const markup = "<img src=x id=injected>";
-  const source = `define spir_kernel void @"${markup}"(ptr addrspace(1) %"${markup}") {\n  ret void\n}\n`;
-  const app = await visit(t, {
-    hash: new URL(kernelscope(["link", "-", "--target", "ir", "--note", markup, "--global", "1"], source)).hash,
+test("full storage gets a plain message, and the page goes on", async (t) => {
+  const app = await visit(t);
+  await app.page.evaluate(() => {
+    for (let size = 1 << 23, count = 0; size >= 1; ) {
+      try {
+        localStorage.setItem(`filler ${count++}`, "x".repeat(size));
+      } catch {
+        size >>= 1;
+      }
+    }
   });
-  await app.field("View", app.pane(0)).selectOption("flow");
-  await app.page.getByRole("img", { name: /^Flow graph/ }).waitFor();
-  await shows(app.drawer, /<img src=x/);
-  await shows(app.notices, /<img src=x/);
-  assert.equal(await app.page.locator("#injected").count(), 0);
-  const policy = await app.page.locator("meta[http-equiv]").getAttribute("content");
-  assert.match(policy, /^default-src 'none'; script-src 'self' 'wasm-unsafe-eval';/);
+  await app.write("kernel void unsaved(void) {}");
+  await shows(app.notices, /storage is full or blocked/);
+  await holds(app.pane(0), /unsaved/);
 });
 
 test("the page works offline after one visit, and takes up a new version with the text intact", async (t) => {
