@@ -27,8 +27,8 @@ function page(): HTMLElement[] {
 
 /** The page fills off the document, where no step costs a layout, until it has an output or the wait would show. */
 async function showSoon(parts: HTMLElement[]): Promise<void> {
-  await new Promise((resolve) => {
-    outputs.changed.listen(resolve, AbortSignal.timeout(MAX_BLANK_MS));
+  await new Promise<void>((resolve) => {
+    outputs.drawn.listen(resolve, AbortSignal.timeout(MAX_BLANK_MS));
     setTimeout(resolve, MAX_BLANK_MS);
   });
   document.body.append(...parts);

@@ -45,7 +45,7 @@ export class SourceEditor {
     [this.#slot, this.#onPaste] = [slot, onPaste];
     // A view cannot be updated from within its own update, which is where edits come from.
     const soon = (work: () => void) => () => queueMicrotask(() => this.#file && work());
-    store.changed.listen(() => queueMicrotask(() => this.#showFile()));
+    store.watch(() => queueMicrotask(() => this.#showFile()));
     problems.changed.listen(soon(() => this.#showProblems()));
     remarks.changed.listen(soon(() => this.#showRemarks()));
     outputs.changed.listen(soon(() => this.#followOutputs()));

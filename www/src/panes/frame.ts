@@ -75,8 +75,10 @@ export function paneFrame(pane: Pane, closed: AbortSignal): HTMLElement {
     frame.ariaLabel = `Pane ${store.workspace.panes.indexOf(pane) + 1}: ${paneTitle(pane)}`;
     // A listing is costly to build, and the first request should not wait for that.
     if (pane.view === "code" && !outputs.latest.has(pane)) return;
-    if (viewChanged(pane.view, pane.target)) loadView();
-    else if (shown && frame.ariaBusy === "false") view?.update(...shown);
+    if (viewChanged(pane.view, pane.target)) return void loadView();
+    if (frame.ariaBusy === "true") return;
+    if (shown) view?.update(...shown);
+    outputs.drawn.send();
   }
 
   store.watch((workspace) => {

@@ -18,7 +18,8 @@ function onPaste(pasted: Pasted): void {
   if (/\n.*\n|\/clientstate\/|```/.test(pasted.text)) examinePaste(pasted).catch(() => {});
 }
 
-const editors = [new SourceEditor(0, onPaste), new SourceEditor(1, onPaste)] as const;
+/** Each is built when it is first shown. */
+const editors: SourceEditor[] = [];
 
 function newFile(slot: number): void {
   const name = prompt("Name of the new file. Others can #include it.", "common.h")?.trim();
@@ -62,11 +63,16 @@ function closeBeside(workspace: Workspace): void {
 
 function editorFrame(slot: 0 | 1): HTMLElement {
   const [tabs, actions, changed] = [h("div", "tabs"), h("div", "actions"), changeDetector()];
-  const frame = h("div", "panel", h("div", "bar", tabs, actions), h("div", "listing", editors[slot].view.dom));
+  const listing = h("div", "listing");
+  const frame = h("div", "panel", h("div", "bar", tabs, actions), listing);
   store.watch(({ files, editors: shown }) => {
     const open = shown[slot];
     frame.hidden = open === undefined;
     if (open === undefined || !changed(open, shown[1 - slot], ...files.map((file) => file.name))) return;
+    if (!editors[slot]) {
+      editors[slot] = new SourceEditor(slot, onPaste);
+      listing.append(editors[slot].view.dom);
+    }
     const hadFocus = tabs.contains(document.activeElement);
     const tab = (name: string, index: number) => {
       const element = button(name, () => store.update((workspace) => showFile(workspace, slot, index)), "tab");

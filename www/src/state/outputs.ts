@@ -13,6 +13,8 @@ export const outputs = {
   /** Settles when the pane's compilation in progress ends. */
   pending: new WeakMap<Pane, Promise<unknown>>(),
   changed: new Channel<[Pane]>(),
+  /** A pane shows its latest result. */
+  drawn: new Channel(),
 
   async settled(pane: Pane): Promise<Output> {
     await outputs.pending.get(pane);
