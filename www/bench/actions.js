@@ -14,10 +14,13 @@ async function until({ press, selector, pattern }) {
   const start = press ? performance.now() : 0;
   if (press)
     found("button")
-      .findLast((button) => button.textContent === press)
+      .find((button) => button.textContent === press)
       .click();
   const matches = (element) => new RegExp(pattern).test(element.value ?? element.textContent);
-  while (!found(selector).some(matches)) await new Promise((resolve) => setTimeout(resolve, 1));
+  while (!found(selector).some(matches)) {
+    if (performance.now() - start > 20_000) throw new Error(`no ${selector} matches ${pattern}`);
+    await new Promise((resolve) => setTimeout(resolve, 1));
+  }
   return performance.now() - start;
 }
 
@@ -28,7 +31,7 @@ async function round({ browser, server }, source) {
   const visit = async (url, selector) => {
     await page.goto("about:blank");
     await page.goto(url, { waitUntil: "commit" });
-    return time(undefined, selector, "kernarg");
+    return time(undefined, selector, "kernarg|multiply0");
   };
   await visit(`${server.url}/site/index.html`, ".pane");
   await page.locator(".sources .cm-content").first().fill(source);
