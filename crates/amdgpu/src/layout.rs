@@ -12,7 +12,7 @@ pub(crate) struct Layout {
     symbols: FxHashMap<Symbol, Name>,
     /// The place of each variable in LDS, for each entry point, or with `None` for all.
     lds_offsets: FxHashMap<(Option<Func>, Global), u32>,
-    lds_bytes: SecondaryMap<Func, u32>,
+    lds_bytes: SecondaryMap<Func, u64>,
     /// The bits of a null pointer into local or private memory.
     pub segment_null: u32,
     /// Whether no object may lie at private address 0, since that is null.
@@ -33,69 +33,91 @@ impl Layout {
             guards_private_null: !is_own_dialect && can_see_null(module, AddressSpace::Private),
             call_inputs: call_inputs(module, target),
         };
-        let first_byte = u64::from(!is_own_dialect && can_see_null(module, AddressSpace::Local));
-        let functions = module.definitions().filter(|(_, func)| !func.is_entry_point());
-        let shared_end = layout.place_in_lds(module, None, functions.map(|(id, _)| id), first_byte);
-        for (id, func) in module.definitions().filter(|(_, func)| func.is_entry_point()) {
-            let mut symbols = Vec::new();
-            func.collect_symbols(&mut symbols);
-            let shares = symbols.into_iter().any(|symbol| match symbol {
-                Symbol::Function(callee) => module.functions[callee].has_body(),
-                Symbol::Global(global) => layout.lds_offset(None, global).is_some(),
-            });
-            let end = layout.place_in_lds(module, Some(id), [id], if shares { shared_end } else { first_byte });
-            let most = target.processor.lds_bytes();
-            if end > most.into() {
-                bail!(
-                    func.span,
-                    "'{}' needs {end} bytes of local memory, but {} has {most}",
-                    func.name,
-                    target.processor.name()
-                );
-            }
-            layout.lds_bytes[id] = end as u32;
+        layout.arrange_lds(module, u64::from(!is_own_dialect && can_see_null(module, AddressSpace::Local)));
+        let most = target.processor.lds_bytes();
+        if let Some((id, func)) = module.definitions().find(|&(id, _)| layout.lds_bytes[id] > most.into()) {
+            bail!(
+                func.span,
+                "'{}' needs {} bytes of local memory, but {} has {most}",
+                func.name,
+                layout.lds_bytes[id],
+                target.processor.name()
+            );
         }
         Ok(layout)
     }
 
-    /// Places the variables that these functions use, and returns where they end.
-    fn place_in_lds(
-        &mut self,
-        module: &Module,
-        owner: Option<Func>,
-        users: impl IntoIterator<Item = Func>,
-        mut end: u64,
-    ) -> u64 {
-        let mut symbols = Vec::new();
-        users.into_iter().for_each(|id| module.functions[id].collect_symbols(&mut symbols));
-        // Arrays of no size go last, since they stand for the memory that a launch adds.
-        for is_unsized in [false, true] {
-            for &symbol in &symbols {
-                let Symbol::Global(global) = symbol else { continue };
-                let (data, is_placed) = (&module.globals[global], self.lds_offset(owner, global).is_some());
-                let size = module.types.size(data.ty);
-                if data.space == AddressSpace::Local && !is_placed && (size == 0) == is_unsized {
-                    let offset = data.align.round_up(end);
-                    self.lds_offsets.insert((owner, global), offset as u32);
-                    end = offset.saturating_add(size);
-                }
+    /// What functions use comes first, then each entry point's own, then the memory that a launch adds.
+    fn arrange_lds(&mut self, module: &Module, first_byte: u64) {
+        let mut shared = Vec::new();
+        module
+            .definitions()
+            .filter(|(_, func)| !func.is_entry_point())
+            .for_each(|(_, func)| func.collect_symbols(&mut shared));
+        let (shared_end, mut sharers) = (self.place_static(module, None, &shared, first_byte), Vec::new());
+        let shares_dynamic = lds_variables(module, &shared, true).next().is_some();
+        for (id, func) in module.definitions().filter(|(_, func)| func.is_entry_point()) {
+            let mut symbols = Vec::new();
+            func.collect_symbols(&mut symbols);
+            let shares = symbols.iter().any(|&symbol| match symbol {
+                Symbol::Function(callee) => module.functions[callee].has_body(),
+                Symbol::Global(global) => self.lds_offset(None, global).is_some(),
+            });
+            self.lds_bytes[id] =
+                self.place_static(module, Some(id), &symbols, if shares { shared_end } else { first_byte });
+            if shares && shares_dynamic {
+                sharers.push(id);
+                shared.extend(symbols);
+            } else {
+                self.lds_bytes[id] = self.place_dynamic(module, Some(id), &symbols, self.lds_bytes[id]);
+            }
+        }
+        // A function knows one address for the launch's memory, so all that may call it must agree.
+        let end = sharers.iter().map(|&id| self.lds_bytes[id]).fold(shared_end, u64::max);
+        let start = self.place_dynamic(module, None, &shared, end);
+        sharers.into_iter().for_each(|id| self.lds_bytes[id] = start);
+    }
+
+    /// Places the variables that have a size, and returns where they end.
+    fn place_static(&mut self, module: &Module, owner: Option<Func>, symbols: &[Symbol], mut end: u64) -> u64 {
+        for global in lds_variables(module, symbols, false) {
+            if self.lds_offset(owner, global).is_none() {
+                let offset = module.globals[global].align.round_up(end);
+                self.lds_offsets.insert((owner, global), offset as u32);
+                end = offset.saturating_add(module.types.size(module.globals[global].ty));
             }
         }
         end
     }
 
+    /// Arrays of no size all stand for the memory that a launch adds. Returns where that starts.
+    fn place_dynamic(&mut self, module: &Module, owner: Option<Func>, symbols: &[Symbol], end: u64) -> u64 {
+        let arrays = || lds_variables(module, symbols, true);
+        let start = arrays().fold(end, |start, global| module.globals[global].align.round_up(start));
+        arrays().for_each(|global| _ = self.lds_offsets.insert((owner, global), start as u32));
+        start
+    }
+
     pub(crate) fn lds_offset(&self, user: Option<Func>, global: Global) -> Option<u32> {
-        self.lds_offsets.get(&(None, global)).or_else(|| self.lds_offsets.get(&(user, global))).copied()
+        self.lds_offsets.get(&(user, global)).or_else(|| self.lds_offsets.get(&(None, global))).copied()
     }
 
     pub(crate) fn lds_bytes(&self, entry_point: Func) -> u32 {
-        self.lds_bytes[entry_point]
+        self.lds_bytes[entry_point] as u32
     }
 
     /// As the assembler reads it.
     pub(crate) fn symbol(&self, symbol: Symbol) -> &Name {
         &self.symbols[&symbol]
     }
+}
+
+fn lds_variables(module: &Module, symbols: &[Symbol], is_unsized: bool) -> impl Iterator<Item = Global> {
+    let globals = symbols.iter().filter_map(|&symbol| if let Symbol::Global(id) = symbol { Some(id) } else { None });
+    globals.filter(move |&id| {
+        let global = &module.globals[id];
+        global.space == AddressSpace::Local && (module.types.size(global.ty) == 0) == is_unsized
+    })
 }
 
 fn check_globals(module: &Module) -> Result {

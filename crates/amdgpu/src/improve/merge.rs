@@ -40,6 +40,7 @@ fn merge_scalar_loads(func: &mut Function, insts: &mut [Inst], arguments: Option
     for first in 0..insts.len() {
         let Some(memory) = scalar_load(&insts[first]).filter(|_| !is_done[first]) else { continue };
         let is_arguments = arguments.is_some_and(|base| base.is_same(insts[first].group(1)[0]))
+            && insts[first].group(2)[0].is_same(Word::OFF)
             && memory.mode.contains(Mode::INVARIANT);
         let may_cross = |index: &usize| memory.mode.contains(Mode::INVARIANT) || !insts[*index].has_effect();
         let is_partner = |index: &usize| {

@@ -82,11 +82,14 @@ impl Block {
 
     /// Where to add code that may change SCC: before the terminator, and before what sets its condition.
     pub(crate) fn end_of_body(&self) -> usize {
-        let last = self.insts.len() - 1;
-        if !self.insts[last].op.is(Traits::READS_SCC) {
-            return last;
+        let mut end = self.insts.len() - 1;
+        // A comparison of 64 bits is a chain of borrows.
+        while self.insts[end].op.is(Traits::READS_SCC)
+            && let Some(setter) = self.insts[..end].iter().rposition(|inst| inst.op.is(Traits::SETS_SCC))
+        {
+            end = setter;
         }
-        self.insts.iter().rposition(|inst| inst.op.is(Traits::SETS_SCC)).unwrap_or(last)
+        end
     }
 }
 

@@ -41,6 +41,7 @@ const LOWERING: &[Step] = &[
         Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, has_atomic)),
         Pass::required("expand-sub-groups", |module, _| passes::expand_sub_groups(module, |_, _, _| false)),
         passes::APPROXIMATE_HALF_FUNCTIONS,
+        Pass::required("keep-doubles-accurate", |module, _| module.try_edit_all(|func, _| keep_doubles_accurate(func))),
     ]),
     Step::Own(Pass::required("expand-intrinsics", |module, context| {
         (context.expand_intrinsics)(module, &|func, inst| is_native(context.target, func, inst))
@@ -104,6 +105,16 @@ pub(crate) fn prepare(
         }
     }
     Ok(formats)
+}
+
+/// `v_rsq_f64` gives half of the digits. That serves the library as a first guess, but is too rough even for fast maths.
+fn keep_doubles_accurate(func: &mut Function) -> Result {
+    let is_root =
+        |&inst: &Value| func.op(inst) == Op::Intrinsic(Intrinsic::Rsqrt) && func.ty(inst).scalar() == Type::Double;
+    for inst in func.all_insts().filter(is_root).collect::<Vec<_>>() {
+        func.set_flags(inst, func.flags(inst) - Flags::APPROXIMATE);
+    }
+    Ok(())
 }
 
 fn has_atomic(op: AtomicOp, scope: Scope) -> bool {

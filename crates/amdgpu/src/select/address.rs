@@ -198,13 +198,14 @@ impl Selector<'_> {
     /// The address `extra` bytes after a pointer, for the vector unit.
     pub(super) fn address(&mut self, pointer: Value, extra: i64) -> Result<Address> {
         let space = self.func.ty(pointer).address_space().expect("an access goes through a pointer");
-        let (pointer, offset) = self.strip_constant(pointer, extra);
+        let (accessed, (pointer, offset)) = (pointer, self.strip_constant(pointer, extra));
+        let is_inside = self.is_inside(pointer, accessed);
         Ok(match space {
-            AddressSpace::Local => self.lds_address(pointer, offset),
+            AddressSpace::Local => self.lds_address(pointer, offset, is_inside),
             AddressSpace::Private => match self.frame_offsets.get(&pointer) {
                 Some(&start) if offset >= 0 => self.frame_slot(i64::from(start) + offset),
                 _ => {
-                    let (variable, offset) = self.segment_parts(pointer, offset, true);
+                    let (variable, offset) = self.segment_parts(pointer, offset, true, is_inside);
                     self.private_address(variable, offset)
                 }
             },
@@ -215,8 +216,7 @@ impl Selector<'_> {
                 self.open_lds();
                 // The hardware picks the aperture before it adds the offset, so the base must be in the object.
                 let base = self.get(pointer);
-                let is_inside =
-                    self.step_of(pointer).is_none() || self.func.flags(pointer).contains(ir::Flags::IN_BOUNDS);
+
                 let (held, rest) = if is_inside { self.cut(Segment::Flat, offset) } else { (0, offset) };
                 Address {
                     mode: Mode::GENERIC,
@@ -228,19 +228,31 @@ impl Selector<'_> {
         })
     }
 
+    /// Whether `base`, which is a constant away from the pointer that is accessed, lies in the same object.
+    fn is_inside(&self, base: Value, accessed: Value) -> bool {
+        let is_in_bounds = |gep: Value| self.func.flags(gep).contains(ir::Flags::IN_BOUNDS);
+        base == accessed
+            || match self.func.op(base) {
+                Op::Alloca(..) | Op::Global(_) => true,
+                Op::Gep(_) => is_in_bounds(base),
+                _ => is_in_bounds(accessed),
+            }
+    }
+
     /// A 32-bit pointer as a variable part and a constant. If `is_checked`, the variable part is never negative.
-    fn segment_parts(&mut self, pointer: Value, offset: i64, is_checked: bool) -> (Operand, i64) {
+    fn segment_parts(&mut self, pointer: Value, offset: i64, is_checked: bool, is_inside: bool) -> (Operand, i64) {
         let whole = self.get(pointer);
         if let Some(address) = whole.as_constant() {
             return (imm(0), offset + address as i64);
         }
-        let Some([base, step]) = self.step_of(pointer) else { return (whole, offset) };
-        let is_safe = !is_checked || self.significant_bits(step) < 31;
-        match self.get(base).as_constant() {
-            Some(start) if is_safe && offset + start as i64 >= 0 => (self.get(step), offset + start as i64),
-            _ if !is_checked || self.func.flags(pointer).contains(ir::Flags::IN_BOUNDS) => (whole, offset),
-            _ => (self.add(whole, imm(offset as u32)), 0),
+        if let Some([base, step]) = self.step_of(pointer)
+            && let Some(start) = self.get(base).as_constant()
+            && (!is_checked || self.significant_bits(step) < 31)
+            && offset + start as i64 >= 0
+        {
+            return (self.get(step), offset + start as i64);
         }
+        if is_inside || !is_checked { (whole, offset) } else { (self.add(whole, imm(offset as u32)), 0) }
     }
 
     /// Before gfx9, `m0` bounds every access that reaches LDS.
@@ -250,8 +262,9 @@ impl Selector<'_> {
         }
     }
 
-    fn lds_address(&mut self, pointer: Value, offset: i64) -> Address {
-        let (variable, offset) = self.segment_parts(pointer, offset, self.target.generation == Generation::Gfx6);
+    fn lds_address(&mut self, pointer: Value, offset: i64, is_inside: bool) -> Address {
+        let (variable, offset) =
+            self.segment_parts(pointer, offset, self.target.generation == Generation::Gfx6, is_inside);
         let (held, rest) = if offset < 0 { (0, offset) } else { self.cut(Segment::Lds, offset) };
         self.open_lds();
         Address::new(Segment::Lds, self.add(variable, imm(rest as u32)), &OFF, held)

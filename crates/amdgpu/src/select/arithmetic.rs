@@ -1,7 +1,5 @@
 //! Integer operations on machine operands of 32 or 64 bits. They fold constants, and choose their unit.
 
-use ir::IntPredicate;
-
 use super::Selector;
 use crate::mir::Opcode::{self, *};
 use crate::mir::{Detail, Operand, Options, imm, imm64};
@@ -85,9 +83,9 @@ impl Selector<'_> {
         }
         let bits = self.bits_of(left);
         match right.as_constant() {
-            Some(0) => right,
-            Some(mask) if mask.trailing_ones() >= bits => left,
+            Some(0) => imm(0),
             Some(mask) if left.as_constant().is_some() => imm(left[0].value & mask as u32),
+            Some(mask) if mask.trailing_ones() >= bits => left,
             _ => {
                 let result = self.either(SAndB32, VAndB32, &[left, right]);
                 self.narrow(result, bits.min(self.bits_of(right)))
@@ -143,7 +141,8 @@ impl Selector<'_> {
         let known = amount.as_constant().map(|amount| amount as u32 & 31);
         let amount = known.map_or(amount, imm);
         let result = match (value.as_constant().map(|bits| bits as u32), known) {
-            (Some(0), _) | (_, Some(0)) => return value,
+            (_, Some(0)) => return value,
+            (Some(0), _) => return imm(0),
             (Some(bits), Some(by)) => return imm([bits << by, bits >> by, (bits as i32 >> by) as u32][shift as usize]),
             (_, Some(by)) if shift != Shift::Left && self.bits_of(value) <= by => return imm(0),
             _ if value.is_scalar() && amount.is_scalar() => {
@@ -216,7 +215,7 @@ impl Selector<'_> {
     pub(super) fn mul(&mut self, left: Operand, right: Operand) -> Operand {
         let (left, right) = ordered(left, right);
         match right.as_constant() {
-            Some(0) => right,
+            Some(0) => constant_like(right, 0),
             Some(factor) if let Some(bits) = left.as_constant() => constant_like(left, bits.wrapping_mul(factor)),
             Some(factor) if factor.is_power_of_two() => self.shift(Shift::Left, left, imm(factor.ilog2())),
             _ if left.is_wide() => self.wide_mul_add(left, right, imm64(0)),
@@ -278,69 +277,6 @@ impl Selector<'_> {
             sum = sum.with_high(self.add(sum.high(), cross));
         }
         sum
-    }
-
-    /// `if_true` where a comparison of integers holds, else `if_false`.
-    pub(super) fn choose_if(
-        &mut self,
-        predicate: IntPredicate,
-        compared: [Operand; 2],
-        if_true: Operand,
-        if_false: Operand,
-    ) -> Operand {
-        let is_scalar = [compared[0], compared[1], if_true, if_false].iter().all(|operand| operand.is_scalar());
-        if is_scalar {
-            let is_inverted = self.scalar_compare(predicate, compared[0], compared[1]);
-            return self.choose_by_scc(is_inverted, if_true, if_false);
-        }
-        let mask = self.int_mask(predicate, compared[0], compared[1]);
-        self.choose(mask, if_true, if_false)
-    }
-
-    pub(super) fn choose_by_scc(&mut self, is_inverted: bool, if_true: Operand, if_false: Operand) -> Operand {
-        let (if_set, if_clear) = if is_inverted { (if_false, if_true) } else { (if_true, if_false) };
-        let is_whole = |operand: Operand| match operand.as_constant() {
-            Some(bits) => (-16..=64).contains(&(bits as i64)),
-            None => operand.iter().all(|word| word.is_temp()),
-        };
-        if if_set.is_wide() && is_whole(if_set) && is_whole(if_clear) {
-            return self.op(SCselectB64, &[if_set, if_clear]);
-        }
-        self.each_word(
-            if_set,
-            if_clear,
-            |this, one, other| if one == other { one } else { this.op(SCselectB32, &[one, other]) },
-        )
-    }
-
-    pub(super) fn choose(&mut self, mask: Operand, if_true: Operand, if_false: Operand) -> Operand {
-        if let Some(bits) = mask.as_constant() {
-            return if bits == 0 { if_false } else { if_true };
-        }
-        let mut result = if_true;
-        for (word, &other) in result.iter_mut().zip(if_false.iter()).filter(|(word, other)| **word != **other) {
-            let (one, other) = (Operand::one(*word), Operand::one(other));
-            let chosen = self.op(VCndmask, &[other, one, mask]);
-            let bits = if (one.modifiers() | other.modifiers()).is_empty() {
-                self.bits_of(one).max(self.bits_of(other))
-            } else {
-                32
-            };
-            *word = self.narrow(chosen, bits)[0];
-        }
-        result
-    }
-
-    /// The left operand if the comparison, a strict one, holds; else the right.
-    pub(super) fn extreme(&mut self, predicate: IntPredicate, left: Operand, right: Operand) -> Operand {
-        let (scalar, vector) = match predicate {
-            _ if left.is_wide() => return self.choose_if(predicate, [left, right], left, right),
-            IntPredicate::Slt => (SMinI32, VMinI32),
-            IntPredicate::Sgt => (SMaxI32, VMaxI32),
-            IntPredicate::Ult => (SMinU32, VMinU32),
-            _ => (SMaxU32, VMaxU32),
-        };
-        self.either(scalar, vector, &[left, right])
     }
 
     /// Negates a number if `sign` is all ones, and keeps it if that is zero.

@@ -23,7 +23,8 @@ pub(super) struct Facts {
 pub(super) struct Expression {
     op: Opcode,
     variant: u8,
-    kinds: u32,
+    /// Each word's kind and modifiers, and whether it starts an operand.
+    shapes: [u8; 6],
     values: [u32; 6],
 }
 
@@ -116,14 +117,13 @@ impl Selector<'_> {
         operands: &[Operand],
         emit: &dyn Fn(&mut Self) -> [Operand; 2],
     ) -> [Operand; 2] {
-        let mut expression = Expression { op, variant, kinds: 0, values: [0; 6] };
-        for (slot, word) in operands.iter().flat_map(|operand| operand.iter()).enumerate() {
+        let mut expression = Expression { op, variant, shapes: [0; 6], values: [0; 6] };
+        for (slot, (index, word)) in operands.iter().flat_map(|operand| operand.iter().enumerate()).enumerate() {
             if word.kind == crate::mir::Kind::Physical {
                 return emit(self);
             }
             expression.values[slot] = word.value;
-            expression.kinds =
-                expression.kinds << 5 | word.kind as u32 | u32::from((word.marks & Marks::MODIFIERS).bits()) << 2;
+            expression.shapes[slot] = (word.kind as u8) << 3 | (word.marks & Marks::MODIFIERS).bits() | index as u8;
         }
         match self.computed.get(&expression) {
             // Reaching far back would keep a register busy to save little.

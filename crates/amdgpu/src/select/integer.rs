@@ -217,6 +217,9 @@ impl Selector<'_> {
             }
             SMulHi | UMulHi => self.mul_high(x, y, intrinsic == SMulHi),
             SMul24 | UMul24 if x.is_scalar() && y.is_scalar() => {
+                if self.func.flags(inst).contains(ir::Flags::EXACT) {
+                    return self.mul(x, y);
+                }
                 let [x, y] = [x, y].map(|factor| self.field(factor, 0, 24, intrinsic == SMul24));
                 self.mul(x, y)
             }
