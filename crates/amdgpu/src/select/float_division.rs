@@ -29,6 +29,13 @@ impl Selector<'_> {
         if ty == Type::Float && flags.contains(Flags::OPENCL_ACCURACY) {
             return self.divide_mantissas(dividend, divisor, is_reciprocal);
         }
+        if ty == Type::Float && self.target.flush_denormals {
+            // The residuals of small numbers are subnormal, and would be lost. Those of mantissas are not.
+            let [upper, lower] = [dividend, divisor].map(|value| self.mantissa(value));
+            let quotient = self.divide_exactly(ty, upper, lower);
+            let exponent = self.raw_exponent(dividend);
+            return self.scale_quotient(quotient, exponent, divisor);
+        }
         self.divide_exactly(ty, dividend, divisor)
     }
 
@@ -41,6 +48,11 @@ impl Selector<'_> {
             quotient = self.op(VMulF32, &[mantissa, quotient]);
             exponent = self.raw_exponent(dividend);
         }
+        self.scale_quotient(quotient, exponent, divisor)
+    }
+
+    /// Makes a quotient of mantissas that of the numbers, given the dividend's exponent.
+    fn scale_quotient(&mut self, quotient: Operand, exponent: Operand, divisor: Operand) -> Operand {
         let lower = self.raw_exponent(divisor);
         let exponent = self.sub(exponent, lower);
         self.op(VLdexpF32, &[quotient, exponent])
