@@ -18,6 +18,6 @@ pub use format::Conversion;
 pub use lookup::{Builtin, names, signatures};
 pub use lower::{Environment, convert, copy_by_pieces};
 pub use overload::{Mismatch, Overload, Rank, best_candidate};
-pub use resolve::resolve_calls;
+pub use resolve::{expand_amdgpu_calls, resolve_calls};
 pub use term::{Emitter, Operand, Term};
 pub use types::{Number, Scalar, ValueType, image_name};

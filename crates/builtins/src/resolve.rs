@@ -3,11 +3,13 @@
 //!
 //! A call whose types are not those that its name promises stays a call.
 
+mod amdgpu;
 mod demangle;
 mod formula;
 mod handles;
 mod image;
 mod llvm;
+mod masked;
 mod spirv;
 mod variables;
 mod volatile;
@@ -16,6 +18,7 @@ use ir::{Builder, Flags, Func, Intrinsic, Module, Op, Operands, Rewrite, Seconda
 use smallvec::SmallVec;
 
 use crate::{Builtin, Environment, Number, Scalar, ValueType, convert};
+pub use amdgpu::expand_amdgpu_calls;
 use formula::Formula;
 use image::ImageInstruction;
 

@@ -420,6 +420,13 @@ static ROWS: &[Row] = rows! {
     "__builtin_add_overflow"  INTEGER  "b:TT*T" General(|call| integer::checked(call, ir::BinaryOp::Add));
     "__builtin_sub_overflow"  INTEGER  "b:TT*T" General(|call| integer::checked(call, ir::BinaryOp::Sub));
     "__builtin_mul_overflow"  INTEGER  "b:TT*T" General(|call| integer::checked(call, ir::BinaryOp::Mul));
+    "__builtin_reduce_add" INTEGERS "S:T" Unary(|x| x.fold(&|a, b| a + b));
+    "__builtin_reduce_mul" INTEGERS "S:T" Unary(|x| x.fold(&|a, b| a * b));
+    "__builtin_reduce_and" INTEGERS "S:T" Unary(|x| x.fold(&|a, b| a & b));
+    "__builtin_reduce_or"  INTEGERS "S:T" Unary(|x| x.fold(&|a, b| a | b));
+    "__builtin_reduce_xor" INTEGERS "S:T" Unary(|x| x.fold(&|a, b| a ^ b));
+    "__builtin_reduce_min" VECTORS  "S:T" Unary(|x| x.fold(&|a, b| a.min(b)));
+    "__builtin_reduce_max" VECTORS  "S:T" Unary(|x| x.fold(&|a, b| a.max(b)));
     "__builtin_expect"                              FIXED  "l:ll"    Binary(|value, _| value);
     "__builtin_assume"                              FIXED  "v:b"     Nothing;
     "__builtin_unreachable"                         FIXED  "v:"      Nothing;

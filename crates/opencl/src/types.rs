@@ -122,6 +122,8 @@ pub(crate) struct Record {
     /// Its name is a typedef's, rather than a tag.
     pub is_named_by_typedef: bool,
     pub is_union: bool,
+    /// Its definition passed a limit, which has been reported.
+    pub is_refused: bool,
     pub fields: Vec<Field>,
     /// Each named field's index. A field of an anonymous member has that member's.
     pub indices: FxHashMap<Symbol, u32>,
@@ -197,7 +199,15 @@ impl Types {
 
     pub(crate) fn declare_record(&mut self, name: Option<Name>, is_union: bool) -> RecordId {
         let (fields, indices) = Default::default();
-        self.records.push(Record { name, is_named_by_typedef: false, is_union, fields, indices, layout: None })
+        self.records.push(Record {
+            name,
+            is_named_by_typedef: false,
+            is_union,
+            is_refused: false,
+            fields,
+            indices,
+            layout: None,
+        })
     }
 
     /// Places the record's fields, each at its `align`, and makes an IR struct with the same offsets and size.

@@ -9,6 +9,7 @@
 //! | `e`, `n`, `f` | that type's scalar; any integers, or any floats, with its lanes |
 //! | `o`, `x`, `t` | a struct of that type and its overflow bits, its exponents, or a second of that type |
 //! | `i`, `b`, `B`, `p` | any scalar integer, `i1`, a ballot, a pointer through which that type can be atomic |
+//! | `P`, `M` | any pointer, or one for each of that type's lanes; an `i1` for each lane, where they are whole bytes |
 //! | `c`, `g`, `m` | a constant; SPIR-V's constant for a work-group or a sub-group, or for how to fold |
 //! | `s`, `v`, `.` | a sampler; void; any further operands |
 
@@ -92,6 +93,8 @@ impl Formula {
                         Type::Void | Type::Int(8 | 16 | 32 | 64) | Type::Half | Type::Float | Type::Double
                     )
             }
+            b'P' => matches!(ty.scalar(), Type::Ptr(_)) && (!ty.is_vector() || has_lanes(ty)),
+            b'M' => ty.is_vector() && ty == shared.with_scalar(Type::BOOL) && matches!(shared.bits(), 8 | 16 | 32 | 64),
             b'c' => ty == Type::I32 && constant.is_some(),
             b'g' => matches!(constant, Some(2 | 3)),
             b'm' => matches!(constant, Some(0..=2)),
@@ -110,12 +113,12 @@ pub(super) fn constant(call: &Call<'_, '_>, index: usize) -> u64 {
 mod tests {
     use ir::{AddressSpace, Builder, Flags, Function, Module, PointerWidths, Span, Type};
 
-    use crate::resolve::{llvm, spirv, variables};
+    use crate::resolve::{amdgpu, llvm, spirv, variables};
 
     #[test]
     fn every_formula_lowers_to_valid_ir() {
         let scalars = [Type::BOOL, Type::I8, Type::I32, Type::Int(128), Type::Half, Type::Double];
-        for formula in [llvm::FORMULAS, spirv::FORMULAS, variables::VARIABLES].into_iter().flatten() {
+        for formula in [amdgpu::FORMULAS, llvm::FORMULAS, spirv::FORMULAS, variables::VARIABLES].into_iter().flatten() {
             let fits = |&shared: &Type| {
                 let mut module = Module::new(PointerWidths::ALL_64);
                 let mut type_of = |letter| match letter {
@@ -128,7 +131,8 @@ mod tests {
                     b'i' | b'c' | b'g' | b'm' => Type::I32,
                     b'b' => Type::BOOL,
                     b'B' => Type::I32.by(4),
-                    b'p' => Type::Ptr(AddressSpace::Global),
+                    b'p' | b'P' => Type::Ptr(AddressSpace::Global),
+                    b'M' => shared.with_scalar(Type::BOOL),
                     b's' => Type::Sampler,
                     b'v' => Type::Void,
                     _ => shared,

@@ -6,19 +6,14 @@ use ir::Intrinsic::*;
 use ir::{AtomicOp, BinaryOp, CastOp, Flags, GroupMode, GroupOp, Op, Ordering, Scope, Type};
 
 use super::formula::{Formula, constant, formulas};
-use super::{Meaning, volatile};
+use super::{Meaning, masked, volatile};
 use crate::Term;
 use crate::lower::Lowering::*;
 use crate::lower::{Call, atomic, conversion, float, geometric, group, integer, work_item};
 
 /// `name` comes without its `llvm.`.
 pub(super) fn meaning(name: &str) -> Option<Meaning> {
-    let is_type = |suffix: &str| {
-        matches!(suffix.as_bytes(), [b'i' | b'f' | b'v' | b'p', b'0'..=b'9', ..]) || suffix.starts_with("sl_")
-    };
-    let stem =
-        name.match_indices('.').map(|(dot, _)| dot).find(|&dot| is_type(&name[dot + 1..]) && &name[dot..] != ".i24");
-    let stem = &name[..stem.unwrap_or(name.len())];
+    let stem = stem(name);
     // DirectX and SPIR-V share their shader intrinsics, and several generic ones were once experimental.
     let stem = stem.replacen("spv.", "dx.", 1).replacen("experimental.vector.reduce.v2", "vector.reduce", 1).replacen(
         "experimental.vector",
@@ -26,6 +21,16 @@ pub(super) fn meaning(name: &str) -> Option<Meaning> {
         1,
     );
     FORMULAS.iter().find(|formula| formula.name == stem).map(|formula| Meaning::Formula(formula, String::new()))
+}
+
+/// An intrinsic's name without the suffixes for its types.
+pub(super) fn stem(name: &str) -> &str {
+    let is_type = |suffix: &str| {
+        matches!(suffix.as_bytes(), [b'i' | b'f' | b'v' | b'p', b'0'..=b'9', ..]) || suffix.starts_with("sl_")
+    };
+    let stem =
+        name.match_indices('.').map(|(dot, _)| dot).find(|&dot| is_type(&name[dot + 1..]) && &name[dot..] != ".i24");
+    &name[..stem.unwrap_or(name.len())]
 }
 
 pub(super) static FORMULAS: &[Formula] = formulas! {
@@ -78,6 +83,8 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
     "memcpy" | "memcpy.inline" "v:ppicb" General(volatile::copy);
     "memmove"     "v:ppicb" General(volatile::shift);
     "memset" | "memset.inline" "v:piicb" General(volatile::fill);
+    "masked.load" | "masked.gather"   "N:PcMN" General(masked::load);
+    "masked.store" | "masked.scatter" "v:NPcM" General(masked::store);
     "ptrmask"     "p:pi"  General(mask_pointer);
     "expect" | "expect.with.probability" | "annotation" | "ptr.annotation" | "ssa.copy" | "arithmetic.fence"
         | "launder.invariant.group" | "strip.invariant.group" | "threadlocal.address"
@@ -213,7 +220,7 @@ fn maximum<'e>(x: Term<'e>, y: Term<'e>) -> Term<'e> {
 }
 
 /// The mask's bits are the two kinds of NaN, and then the classes from -infinity to +infinity.
-fn is_of_class(x: Term<'_>, mask: u64) -> Term<'_> {
+pub(super) fn is_of_class(x: Term<'_>, mask: u64) -> Term<'_> {
     let (bits, ty) = (x.bits(), x.ty());
     let (sign, normal, infinity) =
         (1 << (ty.bits() - 1), 1 << (float::precision(ty) - 1), ty.encode_float(f64::INFINITY) as i64);

@@ -104,6 +104,9 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
     "GroupWaitEvents" "v:g."  General(|call| group::barrier_at(call.emitter, scope(call.args[0]), None));
     "MemoryBarrier"   "v:ii"  General(|call| fence(call.args[0], call.args[1]));
 
+    "Load"  "T:P."  General(|call| call.args[0].load(call.result, memory_operands(call, 1, call.result)));
+    "Store" "v:PT." General(|call| call.args[0].store(call.args[1], memory_operands(call, 2, call.args[1].ty())));
+
     "AtomicLoad"       "N:pii"  General(|call| call.args[0].load(call.result, atomic::one_way(access(call, call.result), Ordering::Acquire)));
     "AtomicStore"      "v:piiN" General(|call| store(call, call.args[3]));
     "AtomicFlagClear"  "v:pii"  General(|call| store(call, call.emitter.i32(0)));
@@ -160,6 +163,15 @@ fn convert<'e>(call: &Call<'_, 'e>, signed: bool, saturates: bool) -> Term<'e> {
         saturates || call.modifiers.saturates,
         call.modifiers.rounding,
     )
+}
+
+/// The access that the optional operands from `first` on describe: a mask, and then an alignment.
+fn memory_operands(call: &Call<'_, '_>, first: usize, ty: Type) -> Access {
+    const VOLATILE: u64 = 1;
+    const ALIGNED: u64 = 2;
+    let operand = |index: usize| call.args.get(first + index).map_or(0, |arg| arg.as_constant().unwrap_or(u64::MAX));
+    let align = if operand(0) & ALIGNED == 0 { call.types.align(ty) } else { ir::Align::of(operand(1).max(1)) };
+    Access { volatile: operand(0) & VOLATILE != 0, ..Access::plain(align) }
 }
 
 /// The widest serves where it is not a constant.

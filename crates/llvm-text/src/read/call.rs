@@ -19,6 +19,15 @@ pub(super) fn intrinsic_named(name: &str) -> Option<Intrinsic> {
     })
 }
 
+/// Which operand of a masked access is its pointer.
+fn masked_pointer(name: &str) -> Option<usize> {
+    match name.strip_prefix("llvm.masked.")?.split('.').next()? {
+        "load" | "gather" => Some(0),
+        "store" | "scatter" => Some(1),
+        _ => None,
+    }
+}
+
 pub(super) fn is_debug_intrinsic(name: &str) -> bool {
     name.starts_with("llvm.dbg.") || name == "llvm.experimental.noalias.scope.decl"
 }
@@ -74,12 +83,20 @@ impl<'a> Body<'_, 'a> {
                         self.adapt_operands(intrinsic, &mut args, &aligns);
                         let is_bulk = matches!(intrinsic, Intrinsic::MemCopy | Intrinsic::MemMove | Intrinsic::MemSet);
                         match volatile.filter(|_| is_bulk) {
+                            // The IR's copies and fills are never volatile.
                             Some(flag) => {
                                 args.push(flag);
-                                Op::Call(self.volatile_transfer(name, &args))
+                                Op::Call(self.variant(name, ".volatile", result, &args))
                             }
                             None => Op::Intrinsic(intrinsic),
                         }
+                    }
+                    None if let Some(pointer) = masked_pointer(name.text).filter(|_| args.len() == 3) => {
+                        args.insert(
+                            pointer + 1,
+                            self.builder.constant(Type::I32, aligns[pointer].bytes().min(1 << 30)),
+                        );
+                        Op::Call(self.variant(name, ".aligned", result, &args))
                     }
                     None => Op::Call(self.function(name, result, &args)?),
                 }
@@ -151,14 +168,14 @@ impl<'a> Body<'_, 'a> {
         Ok(id)
     }
 
-    /// The IR's copies and fills are never volatile, so one that is stays a call until builtins are resolved. It keeps the
-    /// alignment as an operand, in the form that LLVM had until 7 and still reads.
-    fn volatile_transfer(&mut self, callee: &Token<'_>, args: &[Value]) -> Func {
-        let name = format!("{}.volatile", callee.text.trim_end_matches(".volatile"));
+    /// The form of an intrinsic that has its alignment as an operand, which older LLVM wrote and today's still reads. It
+    /// stays a call until builtins are resolved.
+    fn variant(&mut self, callee: &Token<'_>, suffix: &str, result: Type, args: &[Value]) -> Func {
+        let name = format!("{}{suffix}", callee.text.trim_end_matches(suffix));
         self.reader
             .module
             .find_function(&name)
-            .unwrap_or_else(|| self.declare(name.into(), callee.span(), Type::Void, args))
+            .unwrap_or_else(|| self.declare(name.into(), callee.span(), result, args))
     }
 
     fn declare(&mut self, name: Name, span: Span, result: Type, args: &[Value]) -> Func {
@@ -172,9 +189,13 @@ impl<'a> Body<'_, 'a> {
     fn adapt_operands(&mut self, intrinsic: Intrinsic, args: &mut Operands, aligns: &[Align]) {
         match (intrinsic, &args[..]) {
             (Intrinsic::Abs | Intrinsic::Ctlz | Intrinsic::Cttz, _) => args.truncate(1),
-            (Intrinsic::Ldexp, &[_, exponent])
-                if self.builder.ty(exponent).is_int() && self.builder.ty(exponent).bits() < 32 =>
-            {
+            (Intrinsic::Ldexp, &[_, mut exponent]) if self.builder.ty(exponent).is_int() => {
+                if self.builder.ty(exponent).bits() > 32 {
+                    for (clamp, bound) in [(Intrinsic::SMax, i32::MIN), (Intrinsic::SMin, i32::MAX)] {
+                        let bound = self.builder.int_like(exponent, bound.into());
+                        exponent = self.builder.intrinsic(clamp, &[exponent, bound]);
+                    }
+                }
                 args[1] = self.builder.resize(exponent, self.builder.ty(exponent).with_scalar(Type::I32), true);
             }
             // Until LLVM 7 the alignment was an operand, where 0 meant 1.

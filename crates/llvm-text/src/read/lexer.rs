@@ -115,6 +115,14 @@ pub(super) fn tokenize(file: &SourceFile) -> Result<Vec<Token<'_>>> {
             b'!' if bytes.get(at).is_some_and(|&next| is_name_character(next)) => {
                 (Kind::Metadata, name(file, &mut at)?)
             }
+            // As in `i32addrspace(1)`, an integer type ends with its digits.
+            b'i' if let digits = end_of_run(bytes, at, |byte| byte.is_ascii_digit())
+                && digits > at
+                && bytes[digits..].starts_with(b"addrspace(") =>
+            {
+                at = digits;
+                (Kind::Word, start..at)
+            }
             b'"' | b'a'..=b'z' | b'A'..=b'Z' | b'_' | b'.' | b'$' => {
                 at = start;
                 (if first == b'"' { Kind::String } else { Kind::Word }, name(file, &mut at)?)

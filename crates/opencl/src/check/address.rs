@@ -19,6 +19,7 @@ impl Parser<'_, '_> {
             ExprKind::Conditional([condition, if_true, if_false]) => {
                 self.address(if self.constant_of(condition)? != 0 { if_true } else { if_false }, depth + 1)
             }
+            ExprKind::Comma([left, right]) if self.constant_of(left).is_some() => self.address(right, depth + 1),
             ExprKind::Offset([base, index]) => {
                 let element = self.program.types.pointee(self.type_of(base))?.ty;
                 self.step_address(self.address(base, depth + 1)?, element, index)
@@ -28,6 +29,20 @@ impl Parser<'_, '_> {
             }
             _ => None,
         }
+    }
+
+    /// The difference of two addresses in one object, each converted to a 64-bit integer.
+    pub(super) fn distance(&self, left: ExprId, right: ExprId) -> Option<i64> {
+        let converted = |expr: ExprId| match self.program.exprs[expr].kind {
+            ExprKind::Convert(pointer)
+                if matches!((self.type_of(pointer), self.type_of(expr)), (Ty::Pointer(_), Ty::LONG | Ty::SIZE)) =>
+            {
+                self.address(pointer, 0)
+            }
+            _ => None,
+        };
+        let ((object, end), (other, start)) = (converted(left)?, converted(right)?);
+        (object == other).then(|| end.wrapping_sub(start))
     }
 
     /// Reads from the initial value of an object that never changes.

@@ -129,6 +129,10 @@ impl Parser<'_, '_> {
             ExprKind::Builtin(call) if call.0.reinterprets() && lanes(call.1[0]) == lanes(expr) => {
                 lane(call.1[0], index)
             }
+            &ExprKind::Binary(BinaryOp::Sub, _, [left, right]) if let Some(bytes) = self.distance(left, right) => {
+                Some(bytes as u64)
+            }
+            &ExprKind::Comma([left, right]) if self.constant_of(left).is_some() => lane(right, index),
             kind => self.fold(kind, self.type_of(expr), &|operand| lane(operand, index.min(lanes(operand) - 1))),
         }
     }

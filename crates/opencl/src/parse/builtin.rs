@@ -7,7 +7,7 @@ use super::{Parser, reject};
 use crate::ast::ExprId;
 use crate::report::Checked;
 use crate::token::{At, Kind, Symbol};
-use crate::types::Ty;
+use crate::types::{Qualified, Ty};
 
 /// Reads a call from its `(` on, given the place of its name.
 type Special = fn(&mut Parser<'_, '_>, At) -> Checked<ExprId>;
@@ -24,6 +24,8 @@ fn special(name: &str) -> Option<Special> {
         "__builtin_nan" => |parser, at| parser.special_float(Scalar::Double, f64::NAN, at),
         "__builtin_astype" => |parser, at| parser.typed_builtin("as_", at),
         "__builtin_convertvector" => |parser, at| parser.typed_builtin("convert_", at),
+        "__builtin_bit_cast" => |parser, at| parser.bit_cast(at),
+        "__builtin_assume_aligned" => |parser, at| parser.assume_aligned(at),
         "__builtin_offsetof" => |parser, at| parser.offset_of(at),
         "__builtin_types_compatible_p" => |parser, at| parser.are_compatible(at),
         "__builtin_choose_expr" => |parser, _| parser.choose_expression(),
@@ -110,7 +112,34 @@ impl Parser<'_, '_> {
     fn typed_builtin(&mut self, prefix: &str, at: At) -> Checked<ExprId> {
         let (_, value, _) = (self.advance(), self.assignment()?, self.expect(Kind::Comma)?);
         let (value, ty, _) = (self.value(value), self.type_name()?, self.expect(Kind::CloseParen)?);
-        match Builtin::find(&[prefix, &self.spell(ty.ty)].concat()) {
+        self.call_named_for_type(prefix, ty.ty, value, at)
+    }
+
+    /// `(type, value)`
+    fn bit_cast(&mut self, at: At) -> Checked<ExprId> {
+        let (_, ty, _) = (self.advance(), self.type_name()?, self.expect(Kind::Comma)?);
+        let (value, _) = (self.assignment()?, self.expect(Kind::CloseParen)?);
+        let value = self.value(value);
+        self.call_named_for_type("as_", ty.ty, value, at)
+    }
+
+    /// `(pointer, constants...)` gives the pointer, to `void`. We have no use for the promise.
+    fn assume_aligned(&mut self, at: At) -> Checked<ExprId> {
+        let arguments = self.arguments()?;
+        if let [pointer, promises @ ..] = &arguments[..]
+            && let pointer = self.value(*pointer)
+            && let Some(pointee) = self.program.types.pointee(self.type_of(pointer))
+            && matches!(promises.len(), 1 | 2)
+        {
+            promises.iter().try_for_each(|&number| self.constant_value(number).map(drop))?;
+            let ty = self.program.types.pointer(Qualified { space: pointee.space, ..Ty::Void.into() });
+            return self.cast(pointer, ty, at);
+        }
+        reject!(self, at, "'{}' needs a pointer, an alignment and perhaps an offset", self.spelling(at))
+    }
+
+    fn call_named_for_type(&mut self, prefix: &str, ty: Ty, value: ExprId, at: At) -> Checked<ExprId> {
+        match Builtin::find(&[prefix, &self.spell(ty)].concat()) {
             Some(builtin) => self.call_builtin(builtin, vec![value], at),
             None => reject!(self, at, "'{}' needs a scalar or vector type", self.spelling(at)),
         }

@@ -60,6 +60,13 @@ impl Parser<'_, '_> {
                     };
                 reject!(self, declarator.at, "expected identifier or '('{hint}");
             };
+            if self.peek() == Kind::Asm {
+                reject!(
+                    self,
+                    self.here(),
+                    "'asm' labels are not supported: a symbol has the name that it is declared with"
+                );
+            }
             let outcome = match (specifiers.storage, declarator.params.take()) {
                 (Some(Kind::Typedef), Some(_)) => reject!(self, declarator.at, "function types are not supported"),
                 (Some(Kind::Typedef), None) => {

@@ -23,7 +23,7 @@ impl Parser<'_, '_> {
             None => self.program.types.declare_record(None, is_union),
         };
         if !self.eat(Kind::OpenBrace) {
-            return Ok(Ty::Record(id));
+            return Ok(if self.program.types.records[id].is_refused { Ty::Invalid } else { Ty::Record(id) });
         }
         // Each field, with the alignment that its own attributes ask for.
         let mut fields = Vec::new();
@@ -44,7 +44,10 @@ impl Parser<'_, '_> {
             types.records[id].fields.push(field);
         }
         let outcome = types.complete_record(id, attributes.align.unwrap_or(Align::BYTE));
-        outcome.map(|()| Ty::Record(id)).map_err(|message| self.error(at, message))
+        let Err(message) = outcome else { return Ok(Ty::Record(id)) };
+        types.records[id].is_refused = true;
+        self.error(at, message);
+        Ok(Ty::Invalid)
     }
 
     /// In `typedef struct { ... } name;` the record goes by that name.

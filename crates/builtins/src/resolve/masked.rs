@@ -1,0 +1,46 @@
+//! LLVM's masked loads, stores, gathers and scatters, as a branch for each lane.
+
+use std::cell::Cell;
+
+use ir::{Access, Align, Operands, Type};
+
+use super::formula::constant;
+use crate::Term;
+use crate::lower::Call;
+
+pub(super) fn load<'e>(call: &Call<'_, 'e>) -> Term<'e> {
+    let (emitter, ty) = (call.emitter, call.result.scalar());
+    let lane = |index| {
+        let (is_on, fallback) = (call.args[2].lane(index), call.args[3].lane(index));
+        let skipped = (emitter.builder().block, fallback.value);
+        let taken = Cell::new(skipped);
+        emitter.when(is_on, &|| {
+            let (address, access) = place(call, 0, ty, index);
+            let loaded = address.load(ty, access);
+            taken.set((emitter.builder().block, loaded.value));
+        });
+        emitter.builder().phi(ty, &[skipped, taken.get()])
+    };
+    let lanes: Operands = (0..call.result.lanes()).map(lane).collect();
+    emitter.term(emitter.builder().compose(call.result, &lanes))
+}
+
+pub(super) fn store<'e>(call: &Call<'_, 'e>) -> Term<'e> {
+    let value = call.args[0];
+    for index in 0..value.ty().lanes() {
+        call.emitter.when(call.args[3].lane(index), &|| {
+            let (address, access) = place(call, 1, value.ty().scalar(), index);
+            address.store(value.lane(index), access);
+        });
+    }
+    value
+}
+
+/// Where a lane lies. The pointer or pointers are the operand at `position`, and their alignment is the next.
+fn place<'e>(call: &Call<'_, 'e>, position: usize, ty: Type, index: u16) -> (Term<'e>, Access) {
+    let (pointer, access) = (call.args[position], Access::plain(Align::of(constant(call, position + 1).max(1))));
+    if pointer.ty().is_vector() {
+        return (pointer.lane(index), access);
+    }
+    (pointer.element(ty, call.emitter.i32(index.into())), access.at_offset(u64::from(index) * call.types.size(ty)))
+}
