@@ -12,6 +12,11 @@ pub(super) fn loaded_as(func: &Function, value: Value) -> Value {
     if func.op(value) == Op::ExtractElement { func.arg(value, 0) } else { value }
 }
 
+/// Whether it is a pointer into a segment in which the device chooses the null address.
+pub(super) fn has_own_null(ty: Type) -> bool {
+    matches!(ty, Type::Ptr(AddressSpace::Local | AddressSpace::Private))
+}
+
 impl Selector<'_, '_> {
     pub(super) fn cast(&mut self, inst: Value, op: CastOp) -> Operand {
         let value = self.func.arg(inst, 0);
@@ -21,6 +26,9 @@ impl Selector<'_, '_> {
             (CastOp::AddrSpaceCast, _) => self.change_segment(source, from, to),
             (CastOp::Bitcast, Operand::Immediate(bits, _)) => Operand::Immediate(bits, to),
             (CastOp::Bitcast, _) => source,
+            (CastOp::Trunc, Operand::Immediate(bits, _)) => Operand::Immediate(bits & bit_mask(to.bits()), to),
+            (CastOp::PtrToInt, _) if has_own_null(from) => self.address_to_bits(source, from),
+            (CastOp::IntToPtr, _) if has_own_null(to) => self.bits_to_address(source, to),
             (CastOp::Trunc | CastOp::PtrToInt | CastOp::IntToPtr, _) => {
                 self.resize(source, self.width(from), self.width(to))
             }
@@ -45,6 +53,30 @@ impl Selector<'_, '_> {
             1 => self.convert(Opcode::Cvt, to, Typed('b', 1), source),
             _ => self.convert(Opcode::Cvt, to, Typed(to.0, filled), source),
         }
+    }
+
+    /// In memory and as an integer null must be 0, so that zeroed bytes hold null pointers. Other addresses are counted
+    /// from the 64 KiB boundary below the null one, which keeps their alignment and their distances.
+    pub(super) fn address_to_bits(&mut self, address: Operand, ty: Type) -> Operand {
+        let (null, origin) = self.null_and_origin(ty);
+        let distance = self.compute(Opcode::Sub, U32, &[address, origin]);
+        self.replace_null(address, [null, Operand::u32(0)], distance)
+    }
+
+    pub(super) fn bits_to_address(&mut self, bits: Operand, ty: Type) -> Operand {
+        let (null, origin) = self.null_and_origin(ty);
+        let address = self.compute(Opcode::Add, U32, &[bits, origin]);
+        self.replace_null(bits, [Operand::u32(0), null], address)
+    }
+
+    fn null_and_origin(&mut self, ty: Type) -> (Operand, Operand) {
+        let null = self.materialize(&Held::Scalar(Operand::Immediate(0, ty)), ty);
+        (null, self.compute(Opcode::And, Typed('b', 32), &[null, Operand::u32(0xffff_0000)]))
+    }
+
+    fn replace_null(&mut self, source: Operand, [old_null, new_null]: [Operand; 2], otherwise: Operand) -> Operand {
+        let is_null = self.produce(Opcode::Cmp, "_eq_b1_u32".into(), 1, &[source, old_null]);
+        self.compute(Opcode::Cmov, Typed('b', 32), &[is_null, new_null, otherwise])
     }
 
     /// Between 32 and 64 bits, without sign.

@@ -3,6 +3,7 @@
 use ir::{Access, AddressSpace, Align, Result, Type, Value, sign_extend};
 
 use super::Selector;
+use super::conversions::has_own_null;
 use super::operands::{Held, Typed, member, vector, vector_modifier};
 use crate::machine::{Address, Class, Operand, Operands, Segment};
 use crate::opcodes::Opcode;
@@ -129,10 +130,28 @@ impl Selector<'_, '_> {
     pub(super) fn plain_access(&mut self, inst: Value, place: Place) -> Result<Option<Held>> {
         let ty = self.func.accessed_type(inst);
         if self.func.ty(inst) != Type::Void {
-            return self.load(place, ty, self.sign_extended.contains(inst)).map(Some);
+            let loaded = self.load(place, ty, self.sign_extended.contains(inst))?;
+            return Ok(Some(self.convert_pointers(loaded, ty, Self::bits_to_address)));
         }
         let value = self.hold(self.func.arg(inst, 0));
+        let value = self.convert_pointers(value, ty, Self::address_to_bits);
         self.store(place, ty, &value).map(|()| None)
+    }
+
+    /// Converts each lane, if they are pointers whose form in memory is not their address.
+    fn convert_pointers(&mut self, value: Held, ty: Type, convert: fn(&mut Self, Operand, Type) -> Operand) -> Held {
+        let lane = ty.scalar();
+        if !has_own_null(lane) {
+            return value;
+        }
+        let mut converted = |held: &Held| {
+            let operand = self.materialize(held, lane);
+            Held::Scalar(convert(self, operand, lane))
+        };
+        if !ty.is_vector() {
+            return converted(&value);
+        }
+        Held::Members((0..ty.lanes()).map(|index| converted(&member(&value, lane, index.into()))).collect())
     }
 
     /// Any type, as its scalars.
