@@ -11,12 +11,17 @@ const MAX_INDICES: usize = 255;
 const MAX_FIELDS: usize = 16_383;
 const MAX_STRING_BYTES: usize = 65_535;
 const MAX_VARIABLES: usize = 65_535;
+const MAX_LOCALS: usize = 524_287;
 const MAX_IDS: usize = 4_194_302;
 
 /// What a module with this many ids and global variables has too much of.
 pub(crate) fn check_module(ids: usize, variables: usize) -> Result<(), String> {
     at_most(MAX_IDS, ids, "ids in a module")?;
     at_most(MAX_VARIABLES, variables, "global variables")
+}
+
+pub(crate) fn check_locals(count: usize) -> Result<(), String> {
+    at_most(MAX_LOCALS, count, "variables in a function")
 }
 
 /// `operands` start with the type of the result, if there is one.

@@ -30,8 +30,12 @@ impl Body<'_, '_> {
         if self.func.accessed_type(inst) == Type::I64 {
             self.emitter.out.require("Int64Atomics");
         }
-        // OpenCL has no atomics at the scope of one item.
-        let scope = self.scope(if scope == Scope::Item { Scope::WorkGroup } else { scope });
+        let scope = self.scope(match scope {
+            _ if self.emitter.is_1_0 => scope.max(Scope::Device),
+            // OpenCL has no atomics at the scope of one item.
+            Scope::Item => Scope::WorkGroup,
+            _ => scope,
+        });
         let memory = Fences::LOCAL | Fences::GLOBAL;
         let semantics = self.semantics(ordering, memory);
         match self.func.op(inst) {
@@ -57,13 +61,13 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn fence(&mut self, ordering: Ordering, scope: Scope) {
-        let (scope, semantics) = (self.scope(scope), self.semantics(ordering, Fences::all()));
+        let (scope, semantics) = (self.scope(scope), self.barrier_semantics(ordering, Fences::all()));
         self.write(Opcode::MemoryBarrier, operands![scope, semantics]);
     }
 
     pub(super) fn barrier(&mut self, inst: Value) {
         let (scope, fences) = (self.scope_operand(inst), Fences::from_bits_truncate(self.func.constant_arg(inst, 1)));
-        let semantics = self.semantics(Ordering::SeqCst, fences);
+        let semantics = self.barrier_semantics(Ordering::AcqRel, fences);
         self.write(Opcode::ControlBarrier, operands![scope, scope, semantics]);
     }
 
@@ -75,6 +79,11 @@ impl Body<'_, '_> {
     pub(super) fn scope(&mut self, scope: Scope) -> Id {
         // SPIR-V counts from the widest.
         self.emitter.uint(Scope::System as u64 - scope as u64)
+    }
+
+    /// OpenCL 1.2 takes only sequential consistency here, which a 3.0 device need not have.
+    fn barrier_semantics(&mut self, ordering: Ordering, fences: Fences) -> Id {
+        self.semantics(if self.emitter.is_1_0 { Ordering::SeqCst } else { ordering }, fences)
     }
 
     fn semantics(&mut self, ordering: Ordering, fences: Fences) -> Id {

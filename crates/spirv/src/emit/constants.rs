@@ -7,16 +7,34 @@ use super::Emitter;
 use crate::layout::{Layout, bytes_for};
 use crate::limits::MAX_OPERANDS;
 use crate::opcodes::Opcode;
+use crate::pointees::Path;
 use crate::writer::{Id, Operand, operands};
 
-/// The type to declare each variable with: its own, or bytes if that could not hold its initialiser.
+/// The type to declare each variable with: its own, or bytes and pointers if that could not hold its initialiser. It
+/// also puts each initialiser's addresses in order.
 pub(super) fn global_types(module: &mut Module, layout: &mut Layout) -> SecondaryMap<Global, Option<Type>> {
     let Module { globals, types, .. } = module;
     let mut chosen = SecondaryMap::new();
+    for data in globals.values_mut() {
+        if let Initializer::Bytes { addresses, .. } = &mut data.initializer {
+            addresses.sort_unstable_by_key(|fixup| fixup.offset);
+        }
+    }
     for (global, data) in globals.iter() {
         let ty = layout.storage(data.ty, types);
         // A union may be initialised through a member that reaches into the padding of its type.
         chosen[global] = Some(match &data.initializer {
+            Initializer::Bytes { bytes, addresses } if !addresses.is_empty() => {
+                let pointer_to = |fixup: &AddressFixup| match fixup.target {
+                    Symbol::Global(target) => (fixup.offset, globals[target].space),
+                    Symbol::Function(_) => unreachable!("function pointers are refused"),
+                };
+                let pointers: Vec<_> = addresses.iter().map(pointer_to).collect();
+                let fits = !has_set_padding(ty, bytes, types)
+                    && can_be_listed(ty, types)
+                    && pointers.iter().all(|&(offset, space)| holds_pointer(ty, offset, space, types));
+                if fits { ty } else { around_pointers(&pointers, types.size(ty), types) }
+            }
             Initializer::Bytes { bytes, .. } if has_set_padding(ty, bytes, types) => {
                 in_rows(bytes_for(ty, types), types)
             }
@@ -25,6 +43,25 @@ pub(super) fn global_types(module: &mut Module, layout: &mut Layout) -> Secondar
         });
     }
     chosen
+}
+
+/// Whether the scalar at this offset in a type can be initialised with an address in this space.
+fn holds_pointer(ty: Type, offset: u64, space: AddressSpace, types: &Types) -> bool {
+    let slots = [Type::Ptr(space), Type::Ptr(AddressSpace::Generic), Type::Int(types.pointers().global)];
+    Path::to_offset(ty, offset as i64, types)
+        .is_some_and(|path| slots.iter().any(|&slot| Path::depth_of(path.end, slot, types).is_some()))
+}
+
+/// A packed struct of `size` bytes, with pointers at these offsets and bytes between them.
+fn around_pointers(pointers: &[(u64, AddressSpace)], size: u64, types: &mut Types) -> Type {
+    let (mut fields, mut end) = (Vec::new(), 0);
+    for &(offset, space) in pointers {
+        fields.extend((offset > end).then(|| types.array(Type::I8, offset - end)));
+        fields.push(Type::Ptr(space));
+        end = offset + types.size(Type::Ptr(space));
+    }
+    fields.extend((size > end).then(|| types.array(Type::I8, size - end)));
+    types.structure(None, fields, true)
 }
 
 /// A type with the same layout at its start, in which no array is too long for one instruction to list.

@@ -3,6 +3,7 @@
 use ir::{BinaryOp, Block, Op, Type, Value};
 
 use super::Body;
+use crate::limits;
 use crate::opcodes::Opcode;
 use crate::writer::{Id, Operand, OperandList, Section, operands};
 
@@ -20,7 +21,10 @@ impl Body<'_, '_> {
             self.emitter.out.write(Section::Code, Some(label), Opcode::Label, &[]);
             if block == func.entry() {
                 let allocas = func.all_insts().filter(|&inst| matches!(func.op(inst), Op::Alloca(..)));
-                allocas.for_each(|inst| self.instruction(inst));
+                let count = allocas.inspect(|&inst| self.instruction(inst)).count();
+                if let Err(message) = limits::check_locals(count) {
+                    self.emitter.out.refuse(message);
+                }
             }
             for &inst in func.insts(block).iter().filter(|&&inst| !matches!(func.op(inst), Op::Alloca(..))) {
                 self.instruction(inst);

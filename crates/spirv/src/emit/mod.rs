@@ -35,6 +35,7 @@ pub(crate) fn emit(mut module: Module, options: &Options) -> Result<Listing> {
         module: &module,
         pointees: &pointees,
         global_types,
+        is_1_0: options.version == Some((1, 0)),
         has_1_4: options.version >= Some((1, 4)),
         has_read_write_images: module.has_read_write_images(),
         out: Writer::new(),
@@ -55,6 +56,8 @@ struct Emitter<'m> {
     module: &'m Module,
     pointees: &'m Pointees,
     global_types: SecondaryMap<Global, Option<Type>>,
+    /// Only this version can reach an OpenCL 1.2 device, which takes one scope and order for barriers and one for atomics.
+    is_1_0: bool,
     has_1_4: bool,
     has_read_write_images: bool,
     out: Writer,
@@ -175,9 +178,7 @@ impl Emitter<'_> {
         let mut operands = OperandList::from_slice(operands![pointer, types::storage_class(data.space)]);
         match &data.initializer {
             Initializer::Bytes { bytes, addresses } => {
-                let mut addresses = addresses.clone();
-                addresses.sort_unstable_by_key(|fixup| fixup.offset);
-                operands.push(self.constant_at(ty, bytes, 0, &addresses).into());
+                operands.push(self.constant_at(ty, bytes, 0, addresses).into());
             }
             Initializer::Zero if data.space != AddressSpace::Local => operands.push(self.scalar(ty, 0).into()),
             _ => {}
