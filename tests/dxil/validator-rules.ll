@@ -10,7 +10,7 @@ loop:
 }
 
 ; CHECK-LABEL: define void @missing_instructions()
-; CHECK: fsub double -0.000000e+00,
+; CHECK: xor i32 {{.*}}, -2147483648
 ; CHECK: ; SplitDouble
 ; CHECK-NOT: bitcast
 ; CHECK: i32 8, i32 undef, i32 0, i32 undef, i32 undef, i32 undef, i8 1, i32 4)

@@ -1,14 +1,15 @@
 //! The last rewrites, for what LLVM 3.7 cannot say or DXC's validator refuses. Nothing optimises after it.
 
 use ir::analysis::{Cfg, Dominators, Loops};
-use ir::{BinaryOp, Builder, CastOp, Function, Op, Result, Rewrite, SecondaryMap, Type, Value, bail};
+use ir::{BinaryOp, Builder, CastOp, EntitySet, Flags, Function, Op, Result, Rewrite, SecondaryMap, Type, Value, bail};
 
 use crate::lowering::Lowering;
 use crate::operations::Operation;
 use crate::shader::Shader;
 
 pub(crate) fn finish(shader: &mut Shader) -> Result {
-    shader.rewrite(&mut |lowering, inst| lowering.finish(inst))?;
+    let exposed = exposed_negations(shader.func());
+    shader.rewrite(&mut |lowering, inst| lowering.finish(inst, &exposed))?;
     let func = &mut shader.module.functions[shader.entry];
     trim_loads(func);
     give_loops_an_exit(func);
@@ -17,7 +18,7 @@ pub(crate) fn finish(shader: &mut Shader) -> Result {
 }
 
 impl Lowering<'_, '_> {
-    fn finish(&mut self, inst: Value) -> Result<Rewrite> {
+    fn finish(&mut self, inst: Value, exposed: &EntitySet<Value>) -> Result<Rewrite> {
         let (op, ty) = (self.op(inst), self.ty(inst));
         for index in 0..self.args(inst).len() {
             let arg = self.arg(inst, index);
@@ -33,6 +34,7 @@ impl Lowering<'_, '_> {
         }
         Ok(Rewrite::Replace(match op {
             Op::Freeze => args[0],
+            Op::FNeg if exposed.contains(inst) => self.flip_sign(args[0]),
             Op::FNeg => {
                 let (zero, flags) = (self.float(ty, -0.0), self.flags(inst));
                 self.push_with_flags(Op::Binary(BinaryOp::FSub), ty, &[zero, args[0]], flags)
@@ -62,6 +64,15 @@ impl Lowering<'_, '_> {
         }))
     }
 
+    fn flip_sign(&mut self, value: Value) -> Value {
+        let ty = self.ty(value);
+        let word = if ty == Type::Half { Type::I16 } else { Type::I32 };
+        let mut words = self.regroup(&[value], word);
+        let (high, sign) = (words.len() - 1, self.constant(word, 1 << (word.bits() - 1)));
+        words[high] = self.binary(BinaryOp::Xor, words[high], sign);
+        self.regroup(&words, ty)[0]
+    }
+
     /// Pointers are typed, so the first element of an array needs a GEP too.
     fn element(&mut self, pointer: Value) -> Value {
         let array = match self.op(pointer) {
@@ -72,6 +83,21 @@ impl Lowering<'_, '_> {
         let zero = self.i32(0);
         self.gep(array, pointer, &[zero, zero])
     }
+}
+
+/// The negations whose bits may be seen. A subtraction from -0 will not do for them, since it need not change the sign
+/// of a NaN.
+fn exposed_negations(func: &Function) -> EntitySet<Value> {
+    let only_computes = |inst: Value| match func.op(inst) {
+        Op::Binary(_) | Op::FCmp(_) => true,
+        Op::Cast(op) => op != CastOp::Bitcast,
+        _ => Operation::FMad.gives(func, inst) || Operation::Fma.gives(func, inst),
+    };
+    let operands = func.all_insts().filter(|&inst| !only_computes(inst)).flat_map(|inst| func.args(inst));
+    let mut exposed = EntitySet::new();
+    exposed
+        .extend(operands.copied().filter(|&arg| func.op(arg) == Op::FNeg && !func.flags(arg).contains(Flags::NO_NANS)));
+    exposed
 }
 
 /// A load from a buffer stops at the last component that is used.

@@ -134,8 +134,8 @@ impl Objects {
             if index == fresh {
                 let (uniform, constants) = (Some(Type::Void), Vec::new());
                 plans.push(Plan { storage, name, span, size: 0, uniform, has_wide_atomics: false, constants });
-                // A kernel's buffer may come as a generic or private pointer.
-                self.spaces.push(if let Storage::Argument(_) = storage { AddressSpace::Global } else { space });
+                // A kernel's buffer may come as a generic pointer, or as a private one in IR that names no spaces.
+                self.spaces.push(if space == AddressSpace::Generic { AddressSpace::Global } else { space });
                 self.members.entry(class).or_default().push(index);
             }
             let plan = &mut plans[index];
