@@ -5,7 +5,13 @@ import { createServer } from "node:http";
 import { extname } from "node:path";
 
 const FOLDERS = { site: "../../dist/", pkg: "../pkg/", clang: "node_modules/@yowasp/clang/gen/" };
-const TYPES = { ".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".wasm": "application/wasm" };
+const TYPES = {
+  ".html": "text/html",
+  ".js": "text/javascript",
+  ".css": "text/css",
+  ".svg": "image/svg+xml",
+  ".wasm": "application/wasm",
+};
 
 /**
  * These give a page its finest clock, and let it measure its memory. They also make the browser start another process,
