@@ -212,6 +212,13 @@ pub struct StructData {
     align: Align,
 }
 
+impl StructData {
+    /// A union is stored as one of its members. Only its name tells, here as from clang.
+    pub fn is_union(&self) -> bool {
+        self.name.as_ref().is_some_and(|name| name.starts_with("union."))
+    }
+}
+
 #[derive(Clone, Copy, Debug)]
 struct ArrayData {
     element: Type,

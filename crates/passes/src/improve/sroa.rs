@@ -7,8 +7,8 @@ use std::collections::BTreeMap;
 
 use ir::analysis::reverse_postorder;
 use ir::{
-    Access, Align, Builder, Function, Intrinsic, Module, Op, Operands, Rewrite, SecondaryMap, SsaBuilder, Type, Types,
-    Value, Variable,
+    Access, Align, Builder, Function, Intrinsic, Module, Op, Operands, PointerWidths, Rewrite, SecondaryMap,
+    SsaBuilder, Type, Types, Value, Variable,
 };
 
 use crate::lower::repeat_byte;
@@ -130,11 +130,13 @@ fn cover(whole: Type, start: u64, size: u64, types: &Types) -> Vec<(u64, Type)> 
     pieces
 }
 
-/// The scalar or vector that starts at an offset.
+/// The scalar or vector that starts at an offset, unless it might not hold another member of a union around it.
 fn field_at(mut ty: Type, mut offset: u64, types: &Types) -> Option<Type> {
+    let mut is_in_union = false;
     while ty.is_aggregate() {
         let index = match ty {
             Type::Struct(id) => {
+                is_in_union |= types.struct_data(id).is_union();
                 types.struct_data(id).offsets.partition_point(|&start| start <= offset).checked_sub(1)? as u64
             }
             _ => {
@@ -144,7 +146,7 @@ fn field_at(mut ty: Type, mut offset: u64, types: &Types) -> Option<Type> {
         let (member, start) = types.member(ty, index);
         (ty, offset) = (member, offset - start);
     }
-    (offset == 0).then_some(ty)
+    (offset == 0 && !(is_in_union && drops_bits(ty, types))).then_some(ty)
 }
 
 /// An alloca's pieces by offset.
@@ -202,6 +204,11 @@ fn partition(accesses: &[(u64, Type)], types: &Types) -> Option<Vec<(u64, Type)>
             cuts.entry(offset).or_default().get_or_insert(ty);
         }
     }
+    for &(offset, ty) in &whole {
+        for (_, piece) in cuts.range_mut(offset..offset + types.store_size(ty)) {
+            piece.take_if(|piece| *piece != ty && drops_bits(*piece, types));
+        }
+    }
     let ranges = cuts.iter().zip(cuts.keys().skip(1));
     let pieces: Vec<_> = ranges
         .map(|((&start, ty), end)| (start, ty.unwrap_or(Type::Int(8 * (end - start).min(MAX_WHOLE_BYTES) as u16))))
@@ -212,6 +219,15 @@ fn partition(accesses: &[(u64, Type)], types: &Types) -> Option<Vec<(u64, Type)>
         covered.into_iter().any(|(_, &piece)| piece != Some(ty) && (is_handle(ty) || piece.is_some_and(is_handle)))
     };
     (!whole.iter().any(clashes)).then_some(pieces)
+}
+
+/// Whether a value of this type may not keep all that its bytes held. A target's pointers into its own memories
+/// can be shorter than the module's.
+fn drops_bits(ty: Type, types: &Types) -> bool {
+    match ty.address_space() {
+        Some(space) => types.scalar_bits(ty) > PointerWidths::SEGMENTED.of(space).into(),
+        None => !(ty.bits() * u32::from(ty.lanes())).is_multiple_of(8),
+    }
 }
 
 fn is_one_piece(cuts: &BTreeMap<u64, Option<Type>>, offset: u64, ty: Type, types: &Types) -> bool {
