@@ -66,7 +66,7 @@ fn lower_gep(builder: &mut Builder<'_>, gep: Value, types: &Types) -> Value {
 /// Whether `separate` would find a constant.
 fn hides_constant(builder: &Builder<'_>, index: Index, width: u32, depth: u32) -> bool {
     let part = |slot: usize, extension| Index { value: builder.arg(index.value, slot), extension, ..index };
-    let has_constant_factor = || builder.as_int(builder.arg(index.value, 1)).is_some();
+    let right_constant = || builder.as_int(builder.arg(index.value, 1));
     let inner = |slot, extension| hides_constant(builder, part(slot, extension), width, depth + 1);
     match builder.op(index.value) {
         Op::Const(bits) => bits != 0 && builder.ty(index.value).bits() <= 64,
@@ -77,7 +77,11 @@ fn hides_constant(builder: &Builder<'_>, index: Index, width: u32, depth: u32) -
         Op::Binary(BinaryOp::Add | BinaryOp::Or | BinaryOp::Sub) => {
             inner(0, index.extension) || inner(1, index.extension)
         }
-        Op::Binary(BinaryOp::Mul | BinaryOp::Shl) => has_constant_factor() && inner(0, index.extension),
+        Op::Binary(BinaryOp::Mul) => right_constant().is_some() && inner(0, index.extension),
+        // The shift is redone at the address's width, which may be less than the index's.
+        Op::Binary(BinaryOp::Shl) => {
+            right_constant().is_some_and(|count| count < width.into()) && inner(0, index.extension)
+        }
         _ => false,
     }
 }
