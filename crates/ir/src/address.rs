@@ -2,6 +2,9 @@
 
 use crate::{Function, Op, Type, Types, Value};
 
+/// How many GEPs are stripped, so that asking at each link of a long chain takes linear time.
+const MAX_STRIPPED: usize = 64;
+
 /// One index of a GEP.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
@@ -42,7 +45,8 @@ impl Function {
     /// A pointer as a base, and the constant bytes that GEPs add to it.
     pub fn strip_offsets(&self, mut pointer: Value, types: &Types) -> (Value, i64) {
         let mut offset = 0i64;
-        while let Some(bytes) = self.constant_offset(pointer, types) {
+        for _ in 0..MAX_STRIPPED {
+            let Some(bytes) = self.constant_offset(pointer, types) else { break };
             (pointer, offset) = (self.arg(pointer, 0), offset.wrapping_add(bytes));
         }
         (pointer, offset)

@@ -1,6 +1,7 @@
 //! Removes what has no effect: unused instructions, overwritten stores, and unused functions and globals.
 
-use ir::{AddressSpace, Effects, EntityRef, EntitySet, Function, Linkage, Module, Op, Result, Symbol, Type, Value};
+use ir::analysis::reverse_postorder;
+use ir::{Effects, EntityRef, EntitySet, Function, Linkage, Module, Op, Result, SecondaryMap, Symbol, Value};
 
 use crate::util::Location;
 
@@ -20,15 +21,13 @@ pub(crate) fn dce(func: &mut Function, module: &Module) {
 pub(crate) fn remove_dead_stores(func: &mut Function, module: &Module) {
     const WINDOW: usize = 16;
     let mut dead = EntitySet::new();
-    let unread = unread_allocas(func);
+    let unread = unread_pointers(func);
     for &block in &func.layout {
         let mut overwritten: Vec<Location> = Vec::new();
         for &inst in func.insts(block).iter().rev() {
             match (func.op(inst), Location::of(func, module, inst)) {
                 (Op::Store(access), Some(location)) if access.is_plain() => {
-                    if unread.contains(root(func, func.arg(inst, 1)))
-                        || overwritten.iter().any(|later| later.is_same(&location))
-                    {
+                    if unread.contains(func.arg(inst, 1)) || overwritten.iter().any(|later| later.is_same(&location)) {
                         dead.insert(inst);
                     } else if overwritten.len() < WINDOW {
                         overwritten.push(location);
@@ -44,29 +43,24 @@ pub(crate) fn remove_dead_stores(func: &mut Function, module: &Module) {
     }
 }
 
-fn root(func: &Function, pointer: Value) -> Value {
-    let bases = std::iter::successors(Some(pointer), |&pointer| {
-        matches!(func.op(pointer), Op::Gep(_)).then(|| func.arg(pointer, 0))
-    });
-    bases.last().unwrap_or(pointer)
-}
-
-fn unread_allocas(func: &Function) -> EntitySet<Value> {
+/// The pointers into allocas that are only ever stored to.
+fn unread_pointers(func: &Function) -> EntitySet<Value> {
+    let is_alloca = |inst: Value| matches!(func.op(inst), Op::Alloca(..));
+    let is_step = |inst: Value| matches!(func.op(inst), Op::Gep(_)) && !func.ty(inst).is_vector();
+    if !func.all_insts().any(is_alloca) {
+        return EntitySet::new();
+    }
+    let mut allocas: SecondaryMap<Value, Option<Value>> = SecondaryMap::new();
+    for &inst in reverse_postorder(func).into_iter().flat_map(|block| func.insts(block)) {
+        allocas[inst] = if is_step(inst) { allocas[func.arg(inst, 0)] } else { is_alloca(inst).then_some(inst) };
+    }
+    let mut read = EntitySet::new();
+    for inst in func.all_insts().filter(|&inst| !is_step(inst)) {
+        let used = if let Op::Store(_) = func.op(inst) { &func.args(inst)[..1] } else { func.args(inst) };
+        read.extend(used.iter().filter_map(|&arg| allocas[arg]));
+    }
     let mut unread = EntitySet::new();
-    unread.extend(func.all_insts().filter(|&inst| matches!(func.op(inst), Op::Alloca(..))));
-    if unread.is_empty() {
-        return unread;
-    }
-    for inst in func.all_insts() {
-        let used = match func.op(inst) {
-            Op::Gep(_) if !func.ty(inst).is_vector() => &[],
-            Op::Store(_) => &func.args(inst)[..1],
-            _ => func.args(inst),
-        };
-        for &pointer in used.iter().filter(|&&arg| func.ty(arg) == Type::Ptr(AddressSpace::Private)) {
-            unread.remove(root(func, pointer));
-        }
-    }
+    unread.extend(func.all_insts().filter(|&inst| allocas[inst].is_some_and(|alloca| !read.contains(alloca))));
     unread
 }
 

@@ -9,6 +9,8 @@ use crate::util::{can_speculate, cost};
 
 /// The most that may be computed in vain for one branch.
 const MAX_COST: u32 = 10;
+/// Each branch that goes rewrites the phis of its join, so a join with more ways in than this keeps them.
+const MAX_PHI_OPERANDS: usize = 1024;
 
 pub(crate) fn if_convert(func: &mut Function, _: &Module) {
     let cfg = Cfg::new(func);
@@ -101,11 +103,12 @@ impl Converter<'_> {
         true
     }
 
-    /// A choice between handles, or between pointers to different objects, is best left to control flow.
+    /// A choice between handles or aggregates is best left to control flow.
     fn can_select(&self, sides: [Block; 2], join: Block) -> bool {
         self.func.phis(join).iter().all(|&phi| {
-            let [left, right] = sides.map(|side| self.func.incoming_from(phi, side));
-            left == right || self.func.ty(phi).scalar().as_lane().is_some()
+            let is_same = || self.func.incoming_from(phi, sides[0]) == self.func.incoming_from(phi, sides[1]);
+            self.func.args(phi).len() <= MAX_PHI_OPERANDS
+                && (self.func.ty(phi).scalar().as_lane().is_some() || is_same())
         })
     }
 
@@ -145,28 +148,34 @@ impl Converter<'_> {
         true
     }
 
-    /// Two sides that end in a store to one address store once, after the join.
+    /// Two sides that end in stores to the same addresses store once, after the join.
     fn merge_stores(&mut self, left: Block, right: Block, join: Block) {
-        while let (2, Some(&first), Some(&second)) =
-            (self.predecessor_counts[join], self.body(left).last(), self.body(right).last())
-        {
-            let func = &mut *self.func;
-            let is_store =
-                matches!(func.op(first), Op::Store(access) if access.is_plain()) && func.op(first) == func.op(second);
-            if !is_store
-                || func.accessed_type(first) != func.accessed_type(second)
-                || func.arg(first, 1) != func.arg(second, 1)
-            {
-                return;
-            }
-            let merged = func.add_phi(join, func.accessed_type(first));
-            for (side, store) in [(left, first), (right, second)] {
-                func.add_incoming(merged, side, func.arg(store, 0));
-                func.blocks[side].insts.retain(|&inst| inst != store);
-            }
-            func.args_mut(first)[0] = merged;
-            let position = func.phis(join).len();
-            func.blocks[join].insts.insert(position, first);
+        let func = &*self.func;
+        let are_alike = |&(first, second): &(Value, Value)| {
+            matches!(func.op(first), Op::Store(access) if access.is_plain())
+                && func.op(first) == func.op(second)
+                && func.accessed_type(first) == func.accessed_type(second)
+                && func.arg(first, 1) == func.arg(second, 1)
+        };
+        let [from_left, from_right] = [left, right].map(|side| self.body(side).iter().rev().copied());
+        let pairs: Vec<(Value, Value)> = from_left.zip(from_right).take_while(are_alike).collect();
+        if pairs.is_empty() || self.predecessor_counts[join] != 2 {
+            return;
         }
+        let func = &mut *self.func;
+        let mut merged = Vec::new();
+        for &(first, second) in &pairs {
+            let phi = func.create(Op::Phi, func.accessed_type(first), &[func.arg(first, 0), func.arg(second, 0)]);
+            func.set_targets(phi, &[left, right]);
+            func.args_mut(first)[0] = phi;
+            merged.push(phi);
+        }
+        for side in [left, right] {
+            let end = func.insts(side).len() - 1;
+            func.blocks[side].insts.drain(end - pairs.len()..end);
+        }
+        merged.extend(pairs.iter().rev().map(|&(first, _)| first));
+        let position = func.phis(join).len();
+        func.blocks[join].insts.splice(position..position, merged);
     }
 }

@@ -8,7 +8,7 @@ use ir::{
 };
 use smallvec::SmallVec;
 
-/// How far a pointer is followed back.
+/// How far a pointer or an index is followed back.
 const MAX_STEPS: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,8 +29,8 @@ impl Index {
     /// Peels extensions and constant addends off an index that is used at `width` bits.
     pub(crate) fn of(func: &Function, index: Value, width: u32) -> Index {
         let mut found = Index { value: func.resolve(index), extension: Extension::Sign, constant: 0 };
-        while let Some(&inner) = func.args(found.value).first() {
-            let inner = func.resolve(inner);
+        for _ in 0..MAX_STEPS {
+            let Some(inner) = func.args(found.value).first().map(|&inner| func.resolve(inner)) else { break };
             match func.op(found.value) {
                 Op::Cast(CastOp::ZExt) => found.extension = Extension::Zero,
                 Op::Cast(CastOp::SExt) if found.extension == Extension::Sign => {}
