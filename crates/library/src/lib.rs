@@ -81,10 +81,13 @@ impl<'e> Missing<'_, 'e> {
     }
 
     fn lane_by_lane(&self) -> Term<'e> {
-        self.emitter().vector(self.ty.lanes(), &|lane| {
+        let one_lane = |lane| {
             let args: SmallVec<[Term<'e>; 4]> = self.args.iter().map(|arg| arg.lane(lane)).collect();
-            self.repeat(self.ty.scalar(), &args, self.flags)
-        })
+            self.repeat(self.ty.scalar(), &args, self.flags).value
+        };
+        let lanes: Operands = (0..self.ty.lanes()).map(one_lane).collect();
+        let vector = self.emitter().builder().compose(self.ty, &lanes);
+        self.emitter().term(vector)
     }
 }
 

@@ -162,7 +162,6 @@ impl KnownBits {
                     .with_signs(u32::from(narrow.signs) + width - from)
             }
             Op::Select => arg(1).either(arg(2)),
-            Op::Freeze => arg(0),
             Op::Phi => self.phi(func, value).unwrap_or(Bits::unknown(width)),
             Op::Intrinsic(intrinsic) => self.intrinsic(func, value, intrinsic, width),
             _ => Bits::unknown(width),

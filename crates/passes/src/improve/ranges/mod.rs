@@ -119,7 +119,7 @@ impl Analysis<'_> {
                 let clamp = |end: i128| end.clamp(full.0.into(), full.1.into()) as i64;
                 (fits || func.flags(inst).contains(Flags::NO_SIGNED_WRAP)).then(|| Range(clamp(least), clamp(greatest)))
             }
-            Op::Cast(CastOp::SExt | CastOp::Trunc) | Op::Freeze => arg(0).filter(|range| range.within(full)),
+            Op::Cast(CastOp::SExt | CastOp::Trunc) => arg(0).filter(|range| range.within(full)),
             Op::Cast(CastOp::ZExt) => arg(0).filter(|range| range.0 >= 0),
             Op::Select => Some(arg(1)?.union(arg(2)?)),
             Op::Intrinsic(Intrinsic::SMin) => Some(Range(arg(0)?.0.min(arg(1)?.0), arg(0)?.1.min(arg(1)?.1))),

@@ -32,9 +32,9 @@ impl Rules<'_, '_> {
         }
         let Type::Int(..=64) = self.b.ty(left) else { return None };
         let (left, right) = (self.bits(left), self.bits(right));
-        let range = |bits: ir::analysis::Bits| match bits.constant() {
-            _ if !predicate.is_signed() => (i128::from(bits.ones), i128::from(bits.max())),
-            _ => (bits.signed_range().0.into(), bits.signed_range().1.into()),
+        let range = |bits: ir::analysis::Bits| match bits.signed_range() {
+            (least, greatest) if predicate.is_signed() => (i128::from(least), i128::from(greatest)),
+            _ => (bits.ones.into(), bits.max().into()),
         };
         let ((left_min, left_max), (right_min, right_max)) = (range(left), range(right));
         let choose = |always: bool, never: bool| (always || never).then_some(always);

@@ -3,9 +3,7 @@
 use ir::BinaryOp::{self, *};
 use ir::{CastOp, Flags, Intrinsic, Op, Type, Value, bit_mask};
 
-use super::{Freedom, Rules};
-
-const NO_WRAP: Flags = Flags::NO_SIGNED_WRAP.union(Flags::NO_UNSIGNED_WRAP);
+use super::{Freedom, NO_WRAP, Rules};
 
 impl Rules<'_, '_> {
     pub(super) fn integer_binary(&mut self, inst: Value, op: BinaryOp) -> Option<Value> {

@@ -1,8 +1,7 @@
 //! Constant folding and peephole rules, with known bits. One sweep, in which what a rule builds is itself
 //! simplified, and then dead code goes.
 //!
-//! Constants end up on the right. `undef` is never reasoned with, only passed on or dropped, so that
-//! `freeze` has nothing to do.
+//! Constants end up on the right. `undef` is never reasoned with, only passed on or dropped.
 
 mod casts;
 mod compare;
@@ -18,6 +17,7 @@ use ir::{BinaryOp, Builder, CastOp, Flags, Function, IntPredicate, Module, Op, S
 
 /// How deep rules may build on each other.
 const MAX_DEPTH: u32 = 8;
+const NO_WRAP: Flags = Flags::NO_SIGNED_WRAP.union(Flags::NO_UNSIGNED_WRAP);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Freedom {
@@ -73,8 +73,7 @@ impl Rules<'_, '_> {
             Op::Cast(op) => self.cast_rules(inst, op),
             Op::Select => self.select_rules(inst),
             Op::Phi => self.phi_rules(inst),
-            Op::Freeze => Some(self.b.arg(inst, 0))
-                .map(|value| if self.b.op(value) == Op::Undef { self.b.func.zero(self.b.ty(inst)) } else { value }),
+            Op::Freeze => self.freeze_rules(inst),
             Op::Gep(_) => self.address(inst),
             Op::Load(access) if access.is_plain() => self.constant_load(inst),
             Op::Intrinsic(intrinsic) if self.b.ty(inst).is_float() => self.float_intrinsic(inst, intrinsic),

@@ -1,9 +1,12 @@
-//! Selects and phis.
+//! Selects, freezes and phis.
 
 use ir::IntPredicate::*;
 use ir::{BinaryOp, CastOp, Flags, Intrinsic, Op, Value};
 
-use super::{Freedom, Rules};
+use super::{Freedom, NO_WRAP, Rules};
+
+/// How far the operands of a frozen value are searched.
+const MAX_DEPTH: u32 = 4;
 
 impl Rules<'_, '_> {
     pub(super) fn select_rules(&mut self, inst: Value) -> Option<Value> {
@@ -75,7 +78,7 @@ impl Rules<'_, '_> {
             }
         };
         let ty = self.b.ty(left);
-        (self.freedom == Freedom::Any && ty.bits() > 1)
+        (self.freedom == Freedom::Any && (2..=64).contains(&ty.bits()))
             .then(|| self.build(Op::Intrinsic(intrinsic), ty, args, Flags::empty()))
     }
 
@@ -85,8 +88,8 @@ impl Rules<'_, '_> {
         let (choice, ty) = (args[0], self.b.ty(inst));
         let is_number =
             |value: &Value| self.b.as_bits(*value).is_some() && (1..=64).contains(&self.b.ty(*value).bits());
-        let is_choice =
-            self.b.op(choice) == Op::Select && self.b.args(choice)[1..].iter().all(is_number) && !ty.is_vector();
+        let is_scalar = !ty.is_vector() && !self.b.ty(choice).is_vector();
+        let is_choice = is_scalar && self.b.op(choice) == Op::Select && self.b.args(choice)[1..].iter().all(is_number);
         let is_cheap = ty.bits() == 1
             || (self.has_one_use(choice) && matches!(ty.bits(), 32 | 64) && ty.bits() <= self.b.ty(choice).bits());
         if !is_choice || !is_cheap || !args[1..].iter().all(is_number) {
@@ -98,6 +101,28 @@ impl Rules<'_, '_> {
             ir::eval::scalar(self.b.op(inst), self.b.ty(choice), ty, &bits).map(|bits| self.b.constant(ty, bits))
         });
         Some(self.select(self.b.arg(choice, 0), if_true?, if_false?))
+    }
+
+    /// A branch may test a frozen value whose promise not to wrap was broken, so ranges must not see through it.
+    /// They are done with by the time that code is lowered.
+    pub(super) fn freeze_rules(&mut self, freeze: Value) -> Option<Value> {
+        let value = self.b.arg(freeze, 0);
+        if self.b.op(value) == Op::Undef {
+            return Some(self.b.func.zero(self.b.ty(freeze)));
+        }
+        (self.freedom == Freedom::Lowered || !self.may_rest_on_promise(value, 0)).then_some(value)
+    }
+
+    fn may_rest_on_promise(&self, value: Value, depth: u32) -> bool {
+        match self.b.op(value) {
+            Op::Phi => true,
+            Op::Binary(_) | Op::ICmp(_) | Op::Cast(_) | Op::Select | Op::Intrinsic(_) => {
+                depth == MAX_DEPTH
+                    || self.b.flags(value).intersects(NO_WRAP)
+                    || self.b.args(value).iter().any(|&arg| self.may_rest_on_promise(arg, depth + 1))
+            }
+            _ => false,
+        }
     }
 
     /// A phi of one value is that value. Beside `undef`, only one that is defined everywhere will do.

@@ -28,7 +28,8 @@ pub(super) fn is_needed(func: &Function, inst: Value, legal: &[u16]) -> bool {
     match func.op(inst) {
         Op::Binary(And | Or | Xor) | Op::Select | Op::Phi | Op::Freeze => is_narrow(inst),
         Op::Cast(CastOp::ZExt | CastOp::SExt) => is_narrow(inst) || is_narrow(first),
-        Op::Cast(CastOp::Bitcast) => false,
+        // One that changes nothing goes, so that an odd or wide integer is only ever cast to or from a vector.
+        Op::Cast(CastOp::Bitcast) => matches!(func.ty(inst), Type::Int(2..)) && func.ty(inst) == func.ty(first),
         Op::ICmp(_) | Op::Switch => is_illegal(first),
         Op::Binary(_) | Op::Cast(_) => is_illegal(inst) || is_illegal(first),
         Op::Gep(_) => func.args(inst).iter().any(|&index| is_illegal(index)),
