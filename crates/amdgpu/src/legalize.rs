@@ -289,7 +289,8 @@ impl Legalizer<'_> {
     fn phi_operands(&mut self) {
         let mut made_before = std::mem::take(&mut self.phi_constants);
         let Some(join) = self.func.join_after(self.block) else { return };
-        let follows_branch = self.block > 0 && self.func.blocks[self.block].preds[..] == [self.block - 1];
+        let follows_branch = matches!(self.func.blocks[self.block].preds[..], [from]
+            if from + 1 == self.block && self.block < self.func.blocks[from].flow.end);
         let edge = self.func.blocks[join].edge_from(self.block);
         for index in 0..self.func.blocks[join].phi_count() {
             let phi = &self.func.blocks[join].insts[index];
