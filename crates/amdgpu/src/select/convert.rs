@@ -65,6 +65,10 @@ impl Selector<'_> {
                 let (word, offset) = self.lane_source(value).unwrap_or_else(|| (self.get(value), 0));
                 self.field(word, offset, bits, is_signed)
             }
+            bits @ 33..64 => {
+                let words = self.get(value);
+                words.with_high(self.field(words.high(), 0, bits - 32, is_signed))
+            }
             _ => self.get(value),
         }
     }

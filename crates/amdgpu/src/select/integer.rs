@@ -124,7 +124,8 @@ impl Selector<'_> {
 
     /// A 64-bit value as the extension of its low word, if it is one: whether as unsigned, and as signed.
     fn fits_word(&self, value: Value) -> (bool, bool) {
-        let is_extension = self.func.op(value) == Op::Cast(CastOp::SExt);
+        let func = self.func;
+        let is_extension = func.op(value) == Op::Cast(CastOp::SExt) && func.ty(func.arg(value, 0)).bits() <= 32;
         (self.significant_bits(value) <= 32, is_extension || self.signed_bits(value) <= 32)
     }
 
