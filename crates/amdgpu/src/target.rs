@@ -23,6 +23,13 @@ pub(crate) struct Limits {
     pub vgprs: u32,
 }
 
+impl Limits {
+    /// In words. A wider one might find no aligned registers.
+    pub(crate) fn widest_scalar_load(self) -> usize {
+        (self.sgprs as usize / 4).min(16)
+    }
+}
+
 /// An operation on lane masks, whose width is the wave's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum MaskOp {

@@ -61,7 +61,7 @@ fn merge_scalar_loads(func: &mut Function, insts: &mut [Inst], arguments: Option
         let mut rest = &loads[..];
         while !rest.is_empty() {
             // Words between a kernel's arguments may be loaded too. Elsewhere they may not exist.
-            let (count, width) = widest_run(rest, insts, (func.limits.sgprs as usize / 4).min(16), is_arguments);
+            let (count, width) = widest_run(rest, insts, func.limits.widest_scalar_load(), is_arguments);
             let (run, start) = (
                 rest.split_off(..count).expect("a run is part of the loads"),
                 loads[loads.len() - rest.len() - count].0,

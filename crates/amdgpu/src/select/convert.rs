@@ -61,15 +61,15 @@ impl Selector<'_> {
                 let bit = self.choose_by(value, imm(if is_signed { u32::MAX } else { 1 }), imm(0));
                 if is_signed { bit } else { self.narrow(bit, 1) }
             }
+            32 | 64.. => self.get(value),
             bits @ ..32 => {
                 let (word, offset) = self.lane_source(value).unwrap_or_else(|| (self.get(value), 0));
                 self.field(word, offset, bits, is_signed)
             }
-            bits @ 33..64 => {
+            bits => {
                 let words = self.get(value);
                 words.with_high(self.field(words.high(), 0, bits - 32, is_signed))
             }
-            _ => self.get(value),
         }
     }
 

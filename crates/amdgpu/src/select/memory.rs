@@ -103,7 +103,7 @@ impl Selector<'_> {
         if is_scalar_load(func, inst) && access.align.bytes() >= 4 && self.get(pointer).is_scalar() {
             let (words, mut done) = (self.temps(Bank::Scalar, count), 0);
             while done < count {
-                let size = 1 << (count - done).min(16).ilog2();
+                let size = 1 << (count - done).min(self.out.limits.widest_scalar_load()).ilog2();
                 let address = self.scalar_address(pointer, 4 * done as i64);
                 let memory = Memory { mode, ..Memory::new(Segment::Scalar, Action::Load, 4 * size as u32) };
                 self.push(self.memory_inst(&address, memory, &words[done..done + size]));
