@@ -156,6 +156,8 @@ fn place_globals(module: &Module, memory: &mut Memory) -> Result<SecondaryMap<ir
     for (id, global) in &module.globals {
         let contents = match &global.initializer {
             Initializer::Bytes { bytes, .. } => Some(&bytes[..]),
+            // No target clears local memory.
+            Initializer::Zero if global.space == ir::AddressSpace::Local => None,
             Initializer::Zero => Some(&[][..]),
             Initializer::Undef | Initializer::Imported => None,
         };
