@@ -148,6 +148,12 @@ impl Function {
         self.convention != Convention::Function
     }
 
+    /// Makes an entry point an ordinary function, which runs in whatever work-group calls it.
+    pub fn demote(&mut self) {
+        self.convention = Convention::Function;
+        (self.attributes.required_group_size, self.attributes.max_group_size) = (None, None);
+    }
+
     pub fn entry(&self) -> Block {
         self.layout[0]
     }

@@ -51,7 +51,8 @@ pub(crate) fn prepare(module: &mut Module, language: Language, options: &Options
     // A program with kernels is whole: its other functions serve only them.
     if options.kernel.is_some() || (language == Language::OpenCl && !kernels.is_empty()) {
         for (_, func) in module.functions.iter_mut().filter(|(id, func)| func.has_body() && !kernels.contains(id)) {
-            (func.linkage, func.convention) = (ir::Linkage::Internal, ir::Convention::Function);
+            func.linkage = ir::Linkage::Internal;
+            func.demote();
         }
         module.retain_reachable(kernels.into_iter().map(Symbol::Function));
     }

@@ -112,7 +112,11 @@ passes! {
 }
 
 fn inline_allowed(module: &mut Module) -> Result {
+    // A kernel's own code will take its required size for granted, which its callers need not have.
+    let is_wanted = |callee: &Function| {
+        callee.attributes.inlining != Inlining::Never || callee.attributes.required_group_size.is_some()
+    };
     // Past the growth limit the remaining calls just stay.
-    _ = improve::inline_where(module, &|callee| callee.attributes.inlining != Inlining::Never);
+    _ = improve::inline_where(module, &is_wanted);
     Ok(())
 }

@@ -13,7 +13,7 @@ pub(crate) fn separate_called_kernels(module: &mut Module) -> ir::Result {
         for kernel in kernels {
             twins[kernel].get_or_insert_with(|| {
                 let mut twin = module.functions[kernel].clone();
-                twin.convention = Convention::Function;
+                twin.demote();
                 if twin.has_body() {
                     (twin.name, twin.linkage) = (format!("{}.body", twin.name).into(), Linkage::Internal);
                 }
