@@ -95,3 +95,12 @@ define i32 @shift_of_extension(i32 %x, i32 %y) {
   %both = xor i32 %a, %b
   ret i32 %both
 }
+
+; No carry can arise, so the sum wraps in neither sense.
+; CHECK-LABEL: @carry_free(
+; CHECK: add nuw nsw i32 %high, 3
+define i32 @carry_free(i32 %x) {
+  %high = shl i32 %x, 2
+  %sum = add i32 %high, 3
+  ret i32 %sum
+}

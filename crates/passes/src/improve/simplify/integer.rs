@@ -28,6 +28,7 @@ impl Rules<'_, '_> {
         let (left_max, right_max) = (u128::from(left.max()), u128::from(right.max()));
         let mut flags = self.b.flags(inst);
         let max = match op {
+            Add if left_max & right_max == 0 => return self.b.set_flags(inst, flags | NO_WRAP),
             Add => left_max + right_max,
             Mul => left_max * right_max,
             Shl if right_max < 64 => left_max << right_max,
