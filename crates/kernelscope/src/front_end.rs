@@ -56,5 +56,5 @@ pub(crate) fn prepare(module: &mut Module, language: Language, options: &Options
         }
         module.retain_reachable(kernels.into_iter().map(Symbol::Function));
     }
-    Ok(())
+    if language == Language::LlvmIr { passes::check_repeated_allocas(module) } else { Ok(()) }
 }
