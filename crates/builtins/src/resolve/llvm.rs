@@ -50,11 +50,11 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
     "nearbyint" | "roundeven" "F:F"  Direct(Rint);
     "lrint" | "llrint"        "n:F"  General(|call| call.args[0].apply(Rint).signed().to(call.result));
     "lround" | "llround"      "n:F"  General(|call| call.args[0].apply(Round).signed().to(call.result));
-    "minimumnum"              "F:FF" Direct(FMin);
-    "maximumnum"              "F:FF" Direct(FMax);
+    "minimumnum"              "F:FF" Binary(|x, y| quiet(x).min(quiet(y)));
+    "maximumnum"              "F:FF" Binary(|x, y| quiet(x).max(quiet(y)));
     "minimum"                 "F:FF" Binary(minimum);
     "maximum"                 "F:FF" Binary(maximum);
-    "canonicalize"            "F:F"  Unary(|x| x.max(x));
+    "canonicalize"            "F:F"  Unary(quiet);
     "powi"                    "F:Fi" Binary(|x, n| x.call(Pown, &[n.signed().to(Type::I32).spread(x)]));
     "frexp"                   "x:F"  General(|call| pair(call, call.args[0].apply(Mantissa), float::exponent(call.args[0])));
     "sincos"                  "t:F"  General(|call| pair(call, call.args[0].apply(Sin), call.args[0].apply(Cos)));
@@ -211,6 +211,11 @@ fn three_way<'e>(call: &Call<'_, 'e>) -> Term<'e> {
 }
 
 /// NaN wins, and -0 is below 0.
+/// Turns a signalling NaN, for which IEEE's minimum and maximum give NaN, into one that they ignore.
+fn quiet(x: Term<'_>) -> Term<'_> {
+    x.max(x)
+}
+
 fn minimum<'e>(x: Term<'e>, y: Term<'e>) -> Term<'e> {
     x.unless(y.lt(x) | y.is_nan() | y.eq(x) & y.sign_bit(), y)
 }

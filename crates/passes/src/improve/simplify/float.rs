@@ -97,7 +97,10 @@ impl Rules<'_, '_> {
             (FAbs, ..) if matches!(self.b.op(first), Op::FNeg | Op::Intrinsic(FAbs)) => {
                 Some(self.build(Op::Intrinsic(FAbs), self.b.ty(inst), &[self.b.arg(first, 0)], flags))
             }
-            (FMin | FMax, &[second], _) if first == second => Some(first),
+            // This is how a signalling NaN is quietened, but arithmetic gives none.
+            (FMin | FMax, &[second], _) if first == second => {
+                matches!(self.b.op(first), Op::Binary(_) | Op::Intrinsic(FMin | FMax)).then_some(first)
+            }
             (Fma | FMulAdd, &[_, addend], Some(1.0)) => Some(self.binary_with(FAdd, first, addend, flags)),
             (Fma | FMulAdd, &[_, addend], Some(-1.0)) => Some(self.binary_with(FSub, addend, first, flags)),
             (Fma | FMulAdd, &[factor, addend], _) if self.b.as_float(addend).is_some_and(is_negative_zero) => {
