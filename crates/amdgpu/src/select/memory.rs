@@ -80,6 +80,12 @@ impl Selector<'_> {
             (self.func.accessed_type(inst), self.func.ty(pointer).address_space().unwrap_or(AddressSpace::Global));
         let (total, mut done) =
             (if ty == Type::Sampler { 8 } else { (self.scalar_bits(ty) * u32::from(ty.lanes())).div_ceil(8) }, 0);
+        // Scratch memory interleaves the lanes' words, and before gfx9 a flat access does not follow that past one word.
+        let is_wordwise = space == AddressSpace::Generic
+            && self.sees_frames
+            && !self.target.since(Generation::Gfx9)
+            && access.atomic.is_none();
+        let space = if is_wordwise { AddressSpace::Private } else { space };
         let has_triples = self.target.since(Generation::Gfx7);
         let next = std::iter::from_fn(|| {
             let widest = widest_access(self.target, space, access.align.at_offset(done.into())) as u32;

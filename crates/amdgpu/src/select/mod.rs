@@ -61,6 +61,8 @@ struct Selector<'a> {
     splits: FxHashMap<Value, address::Split>,
     /// Where each alloca lies in the frame, and each struct among a kernel's arguments.
     frame_offsets: FxHashMap<Value, u32>,
+    /// Whether a generic pointer may lead to a frame: the function's own, or a caller's.
+    sees_frames: bool,
     /// The addresses of symbols, each with the block that computed it.
     addresses: Vec<(ir::Symbol, BlockId, Operand)>,
     facts: Vec<emit::Facts>,
@@ -119,6 +121,8 @@ pub(crate) fn select(
         values: SecondaryMap::with_capacity(func.value_count()),
         outgoing: phis::outgoing(func, &plan),
         splits: FxHashMap::default(),
+        sees_frames: func.convention == ir::Convention::Function
+            || func.all_insts().any(|inst| matches!(func.op(inst), Op::Alloca(..))),
         frame_offsets: FxHashMap::default(),
         addresses: Vec::new(),
         facts: Vec::with_capacity(func.value_count() * 2),
