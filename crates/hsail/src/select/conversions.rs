@@ -43,6 +43,10 @@ impl Selector<'_, '_> {
             let wide = if is_signed { sign_extend(constant, bits) as u64 } else { constant & bit_mask(bits) };
             return Operand::Immediate(wide & bit_mask(to.1), Type::Int(to.1 as u16));
         }
+        if bits != 1 && bits != self.scope.stored_bits(self.func.ty(value)) {
+            let source = self.resize(source, self.width(self.func.ty(value)), to.1);
+            return self.compute(Opcode::BitExtract, to, &[source, Operand::u32(0), Operand::u32(bits.into())]);
+        }
         // A load fills the rest of its register.
         let origin = loaded_as(self.func, value);
         let is_loaded = matches!(self.func.op(origin), Op::Load(_) | Op::Param(_) | Op::Call(_));

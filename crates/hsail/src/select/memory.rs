@@ -5,6 +5,7 @@ use ir::{Access, AddressSpace, Align, Result, Type, Value, sign_extend};
 use super::Selector;
 use super::conversions::has_own_null;
 use super::operands::{Held, Typed, member, vector, vector_modifier};
+use super::packed::is_packed;
 use crate::machine::{Address, Class, Operand, Operands, Segment};
 use crate::opcodes::Opcode;
 
@@ -160,7 +161,8 @@ impl Selector<'_, '_> {
         if ty.is_aggregate() {
             for index in 0..self.scope.module.types.member_count(ty) {
                 let (ty, offset) = self.scope.module.types.member(ty, index);
-                members.push(self.load(place.plus(offset), ty, false)?);
+                let place = place.plus(offset);
+                members.push(if is_packed(ty) { self.load_packed(place, ty)? } else { self.load(place, ty, false)? });
             }
             return Ok(Held::Members(members.into()));
         }
@@ -178,7 +180,8 @@ impl Selector<'_, '_> {
         if ty.is_aggregate() {
             return (0..self.scope.module.types.member_count(ty)).try_for_each(|index| {
                 let (ty, offset) = self.scope.module.types.member(ty, index);
-                self.store(place.plus(offset), ty, &member(value, ty, index))
+                let store = if is_packed(ty) { Self::store_packed } else { Self::store };
+                store(self, place.plus(offset), ty, &member(value, ty, index))
             });
         }
         let lane = ty.scalar();

@@ -13,6 +13,7 @@ mod images;
 mod intrinsics;
 mod memory;
 mod operands;
+mod packed;
 mod patterns;
 mod variables;
 

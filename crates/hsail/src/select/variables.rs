@@ -20,6 +20,7 @@ impl ModuleScope<'_> {
             Type::Ptr(space) => self.widths.of(space).into(),
             Type::Image(_) | Type::Sampler => 64,
             Type::Event | Type::Foreign(_) => self.widths.global.into(),
+            Type::Int(bits @ ..=64) => bits.next_power_of_two().max(8).into(),
             number => number.bits().max(8),
         }
     }
