@@ -14,6 +14,11 @@ pub(crate) fn is_arithmetic(ty: Type) -> bool {
     has_lane && (!ty.is_vector() || matches!(ty.lanes(), 2 | 3 | 4 | 8 | 16))
 }
 
+/// The integer that carries one of an odd width between functions, with any bits above it. Other types carry themselves.
+pub(crate) fn carrier(ty: Type) -> Type {
+    if let Type::Int(bits @ 2..=64) = ty { Type::Int(bits.next_power_of_two().max(8)) } else { ty }
+}
+
 /// Whether an access moves a vector of which only the lanes are aligned. OpenCL leaves the `OpLoad` of one
 /// undefined.
 pub(crate) fn moves_lanes(func: &Function, inst: Value, types: &Types) -> bool {

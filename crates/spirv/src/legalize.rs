@@ -101,6 +101,19 @@ fn legalize_value(builder: &mut Builder<'_>, inst: Value) -> Option<Value> {
         Op::Cast(CastOp::Bitcast) if from == ty => first,
         Op::FCmp(FloatPredicate::False) => builder.constant(ty, 0),
         Op::FCmp(FloatPredicate::True) => builder.constant(ty, 1),
+        // Runtimes call their library for these, and few have it for `half`.
+        Op::FCmp(predicate @ (FloatPredicate::Ord | FloatPredicate::Uno)) if from.scalar() == Type::Half => {
+            let (test, join) = match predicate {
+                FloatPredicate::Ord => (FloatPredicate::Oeq, BinaryOp::And),
+                _ => (FloatPredicate::Une, BinaryOp::Or),
+            };
+            let (second, left) = (builder.arg(inst, 1), builder.fcmp(test, first, first));
+            if second == first {
+                return Some(left);
+            }
+            let right = builder.fcmp(test, second, second);
+            builder.binary(join, left, right)
+        }
         Op::Cast(op) if from.scalar() == Type::BOOL => {
             let (one, zero) = (builder.int(ty, if op == CastOp::SExt { -1 } else { 1 }), builder.zero(ty));
             builder.select(first, one, zero)

@@ -109,6 +109,7 @@ opcodes! {
 
     CompositeConstruct "Builds a vector, array or structure from its members.";
     CompositeExtract "Takes the member with this number.";
+    CopyObject      "Gives its operand unchanged.";
     CompositeInsert "Copies the second operand, with the first in place of the numbered member.";
     VectorExtractDynamic "Takes the component whose number is computed.";
     VectorInsertDynamic "Copies a vector, with a new component at a computed place.";

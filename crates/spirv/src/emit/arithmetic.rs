@@ -4,6 +4,7 @@ use ir::{BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Type, Value};
 
 use super::Body;
 use crate::extended;
+use crate::layout::carrier;
 use crate::opcodes::Opcode;
 use crate::writer::operands;
 
@@ -70,7 +71,10 @@ impl Body<'_, '_> {
     }
 
     pub(super) fn cast(&mut self, inst: Value, op: CastOp) {
+        let (from, to) = (self.func.ty(self.func.arg(inst, 0)), self.func.ty(inst));
         let opcode = match op {
+            CastOp::ZExt | CastOp::SExt if carrier(from) != from => return self.extend_odd(inst, op == CastOp::SExt),
+            CastOp::Trunc if carrier(to) == from => Opcode::CopyObject,
             CastOp::Trunc | CastOp::ZExt => Opcode::UConvert,
             CastOp::SExt => Opcode::SConvert,
             CastOp::FpTrunc | CastOp::FpExt => Opcode::FConvert,
@@ -85,6 +89,17 @@ impl Body<'_, '_> {
         };
         let [value] = self.ids(inst);
         self.define(inst, opcode, operands![value]);
+    }
+
+    fn extend_odd(&mut self, inst: Value, is_signed: bool) {
+        let (from, to, [mut value]) = (self.func.ty(self.func.arg(inst, 0)), self.func.ty(inst), self.ids(inst));
+        if carrier(from) != to {
+            value = self.step(to, Opcode::UConvert, operands![value]);
+        }
+        let spare = self.emitter.scalar(to, (to.bits() - from.bits()).into());
+        let raised = self.step(to, Opcode::ShiftLeftLogical, operands![value, spare]);
+        let lower = if is_signed { Opcode::ShiftRightArithmetic } else { Opcode::ShiftRightLogical };
+        self.define(inst, lower, operands![raised, spare]);
     }
 }
 

@@ -3,7 +3,7 @@
 use ir::{AddressSpace, ImageAccess, ImageDimension, ImageType, Type};
 
 use super::Emitter;
-use crate::layout::is_arithmetic;
+use crate::layout::{carrier, is_arithmetic};
 use crate::opcodes::Opcode;
 use crate::writer::{Id, Operand, OperandList, Section, Writer, operands};
 
@@ -99,6 +99,7 @@ impl Emitter<'_> {
             Type::Image(image) => self.image_type(image),
             Type::Sampler => self.global("sampler", Opcode::TypeSampler, &[]),
             Type::Event => self.global("event", Opcode::TypeEvent, &[]),
+            Type::Int(..64) => self.ty(carrier(ty)),
             Type::Int(bits) => self.missing_type(&format!("i{bits}")),
             Type::Foreign(foreign) => self.missing_type(types.foreign_spelling(foreign)),
         }
