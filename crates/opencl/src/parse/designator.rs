@@ -4,7 +4,7 @@ use rustc_hash::FxHashMap;
 
 use super::initializer::Cursor;
 use super::{Parser, reject};
-use crate::ast::Initializer;
+use crate::ast::{ExprKind, Initializer};
 use crate::report::Checked;
 use crate::token::{At, Kind};
 use crate::types::{RecordId, Ty};
@@ -114,8 +114,16 @@ impl Parser<'_, '_> {
     fn discard(&mut self, start: u64, size: u64, values: &mut Initializer, at: At) -> Checked {
         self.reserve_initialized(values.len() as u64, at)?;
         let bytes = start..start + size;
-        values.retain(|&(offset, value)| {
-            !bytes.contains(&offset) || offset + self.program.types.layout(self.type_of(value)).size > bytes.end
+        // What a range shares is evaluated with its first element. If that goes, the next value takes this over.
+        let mut shared = None;
+        values.retain_mut(|(offset, value)| {
+            let ty = self.type_of(*value);
+            let stays = !bytes.contains(offset) || *offset + self.program.types.layout(ty).size > bytes.end;
+            if stays || matches!(self.program.exprs[*value].kind, ExprKind::Literal(_) | ExprKind::Comma(_)) {
+                *value = shared.map_or(*value, |before| self.node(ExprKind::Comma([before, *value]), ty, at));
+                shared = (!stays).then_some(*value);
+            }
+            stays
         });
         Ok(())
     }
