@@ -107,10 +107,12 @@ impl Lowering<'_, '_> {
             }
             ExprKind::Swizzle(whole, choices) => {
                 let (place, count) = (self.place(whole), types.value_type(expr.ty.ty).lanes());
-                let Part::Lanes(outer, _) = place.part else {
+                let Part::Lanes(outer, outer_count) = place.part else {
                     return Place { part: Part::Lanes(choices, count), ..place };
                 };
-                let through = |packed: u64, index| packed << 4 | u64::from(chosen(outer, chosen(choices, index)));
+                // The fourth lane of three repeats the first that is chosen, so it is never written.
+                let inner = |index| chosen(choices, if chosen(choices, index) < outer_count { index } else { 0 });
+                let through = |packed: u64, index| packed << 4 | u64::from(chosen(outer, inner(index)));
                 Place { part: Part::Lanes((0..count).rev().fold(0, through), count), ..place }
             }
             _ if expr.ty.ty.is_aggregate() => {
@@ -338,7 +340,10 @@ impl Lowering<'_, '_> {
             (Part::Whole, Storage::Value(_)) => unreachable!("only an lvalue is assigned"),
             (Part::Indexed(index), _) => self.write_lane(place, index, value),
             (Part::Lanes(choices, count), _) => {
-                for index in (0..count).filter(|&index| chosen(choices, index) < place.whole.lanes()) {
+                let is_repeat = |index| index > 0 && chosen(choices, index) == chosen(choices, 0);
+                for index in
+                    (0..count).filter(|&index| chosen(choices, index) < place.whole.lanes() && !is_repeat(index))
+                {
                     let (lane, scalar) =
                         (self.builder.i32(chosen(choices, index).into()), self.builder.lane(value, index));
                     self.write_lane(place, lane, scalar);
