@@ -57,9 +57,15 @@ impl Lowering<'_, '_> {
             ExprKind::Convert(inner) => matches!(self.program.exprs[inner].kind, ExprKind::Current(_)),
             ref kind => matches!(kind, ExprKind::Current(_)),
         };
+        // As in clang, operands are evaluated as they are written, but a compound assignment reads its place last.
+        let turn = |expr: ExprId| if is_current(expr) { u32::MAX } else { self.program.exprs[expr].at.0 };
         let args = match *operands {
-            // As in clang, a compound assignment reads its place last.
-            [left, right] if is_current(left) => self.operands(&[right, left], at).into_iter().rev().collect(),
+            [first, .., last] if turn(last) < turn(first) => {
+                let last = self.value(last);
+                let mut args = self.operands(&operands[..operands.len() - 1], at);
+                args.push(last);
+                args
+            }
             _ => self.operands(operands, at),
         };
         if self.builder.ty(args[0]).is_float() {
@@ -202,7 +208,8 @@ impl Lowering<'_, '_> {
     fn assignment(&mut self, target: ExprId, value: ExprId, at: At, is_used: bool) -> Value {
         let ty = self.type_of(value);
         if ty.is_aggregate() {
-            let (source, target) = (self.place(value), self.place(target));
+            // As in clang, the target comes first only for a struct.
+            let (target, source) = (self.place(target), self.place(value));
             self.locate(at);
             self.copy(target, source, ty);
             return if is_used { self.private_address(target, ty) } else { target.address().0 };
