@@ -406,6 +406,7 @@ static ROWS: &[Row] = rows! {
     "__builtin_parityl" | "__builtin_parityll"      ULONG  "i:T"  Unary(|x| x.apply(Ctpop) & 1);
     "__builtin_abs"                                 INT    "T:T"  Direct(Abs);
     "__builtin_labs" | "__builtin_llabs"            FIXED  "l:l"  Direct(Abs);
+    "__builtin_elementwise_abs"                     NUMBERS "T:T" Unary(|x| x.abs());
     "__builtin_bswap16"                             USHORT "T:T"  Direct(ByteSwap);
     "__builtin_bswap32"                             UINT   "T:T"  Direct(ByteSwap);
     "__builtin_bswap64"                             ULONG  "T:T"  Direct(ByteSwap);

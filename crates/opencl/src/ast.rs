@@ -183,6 +183,8 @@ pub(crate) struct Function {
     pub is_overloadable: bool,
     /// An earlier function of the same name.
     pub overloads: Option<FunctionId>,
+    /// The calls that go to the builtin of its name unless it is defined, each with its arguments.
+    pub early_calls: Vec<(ExprId, Box<[ExprId]>)>,
     pub body: Option<Body>,
 }
 

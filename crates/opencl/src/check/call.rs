@@ -11,24 +11,50 @@ use crate::report::{Checked, Reported};
 use crate::token::At;
 use crate::types::{Qualified, Ty};
 
+fn result_type(overload: &builtins::Overload) -> Ty {
+    match overload.result {
+        ValueType::Number(number) => Ty::Number(number),
+        ValueType::Event => Ty::Event,
+        _ => Ty::Void,
+    }
+}
+
 impl Parser<'_, '_> {
     /// `latest` is the last function that was declared with the name.
-    pub(crate) fn call(&mut self, latest: FunctionId, mut arguments: Vec<ExprId>, at: At) -> Checked<ExprId> {
+    pub(crate) fn call(&mut self, latest: FunctionId, arguments: Vec<ExprId>, at: At) -> Checked<ExprId> {
         let function = &self.program.functions[latest];
         let mut id = latest;
         if function.is_overloadable || function.overloads.is_some() {
             // The program's overloads of a builtin's name stand beside the builtin's own.
             let builtin = Builtin::find(self.spelling(at))
-                .filter(|builtin| builtin.resolve(&self.builtin_types(&arguments)).is_ok());
+                .and_then(|builtin| Some((builtin, builtin.resolve(&self.builtin_types(&arguments)).ok()?)));
             match (self.choose_overload(latest, &arguments), builtin) {
-                (Ok((chosen, true)), Some(_)) if self.program.functions[chosen].body.is_some() => id = chosen,
-                (_, Some(builtin)) => return self.call_builtin(builtin, arguments, at),
-                (Ok((chosen, _)), None) => id = chosen,
+                (Ok(chosen), Some((builtin, overload))) if self.fits_as_well(chosen, &overload, &arguments) => {
+                    // A prototype stands for the builtin, unless a definition follows.
+                    let function = &self.program.functions[chosen];
+                    if function.body.is_none() && function.result == result_type(&overload) {
+                        let call = self.call_builtin(builtin, arguments.clone(), at)?;
+                        let arguments = self.pass_arguments(chosen, arguments, at)?;
+                        self.program.functions[chosen].early_calls.push((call, arguments));
+                        return Ok(call);
+                    }
+                    id = chosen;
+                }
+                (_, Some((builtin, _))) => return self.call_builtin(builtin, arguments, at),
+                (Ok(chosen), None) => id = chosen,
                 (Err(mismatch), None) => return Err(self.no_overload(mismatch, &arguments, Vec::new(), at)),
             }
         }
+        let (arguments, result) = (self.pass_arguments(id, arguments, at)?, self.program.functions[id].result);
+        if result != Ty::Void {
+            self.require_complete(result, at)?;
+        }
+        Ok(self.node(ExprKind::Call(id, arguments), result, at))
+    }
+
+    fn pass_arguments(&mut self, id: FunctionId, mut arguments: Vec<ExprId>, at: At) -> Checked<Box<[ExprId]>> {
         let function = &self.program.functions[id];
-        let (wanted, given, result) = (function.params.len(), arguments.len(), function.result);
+        let (wanted, given) = (function.params.len(), arguments.len());
         if wanted != given {
             let (amount, name) = (if given < wanted { "few" } else { "many" }, self.spelling(at));
             let message = format!("too {amount} arguments to function call, expected {wanted}, have {given}");
@@ -43,14 +69,22 @@ impl Parser<'_, '_> {
             self.require_complete(param, at)?;
             *argument = self.coerce(*argument, param, "passing a parameter of type")?;
         }
-        if result != Ty::Void {
-            self.require_complete(result, at)?;
-        }
-        Ok(self.node(ExprKind::Call(id, arguments.into()), result, at))
+        Ok(arguments.into())
     }
 
-    /// Also says whether the arguments match exactly.
-    fn choose_overload(&self, latest: FunctionId, arguments: &[ExprId]) -> Result<(FunctionId, bool), Mismatch> {
+    /// Whether no argument is further from the function's parameter than from the builtin's.
+    fn fits_as_well(&self, id: FunctionId, builtin: &builtins::Overload, arguments: &[ExprId]) -> bool {
+        let params = self.program.functions[id].params.iter().zip(&builtin.params);
+        arguments.iter().zip(params).all(|(&argument, (own, &other))| {
+            let bound = match other {
+                ValueType::Number(number) => self.rank(argument, Ty::Number(number)),
+                _ => Some(Rank::Promotion),
+            };
+            self.rank(argument, own.ty) <= bound
+        })
+    }
+
+    fn choose_overload(&self, latest: FunctionId, arguments: &[ExprId]) -> Result<FunctionId, Mismatch> {
         let functions = &self.program.functions;
         let ranked = |id: FunctionId| {
             let params = Some(&functions[id].params).filter(|params| params.len() == arguments.len())?;
@@ -60,8 +94,7 @@ impl Parser<'_, '_> {
         let viable: Vec<_> =
             std::iter::successors(Some(latest), |&id| functions[id].overloads).filter_map(ranked).collect();
         let ranks: Vec<&[Rank]> = viable.iter().map(|(_, ranks)| &ranks[..]).collect();
-        let best = best_candidate(&ranks)?;
-        Ok((viable[best].0, ranks[best].iter().all(|&rank| rank == Rank::Exact)))
+        Ok(viable[best_candidate(&ranks)?].0)
     }
 
     fn rank(&self, argument: ExprId, param: Ty) -> Option<Rank> {
@@ -127,11 +160,7 @@ impl Parser<'_, '_> {
         for (index, argument) in arguments.iter_mut().enumerate() {
             *argument = self.builtin_argument(*argument, overload.params.get(index).copied(), name)?;
         }
-        let result = match overload.result {
-            ValueType::Number(number) => Ty::Number(number),
-            ValueType::Event => Ty::Event,
-            _ => Ty::Void,
-        };
+        let result = result_type(&overload);
         let lanes = |ty: Ty| ty.number().map(|number| number.lanes);
         let kind = match arguments.first().and_then(|&first| self.constant_of(first).zip(lanes(self.type_of(first)))) {
             Some((bits, count)) if overload.reinterprets() && Some(count) == lanes(result) => ExprKind::Constant(bits),

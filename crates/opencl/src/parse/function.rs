@@ -6,7 +6,7 @@ use super::declarator::{Declarator, Parameter, Parameters};
 use super::scope::Namespace;
 use super::specifier::Specifiers;
 use super::{Binding, Parser, reject};
-use crate::ast::{Body, Function, FunctionId};
+use crate::ast::{Body, ExprKind, Function, FunctionId};
 use crate::report::Checked;
 use crate::token::{At, Kind, Symbol};
 use crate::types::{Qualified, Ty};
@@ -54,6 +54,7 @@ impl Parser<'_, '_> {
                 attributes: ir::Attributes::default(),
                 is_overloadable: attributes.is_overloadable,
                 overloads: latest,
+                early_calls: Vec::new(),
                 body: None,
             })
         });
@@ -136,6 +137,9 @@ impl Parser<'_, '_> {
         let result = Some((function.result, at)).filter(|_| function.result != Ty::Void);
         for (ty, at) in params.iter().map(|param| (param.ty.ty, param.at)).chain(result) {
             self.require_complete(ty, at)?;
+        }
+        for (call, arguments) in std::mem::take(&mut self.program.functions[id].early_calls) {
+            self.program.exprs[call].kind = ExprKind::Call(id, arguments);
         }
         self.scopes.enter();
         self.function = Some(id);
