@@ -13,13 +13,13 @@ use crate::lower::{Call, atomic, conversion, float, geometric, group, integer, w
 
 /// `name` comes without its `llvm.`.
 pub(super) fn meaning(name: &str) -> Option<Meaning> {
-    let stem = stem(name);
     // DirectX and SPIR-V share their shader intrinsics, and several generic ones were once experimental.
-    let stem = stem.replacen("spv.", "dx.", 1).replacen("experimental.vector.reduce.v2", "vector.reduce", 1).replacen(
-        "experimental.vector",
-        "vector",
+    let name = name.replacen("spv.", "dx.", 1).replacen("experimental.vector", "vector", 1).replacen(
+        "reduce.v2.",
+        "reduce.",
         1,
     );
+    let stem = stem(&name);
     FORMULAS.iter().find(|formula| formula.name == stem).map(|formula| Meaning::Formula(formula, String::new()))
 }
 
@@ -28,8 +28,10 @@ pub(super) fn stem(name: &str) -> &str {
     let is_type = |suffix: &str| {
         matches!(suffix.as_bytes(), [b'i' | b'f' | b'v' | b'p', b'0'..=b'9', ..]) || suffix.starts_with("sl_")
     };
-    let stem =
-        name.match_indices('.').map(|(dot, _)| dot).find(|&dot| is_type(&name[dot + 1..]) && &name[dot..] != ".i24");
+    let stem = name
+        .match_indices('.')
+        .map(|(dot, _)| dot)
+        .find(|&dot| is_type(&name[dot + 1..]) && &name[..dot] != "amdgcn.mul");
     &name[..stem.unwrap_or(name.len())]
 }
 
