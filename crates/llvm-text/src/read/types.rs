@@ -38,7 +38,26 @@ fn skip_base_type(at: &mut Cursor<'_>) {
 impl<'a> Reader<'a> {
     /// A function type, as a call may spell it, gives its result type.
     pub(super) fn ty(&mut self) -> Result<Type> {
-        let (start, mut pointer) = (self.at, None);
+        let start = self.at;
+        let [pointer, _] = self.pointer_levels()?;
+        self.pointer_or_base_type(pointer, start)
+    }
+
+    /// What the typed pointer that starts at `place` points to.
+    pub(super) fn pointee_at(&mut self, place: Cursor<'a>) -> Result<Type> {
+        match self.detour(place, Self::pointer_levels)? {
+            [Some(_), inner] if inner.is_some() || !place.peek().is("ptr") => self.pointer_or_base_type(inner, place),
+            _ => bail!(place.peek().span(), "this needs to say what the pointer points to"),
+        }
+    }
+
+    fn pointer_or_base_type(&mut self, pointer: Option<Type>, start: Cursor<'a>) -> Result<Type> {
+        pointer.map_or_else(|| self.detour(start, |reader| reader.nested(Self::base_type)), Ok)
+    }
+
+    /// Passes a type. Gives it if it is a pointer, and its pointee if that is one too.
+    fn pointer_levels(&mut self) -> Result<[Option<Type>; 2]> {
+        let (start, mut pointer, mut inner) = (self.at, None, None);
         if self.at.eat("ptr") {
             pointer = Some(Type::Ptr(self.address_space()?));
         } else if starts_type(&self.at) {
@@ -55,30 +74,10 @@ impl<'a> Reader<'a> {
                 self.at = before_suffix;
                 break;
             }
-            pointer = Some(handle_type(start.peek()).filter(|_| pointer.is_none()).unwrap_or(Type::Ptr(space)));
+            inner =
+                pointer.replace(handle_type(start.peek()).filter(|_| pointer.is_none()).unwrap_or(Type::Ptr(space)));
         }
-        pointer.map_or_else(|| self.detour(start, |reader| reader.nested(Self::base_type)), Ok)
-    }
-
-    /// What the typed pointer that starts at `place` points to.
-    pub(super) fn pointee_at(&mut self, place: Cursor<'a>) -> Result<Type> {
-        let mut end = place;
-        self.detour(place, |reader| reader.ty().map(|_| end = reader.at))?;
-        match place
-            .until(&end)
-            .iter()
-            .rev()
-            .take_while(|token| !token.is("}") && !token.is("]"))
-            .filter(|token| token.is("*"))
-            .count()
-        {
-            0 => bail!(place.peek().span(), "this needs to say what the pointer points to"),
-            1 => self.detour(place, |reader| reader.nested(Self::base_type)),
-            _ => self.detour(place, |reader| {
-                skip_base_type(&mut reader.at);
-                reader.address_space().map(Type::Ptr)
-            }),
-        }
+        Ok([pointer, inner])
     }
 
     /// A type that values can have.
