@@ -70,9 +70,10 @@ impl Parser<'_, '_> {
         Some(())
     }
 
-    /// The initial value of a static object, unless it may have changed. A literal is read as soon as it is made.
+    /// The initial value of a static object, unless it may have changed. No literal has before a function runs.
     pub(super) fn fixed_image(&self, id: VariableId) -> Option<&Image> {
         let Variable { name, ty, image, .. } = &self.program.variables[id];
-        image.as_ref().filter(|_| name.is_none() || ty.is_const || ty.space == Some(ir::AddressSpace::Constant))
+        let is_fresh = name.is_none() && self.function.is_none();
+        image.as_ref().filter(|_| is_fresh || ty.is_const || ty.space == Some(ir::AddressSpace::Constant))
     }
 }
