@@ -250,7 +250,9 @@ impl Lowering<'_, '_> {
 
     #[inline(never)]
     fn call(&mut self, callee: FunctionId, arguments: &[ExprId], at: At) -> Value {
-        let (mut args, result) = (self.operands(arguments, at), self.program.functions[callee].result);
+        let mut args: Operands = arguments.iter().map(|&argument| self.argument(argument)).collect();
+        self.locate(at);
+        let result = self.program.functions[callee].result;
         let op = Op::Call(self.unit.function(callee));
         if !result.is_aggregate() {
             return self.builder.push(op, self.program.types.value_type(result), &args);
@@ -258,6 +260,18 @@ impl Lowering<'_, '_> {
         args.insert(0, self.temporary(result.into()).address().0);
         self.builder.push(op, Type::Void, &args);
         args[0]
+    }
+
+    /// A struct that an operator gives is copied at once, since a later argument may change the object that held it.
+    fn argument(&mut self, id: ExprId) -> Value {
+        use ExprKind::*;
+        let Expr { ref kind, ty, .. } = self.program.exprs[id];
+        if !ty.ty.is_aggregate() || !matches!(kind, Assign(_) | Comma(_) | Conditional(_) | Statements(..)) {
+            return self.value(id);
+        }
+        let copy = self.temporary(ty.ty.into());
+        self.assign(copy, id);
+        copy.address().0
     }
 
     #[inline(never)]
