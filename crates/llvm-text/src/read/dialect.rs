@@ -2,7 +2,7 @@
 //!
 //! The data layout counts first, then the triple, then a RUN line, then what the code itself shows.
 
-use ir::{Dialect, PointerWidths};
+use ir::{Dialect, PointerWidths, Result, Span, bail};
 
 use super::index::Index;
 use super::lexer::{Kind, Token};
@@ -14,9 +14,10 @@ pub(super) struct Target {
     pub(super) triple: Option<String>,
 }
 
-pub(super) fn detect(text: &str, tokens: &[Token<'_>], index: &Index<'_>, forced: Option<Dialect>) -> Target {
+pub(super) fn detect(text: &str, tokens: &[Token<'_>], index: &Index<'_>, forced: Option<Dialect>) -> Result<Target> {
     let stated = |key: &str| index.target.get(key).copied().filter(|text| !text.is_empty());
     let (layout, triple) = (stated("datalayout"), stated("triple"));
+    layout.map_or(Ok(()), |layout| check_layout(layout, tokens))?;
     let dialect = forced.unwrap_or_else(|| match layout {
         Some(layout) if layout.split('-').any(|part| part == "A5") => Dialect::Amdgpu,
         _ if !triple.map_or_else(|| hints_at_amdgpu(text, tokens), names_amdgpu) => Dialect::Spir,
@@ -31,7 +32,15 @@ pub(super) fn detect(text: &str, tokens: &[Token<'_>], index: &Index<'_>, forced
         (Dialect::Spir, None) => PointerWidths::ALL_64,
     };
     let has_tight_triples = layout.is_some_and(|layout| layout.split('-').any(|part| part.starts_with("v96:32")));
-    Target { dialect, pointers, has_tight_triples, triple: triple.map(String::from) }
+    Ok(Target { dialect, pointers, has_tight_triples, triple: triple.map(String::from) })
+}
+
+/// Refuses the layouts of other machines, whose structs and bytes we would misplace.
+fn check_layout(layout: &str, tokens: &[Token<'_>]) -> Result {
+    let is_foreign = |part: &&str| *part == "E" || part.starts_with("i64:32") || part.starts_with("f64:32");
+    let Some(part) = layout.split('-').find(is_foreign) else { return Ok(()) };
+    let span = tokens.iter().find(|token| token.text == layout).map_or(Span::NONE, Token::span);
+    bail!(span, "the data layout says '{part}', but every target is little-endian and aligns 64-bit numbers to 8 bytes")
 }
 
 fn names_amdgpu(triple: &str) -> bool {

@@ -29,7 +29,7 @@ const MAX_NESTING: u32 = 100;
 pub fn parse(file: &SourceFile, dialect: Option<Dialect>) -> Result<Module> {
     let tokens = lexer::tokenize(file)?;
     let index = Index::new(Cursor::new(&tokens))?;
-    let target = dialect::detect(&file.text, &tokens, &index, dialect);
+    let target = dialect::detect(&file.text, &tokens, &index, dialect)?;
     let mut module = Module { dialect: target.dialect, triple: target.triple, ..Module::new(target.pointers) };
     module.types.has_tight_triples = target.has_tight_triples;
     let mut reader = Reader {
