@@ -2,6 +2,7 @@
 // RUN: kernelscope compile %s --target spirv | FileCheck %s --check-prefix=SPIRV
 // RUN: kernelscope compile %s --target dxil | FileCheck %s --check-prefix=DXIL
 // RUN: kernelscope compile %s --target amdgpu | FileCheck %s --check-prefix=AMDGPU
+// RUN: kernelscope run %s --compare --global 1 --arg 'floats=zeros(5)' --arg 'words=zeros(5)' | FileCheck %s --check-prefix=VALUES
 
 // CHECK: st_global_align(4)_f32 0F3f7fffff,
 // CHECK: st_global_align(4)_f32 0F40000000,
@@ -13,6 +14,8 @@
 // SPIRV: popcount
 // DXIL: Countbits
 // AMDGPU: v_mbcnt_lo
+// VALUES: floats = 0.99999994, 0, 2, 0, 1{{$}}
+// VALUES: words = 1, 0, 0, 0, 0{{$}}
 kernel void compute(global float *floats, global uint *words, uint mask) {
     floats[0] = __builtin_amdgcn_fractf(-0x1p-40f);
     floats[2] = __builtin_amdgcn_fmed3f(3, 1, 2);

@@ -43,7 +43,6 @@ const DCE: Pass = Pass::required(passes::DCE.name, passes::DCE.run);
 const SROA: Pass = Pass::required(passes::SROA.name, passes::SROA.run);
 
 const INLINING: &[Pass] = &[
-    Pass::required("expand-amdgpu-calls", |module, _| builtins::expand_amdgpu_calls(module)),
     Pass::required("check-portable", |module, _| passes::check_portable(module, "DXIL", &[hlsl::PREFIX])),
     passes::INLINE_ALL,
     Pass::required("dxil-check-calls", |module, _| arguments::check_calls(module)),

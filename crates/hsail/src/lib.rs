@@ -23,7 +23,6 @@ const PRINTF_BUFFER: &str = "llvm.hsail.printf.buffer";
 const CYCLE_COUNTER: &str = "llvm.readcyclecounter";
 
 const PREPARATION: &[Pass] = &[
-    Pass::required("expand-amdgpu-calls", |module, _| builtins::expand_amdgpu_calls(module)),
     Pass::required("check-portable", |module, _| {
         passes::check_portable(module, "HSAIL", &[PRINTF_BUFFER, CYCLE_COUNTER])
     }),

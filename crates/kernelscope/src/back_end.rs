@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 
 use ir::{Listing, Module, Result, Sources};
-use passes::Driver;
+use passes::{Driver, Pass};
 
 use crate::{Options, Processor};
 
@@ -46,7 +46,7 @@ pub(crate) fn emit(
     driver: &mut Driver<'_>,
 ) -> Result<Output> {
     let listing = match target {
-        Target::Hsail => hsail::compile(module.into_owned(), driver)?,
+        Target::Hsail => hsail::compile(portable(module, driver)?, driver)?,
 
         Target::Amdgpu => {
             let Options { wave_size, max_sgprs, max_vgprs, .. } = *options;
@@ -61,17 +61,27 @@ pub(crate) fn emit(
         }
 
         Target::Spirv => {
-            spirv::compile(module.into_owned(), &spirv::Options { version: options.spirv_version }, driver)?
+            spirv::compile(portable(module, driver)?, &spirv::Options { version: options.spirv_version }, driver)?
         }
 
         Target::Dxil => {
             let options = dxil::Options { local_size: options.local_size, local_bytes: options.local_bytes };
-            dxil::compile(module.into_owned(), &options, driver)?
+            dxil::compile(portable(module, driver)?, &options, driver)?
         }
 
         Target::Ir => llvm_text::print(&module),
     };
     Ok(Output { listing, resources: Vec::new() })
+}
+
+/// The module without those of AMDGPU's intrinsics that any target can compute.
+fn portable(module: Cow<'_, Module>, driver: &mut Driver<'_>) -> Result<Module> {
+    let mut module = module.into_owned();
+    driver.run(
+        &mut module,
+        &[Pass::required("expand-amdgpu-calls", |module, _| builtins::expand_amdgpu_calls(module))],
+    )?;
+    Ok(module)
 }
 
 pub(crate) fn choose_processor(module: Option<&Module>, sources: &Sources, options: &Options) -> Processor {
@@ -88,4 +98,4 @@ pub(crate) fn choose_processor(module: Option<&Module>, sources: &Sources, optio
 }
 
 /// The passes of back ends that can be run by name.
-pub(crate) const NAMED_PASSES: &[passes::Pass] = &[dxil::FLATTEN_ARRAYS];
+pub(crate) const NAMED_PASSES: &[Pass] = &[dxil::FLATTEN_ARRAYS];

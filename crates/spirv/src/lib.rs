@@ -25,7 +25,6 @@ pub struct Options {
 }
 
 const PIPELINE: &[Pass] = &[
-    Pass::required("expand-amdgpu-calls", |module, _| builtins::expand_amdgpu_calls(module)),
     Pass::required("check-portable", |module, _| passes::check_portable(module, "SPIR-V", &[])),
     passes::SEPARATE_CALLED_KERNELS,
     passes::LOCALIZE_PRIVATE_GLOBALS,

@@ -99,6 +99,7 @@ pub(super) struct Code {
 /// Gives loops one latch each, and takes apart the integers that are too wide for a cell.
 pub(super) fn prepare(module: &Module) -> Result<Module> {
     let mut module = module.clone();
+    builtins::expand_amdgpu_calls(&mut module)?;
     let settings = passes::Settings {
         optimize: true,
         unroll_loops: false,
