@@ -32,7 +32,16 @@ pub(crate) fn check_calls(module: &mut Module) -> Result {
         }
     }
     retain_kernels(module);
-    Ok(())
+    check_names(module)
+}
+
+fn check_names(module: &Module) -> Result {
+    let globals = module.globals.values().map(|global| (&global.name, global.span));
+    let mut symbols = module.kernels().map(|(_, kernel)| (&kernel.name, kernel.span)).chain(globals);
+    match symbols.find(|(name, _)| name.starts_with("dx.op.")) {
+        Some((name, span)) => bail!(span, "DXIL keeps the name '{name}' for its own operations"),
+        None => Ok(()),
+    }
 }
 
 pub(crate) fn retain_kernels(module: &mut Module) {

@@ -75,6 +75,9 @@ impl<'a> Reader<'a> {
         let prefix = self.prefix()?;
         let result = self.ty()?;
         let name = self.at.expect_kind(Kind::Global, "the function's name")?;
+        if is_definition && name.text.starts_with("llvm.") {
+            bail!(name.span(), "a name that starts with 'llvm.' is an intrinsic's, which cannot be defined");
+        }
         let mut func = Function::new(symbol_name(name), result);
         (func.convention, func.span) = (prefix.convention, name.span());
         func.linkage = if is_definition { prefix.linkage } else { Linkage::External };
