@@ -4,6 +4,7 @@
 //! which pointer lowering then treats as one more kind of memory.
 
 mod bindings;
+mod signatures;
 
 use ir::{
     Access, AddressSpace, Align, BinaryOp, Builder, CastOp, Effects, Func, Function, Module, Op, Operands, Result,
@@ -43,11 +44,16 @@ fn calls(func: &Function, inst: Value, name: &str, module: &Module) -> bool {
     rest.is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
 }
 
+fn is_binding(func: &Function, inst: Value, module: &Module) -> bool {
+    calls(func, inst, BINDING, module) || calls(func, inst, IMPLICIT_BINDING, module)
+}
+
 pub(crate) fn expand(module: &mut Module) -> Result {
     if !module.functions.values().any(|func| func.name.starts_with(PREFIX)) {
         return Ok(());
     }
     module.try_edit_all(|func, module| {
+        signatures::check_signatures(func, module)?;
         name_handles(func, module);
         point_into_constant_buffers(func, module)?;
         func.rewrite(|builder, inst| match in_plain_ir(builder, inst, module) {
@@ -60,8 +66,7 @@ pub(crate) fn expand(module: &mut Module) -> Result {
 
 /// A handle takes its resource's name, and lets go of the string that held it.
 fn name_handles(func: &mut Function, module: &Module) {
-    let is_binding = |&inst: &Value| calls(func, inst, BINDING, module) || calls(func, inst, IMPLICIT_BINDING, module);
-    for binding in func.all_insts().filter(is_binding).collect::<Vec<_>>() {
+    for binding in func.all_insts().filter(|&inst| is_binding(func, inst, module)).collect::<Vec<_>>() {
         let Some(&string) = func.args(binding).last().filter(|&&last| matches!(func.ty(last), Type::Ptr(_))) else {
             continue;
         };
@@ -99,9 +104,8 @@ fn point_into_constant_buffers(func: &mut Function, module: &mut Module) -> Resu
         };
         let Some(binding) = func.all_insts().find(is_stored_handle).map(|store| func.arg(store, 0)) else { continue };
         let (op, ty, args) = (func.op(binding), func.ty(binding), func.copy_args(binding));
-        let (Some(Type::Struct(layout)), true) =
-            (element_of(ty, &module.types), args.iter().all(|&arg| func.op(arg).is_constant()))
-        else {
+        let is_fixed = is_binding(func, binding, module) && args.iter().all(|&arg| func.op(arg).is_constant());
+        let Some(Type::Struct(layout)) = element_of(ty, &module.types).filter(|_| is_fixed) else {
             bail!(
                 func.blame(binding),
                 "this form of constant buffer is not supported: clang 22 and later write one that is"
@@ -147,7 +151,7 @@ fn in_plain_ir(builder: &mut Builder<'_>, inst: Value, module: &Module) -> Optio
             let bits = builder.binary(BinaryOp::Or, low, high);
             builder.bitcast(bits, ty)
         }
-        [value] if is("splitdouble") && ty.is_aggregate() => {
+        [value] if is("splitdouble") => {
             let bits = builder.bitcast(value, builder.ty(value).as_int());
             let halves = [bits, builder.binary_imm(BinaryOp::LShr, bits, 32)];
             let words = halves.map(|half| builder.resize(half, module.types.member(ty, 0).0, false));
@@ -161,9 +165,7 @@ fn through_pointer(builder: &mut Builder<'_>, inst: Value, module: &mut Module) 
     let is_any = |names: [&str; 2]| names.iter().any(|name| calls(builder, inst, name, module));
     let is_load = is_any(["resource.load.rawbuffer", "resource.load.typedbuffer"]);
     let (ty, args) = (builder.ty(inst), builder.copy_args(inst));
-    if !(is_load && ty.is_aggregate() && args.len() >= 2
-        || is_any(["resource.store.rawbuffer", "resource.store.typedbuffer"]) && args.len() >= 3)
-    {
+    if !is_load && !is_any(["resource.store.rawbuffer", "resource.store.typedbuffer"]) {
         return Rewrite::Keep;
     }
     let mut pointer = get_pointer(builder, args[0], args[1], AddressSpace::Private, module);
@@ -192,12 +194,7 @@ impl Lowering<'_, '_> {
     pub(crate) fn hlsl_intrinsic(&mut self, inst: Value, callee: Func) -> Result<Rewrite> {
         let (ty, args) = (self.ty(inst), self.copy_args(inst));
         let is = |name| calls(self, inst, name, self.module);
-        let takes_handle = match args.len() {
-            1 => is(DIMENSIONS),
-            2 => is(GET_POINTER) || is(UPDATE_COUNTER),
-            _ => false,
-        };
-        if takes_handle || is(BINDING) || is(IMPLICIT_BINDING) {
+        if [BINDING, IMPLICIT_BINDING, GET_POINTER, UPDATE_COUNTER, DIMENSIONS].into_iter().any(is) {
             return Ok(Rewrite::Keep);
         }
         let (Some(&(_, operation)), &[operand]) = (LANEWISE.iter().find(|(name, _)| is(name)), &args[..]) else {
