@@ -48,7 +48,7 @@ enum Task {
 
 fn main() -> Result<()> {
     let shell = Shell::new()?;
-    shell.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../.."));
+    shell.change_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../../.."));
     match Task::parse() {
         Task::Serve { port } => site::serve(&shell, port),
         Task::Test => test(&shell),
