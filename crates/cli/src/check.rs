@@ -38,7 +38,7 @@ impl Check {
     /// Prints what fails. Gives the results of a test, or of each example in Markdown: `None` for a malformed one.
     fn check(&self, path: &Path, mut file: File) -> Outcome<Vec<Option<Results>>> {
         let name = file.name.clone();
-        let described = |results: Results| Some(results).inspect(|results| eprint!("{}", results.describe(&name)));
+        let described = |results: Results| Some(results).inspect(|results| io::eprint(&results.describe(&name)));
         if !markdown::is_markdown(path) {
             if self.update && file.text.contains(char::REPLACEMENT_CHARACTER) {
                 return Err(Failure::Input(format!(
@@ -47,7 +47,10 @@ impl Check {
             }
             if self.update {
                 file.text = update(file.input()).map_err(|message| Failure::Input(format!("{name}: {message}")))?;
-                io::write_file(path, &file.text)?;
+                match path.to_str() {
+                    Some("-") => io::print(&file.text)?,
+                    _ => io::write_file(path, &file.text)?,
+                }
             }
             return Ok(vec![described(check(file.input()))]);
         }
@@ -57,7 +60,7 @@ impl Check {
         let check_fence = |fence: Fence| match Example::from_fence(&fence.info, &fence.source) {
             Ok(example) => Some(described(example?.check(&name, fence.line))),
             Err(problem) => {
-                eprintln!("{name}:{}: error: {problem}", fence.line);
+                io::eprint(&format!("{name}:{}: error: {problem}\n", fence.line));
                 Some(None)
             }
         };

@@ -92,6 +92,6 @@ impl Opt {
         let names: Vec<&str> = self.passes.iter().map(String::as_str).filter(|name| !name.is_empty()).collect();
         let program = Program::with_passes(file.input(), options, &names);
         io::report(&program.diagnostics, &program.sources)?;
-        self.destination.write(io::reported(program.ir(), &program.sources)?.text())
+        self.destination.write_in_place(&self.file, io::reported(program.ir(), &program.sources)?.text())
     }
 }

@@ -36,10 +36,10 @@ impl Extract {
             }
         }
         if found.has_more {
-            eprintln!("warning: the limit is {} sources, and the rest are left out", found.sources.len());
+            io::eprint(&format!("warning: the limit is {} sources, and the rest are left out\n", found.sources.len()));
         }
         if !invocation.ignored.is_empty() {
-            eprintln!("warning: these flags are ignored: {}", invocation.ignored.join(" "));
+            io::eprint(&format!("warning: these flags are ignored: {}\n", invocation.ignored.join(" ")));
         }
         Ok(())
     }

@@ -72,7 +72,7 @@ impl Link {
         }
         for (label, text) in [("flags", &workspace.flags), ("note", &workspace.note)] {
             if !text.is_empty() {
-                eprintln!("{label}: {}", printable(text));
+                io::eprint(&format!("{label}: {}\n", printable(text)));
             }
         }
         Ok(())

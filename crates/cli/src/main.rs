@@ -1,5 +1,8 @@
 //! The command line: a thin shell that reads files, calls the `kernelscope` crate, and prints.
 
+// These macros panic when their stream is full or closed; `io` has functions that do not.
+#![deny(clippy::print_stdout, clippy::print_stderr)]
+
 mod check;
 mod compile;
 mod extract;
@@ -13,6 +16,7 @@ mod progress;
 mod reduce;
 mod run;
 
+use std::io::IsTerminal;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -102,7 +106,7 @@ fn main() -> ExitCode {
         Err(Failure::Usage(message)) => (2, Some(message)),
     };
     if let Some(message) = message {
-        anstream::eprintln!("\x1b[1;31merror:\x1b[0m {message}");
+        io::eprint(&format!("\x1b[1;31merror:\x1b[0m {message}\n"));
     }
     ExitCode::from(status)
 }
@@ -115,7 +119,14 @@ fn dispatch() -> Outcome {
     // clang's flags, such as `-include` and `-cl-std=`, are beyond clap's grammar.
     let (options, words) = Options::extract(arguments())?;
     let (launch, words) = LaunchSpec::extract(words)?;
-    match Cli::parse_from(words).command {
+    let command = match Cli::try_parse_from(words) {
+        Ok(cli) => cli.command,
+        Err(usage) if usage.use_stderr() => usage.exit(),
+        Err(help) if std::io::stdout().is_terminal() => help.exit(),
+        // clap would not notice that the help or the version could not be written.
+        Err(help) => return io::print(&help.to_string()),
+    };
+    match command {
         Command::Compile(command) => command.run(&options),
         Command::Run(command) => command.run(&options, &launch),
         Command::Opt(command) => command.run(&options),
@@ -125,8 +136,9 @@ fn dispatch() -> Outcome {
         Command::Link(command) => command.run(&options, launch),
         Command::Mdbook(command) => command.run(),
         Command::Completions { shell } => {
-            clap_complete::generate(shell, &mut Cli::command(), "kernelscope", &mut std::io::stdout());
-            Ok(())
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "kernelscope", &mut script);
+            io::print(&String::from_utf8_lossy(&script))
         }
     }
 }

@@ -55,7 +55,7 @@ fn render(document: &str, path: &str, site: Option<&str>) -> Outcome<String> {
     let mut script = site.map(|site| script_tag(site, path));
     for fence in markdown::fences(document) {
         let html = render_fence(&fence.info, &fence.source, path, fence.line).map_err(|messages| {
-            eprint!("{messages}");
+            io::eprint(&messages);
             Failure::Reported
         })?;
         let Some(html) = html else { continue };

@@ -4,6 +4,8 @@ use std::cell::Cell;
 use std::io::IsTerminal;
 use std::time::{Duration, Instant};
 
+use crate::io;
+
 const INTERVAL: Duration = Duration::from_millis(250);
 
 pub(crate) struct Progress {
@@ -19,7 +21,7 @@ impl Progress {
     /// Short work shows nothing.
     pub(crate) fn show(&self, text: &str) {
         if self.last_shown.get().elapsed() >= INTERVAL && std::io::stderr().is_terminal() {
-            anstream::eprint!("\r\x1b[K{text}");
+            io::eprint(&format!("\r\x1b[K{text}"));
             self.last_shown.set(Instant::now());
             self.is_showing.set(true);
         }
@@ -27,7 +29,7 @@ impl Progress {
 
     pub(crate) fn clear(&self) {
         if self.is_showing.take() {
-            anstream::eprint!("\r\x1b[K");
+            io::eprint("\r\x1b[K");
         }
     }
 }

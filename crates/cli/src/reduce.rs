@@ -67,7 +67,7 @@ impl Reduce {
             progress.show(&format!("{} lines after {tried} candidates", reducer.best().lines().count()));
         }
         progress.clear();
-        self.destination.write(reducer.best())
+        self.destination.write_in_place(&self.file, reducer.best())
     }
 
     fn property(&self, spec: &LaunchSpec) -> Option<Result<Property, String>> {
