@@ -1,6 +1,6 @@
 //! Launches and results as JSON, with bytes in hexadecimal.
 
-use kernelscope::running::{Argument, Launch, Outcome};
+use kernelscope::running::{Argument, Launch, Outcome, Pointer};
 use serde::Deserialize;
 
 use crate::Failure;
@@ -18,6 +18,17 @@ struct LaunchFile {
     #[serde(default)]
     global_offset: [u64; 3],
     args: Vec<Entry>,
+    #[serde(default)]
+    pointers: Vec<PointerEntry>,
+}
+
+/// A buffer whose address goes into an argument, or into the buffer of an earlier entry.
+#[derive(Deserialize)]
+struct PointerEntry {
+    holder: usize,
+    offset: usize,
+    #[serde(with = "hex")]
+    buffer: Vec<u8>,
 }
 
 #[derive(Deserialize)]
@@ -31,20 +42,19 @@ enum Entry {
 pub(crate) fn read(file: &File) -> crate::Outcome<Launch> {
     let parsed = serde_json::from_str(&file.text)
         .map_err(|error| Failure::Input(format!("{} is not a launch: {error}", file.name)))?;
-    let LaunchFile { kernel, dimensions, global_size, local_size, global_offset, args } = parsed;
+    let LaunchFile { kernel, dimensions, global_size, local_size, global_offset, args, pointers } = parsed;
     let argument = |entry| match entry {
         Entry::Buffer(bytes) => Argument::Buffer(bytes),
         Entry::Value(bytes) => Argument::Value(bytes),
         Entry::Local(size) => Argument::Local(size),
     };
-    Ok(Launch {
-        kernel,
-        dimensions,
-        global_size,
-        local_size,
-        global_offset,
-        args: args.into_iter().map(argument).collect(),
-    })
+    let args = args.into_iter().map(argument).collect();
+    let mut launch = Launch { kernel, dimensions, global_size, local_size, global_offset, args, pointers: Vec::new() };
+    for PointerEntry { holder, offset, buffer } in pointers {
+        launch.pointers.push(Pointer { name: format!("argument {}", launch.args.len()), holder, offset });
+        launch.args.push(Argument::Buffer(buffer));
+    }
+    Ok(launch)
 }
 
 pub(crate) fn results(outcome: &Outcome) -> String {

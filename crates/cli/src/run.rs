@@ -16,7 +16,8 @@ Launch flags; whatever is left out follows from the kernel's signature:
                               Such as 1024 or 16x16
   --arg NAME=VALUE            A parameter by name or index. The value is a number, a list such as 1,2,3,
                               a struct such as {x=1,y=2}, or zeros, ones, iota or random, with an optional
-                              size as in iota(256). A type can come first: float:1,2,3
+                              size as in iota(256). A type can come first: float:1,2,3. With & a pointer or a
+                              64-bit integer gets a buffer: {data=&iota(8),n=8}
 
 The compiler flags of `kernelscope compile --help` apply too.";
 

@@ -2,7 +2,7 @@
 
 use ir::{Result, Span, bail};
 
-use crate::Image;
+use crate::{Image, Pointer};
 
 pub(crate) const MAX_GROUP_ITEMS: u64 = 1024;
 pub(crate) const MAX_MEMORY_BYTES: u64 = 256 << 20;
@@ -36,17 +36,19 @@ pub struct Launch {
     pub global_size: [u32; 3],
     pub local_size: [u32; 3],
     pub global_offset: [u64; 3],
+    /// One for each of the kernel's parameters, and then a buffer for each of `pointers`.
     pub args: Vec<Argument>,
+    pub pointers: Vec<Pointer>,
 }
 
 impl Launch {
     pub(crate) fn check(&self, parameter_count: usize, required_size: Option<[u32; 3]>) -> Result {
-        if self.args.len() != parameter_count {
+        if self.direct_count() != parameter_count {
             bail!(
                 Span::NONE,
                 "'{}' takes {parameter_count} arguments, but the launch has {}",
                 self.kernel,
-                self.args.len()
+                self.direct_count()
             );
         }
         let divides =

@@ -10,6 +10,8 @@ pub(crate) struct Leaf {
     pub(crate) signed: bool,
     /// Such as `.position[2]`.
     pub(crate) path: String,
+    /// What it points to, if it is a pointer.
+    pub(crate) element: Option<Shape>,
 }
 
 impl Leaf {
@@ -40,7 +42,7 @@ pub(crate) fn parts(shape: &Shape) -> Vec<(String, u64, Shape)> {
         &Shape::Number { ty: ty @ Type::Vector(_, lanes), signed } => {
             repeat(Shape::Number { ty: ty.scalar(), signed }, lanes.into())
         }
-        Shape::Number { .. } => Vec::new(),
+        Shape::Number { .. } | Shape::Pointer { .. } => Vec::new(),
         Shape::Array { element, length } => repeat((**element).clone(), *length),
         Shape::Record { fields, .. } => {
             fields.iter().map(|field| (format!(".{}", field.name), field.offset, field.shape.clone())).collect()
@@ -53,7 +55,12 @@ pub(crate) fn leaves(shape: &Shape) -> Vec<Leaf> {
     let (mut found, mut pending) = (Vec::new(), vec![(String::new(), 0, shape.clone())]);
     while let Some((path, offset, shape)) = pending.pop().filter(|_| found.len() < 1 << 16) {
         match shape {
-            Shape::Number { ty, signed } if !ty.is_vector() => found.push(Leaf { offset, ty, signed, path }),
+            Shape::Number { ty, signed } if !ty.is_vector() => {
+                found.push(Leaf { offset, ty, signed, path, element: None })
+            }
+            Shape::Pointer { element } => {
+                found.push(Leaf { offset, ty: Type::I64, signed: false, path, element: Some(*element) })
+            }
             _ => pending.extend(
                 parts(&shape).into_iter().rev().map(|(name, at, part)| (format!("{path}{name}"), offset + at, part)),
             ),

@@ -96,7 +96,7 @@ fn parameter(kernel: &Function, module: &Module, index: usize, param: &Param) ->
         spelling: param.declared.as_ref().map_or_else(String::new, |declared| declared.spelling.clone()),
         kind,
         shape: declared.map_or_else(
-            || shape_of(guessed, param.extension != Extension::Zero, &module.types),
+            || shape_of(guessed, param.extension != Extension::Zero, indirect_type(kernel), &module.types),
             |declared| declared.shape.clone(),
         ),
         is_read: !users.iter().all(is_only_write),
@@ -104,16 +104,27 @@ fn parameter(kernel: &Function, module: &Module, index: usize, param: &Param) ->
     }
 }
 
-fn shape_of(ty: Type, signed: bool, types: &Types) -> Shape {
+/// IR's pointers have no element type, so this guesses one for those that a kernel finds in its arguments.
+fn indirect_type(kernel: &Function) -> Type {
+    let is_indirect = |pointer: Value| passes::underlying_object(kernel, pointer).is_none();
+    let accesses = kernel.all_insts().filter(|&inst| kernel.accessed_pointer(inst).is_some_and(is_indirect));
+    accesses.map(|inst| kernel.accessed_type(inst)).find(|ty| ty.is_int() || ty.is_float()).unwrap_or(Type::I32)
+}
+
+/// `pointee` is what the pointers within the type lead to.
+fn shape_of(ty: Type, signed: bool, pointee: Type, types: &Types) -> Shape {
     match ty {
+        Type::Ptr(AddressSpace::Global | AddressSpace::Constant | AddressSpace::Generic) if types.size(ty) == 8 => {
+            Shape::Pointer { element: Box::new(shape_of(pointee, true, Type::I32, types)) }
+        }
         Type::Array(array) => {
             let (element, length) = types.array_parts(array);
-            Shape::Array { element: Box::new(shape_of(element, signed, types)), length }
+            Shape::Array { element: Box::new(shape_of(element, signed, pointee, types)), length }
         }
         Type::Struct(_) if types.size(ty) <= 1 << 16 => {
             let field = |index: u64| {
                 let (member, offset) = types.member(ty, index);
-                Field { name: index.to_string().into(), offset, shape: shape_of(member, signed, types) }
+                Field { name: index.to_string().into(), offset, shape: shape_of(member, signed, pointee, types) }
             };
             Shape::Record { fields: (0..types.member_count(ty)).map(field).collect(), size: types.size(ty) }
         }

@@ -36,6 +36,7 @@ impl<'b> Values<'b> {
         let float = leaf.ty.decode_float(bits);
         let is_extreme = float != 0.0 && !(1e-5..1e16).contains(&float.abs());
         match leaf.ty {
+            _ if leaf.element.is_some() => format!("{bits:#x}"),
             Type::Int(width) if leaf.signed => sign_extend(bits, width.into()).to_string(),
             Type::Int(_) => bits.to_string(),
             Type::Double if is_extreme => format!("{float:e}"),

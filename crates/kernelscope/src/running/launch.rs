@@ -1,10 +1,10 @@
 //! A launch as a person states it, with sensible values for all that is left out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::str::FromStr;
 
 use ir::{Diagnostic, Result, Shape, Span, bail};
-use run::{Launch, ParameterKind, Signature};
+use run::{Launch, ParameterKind, Pointee, Pointer, Signature, Stated};
 use serde::{Deserialize, Serialize};
 
 use crate::OptionError;
@@ -35,7 +35,7 @@ impl FromStr for LaunchSpec {
 }
 
 impl LaunchSpec {
-    /// Takes `--global`, `--local`, `--offset` and `--arg` out of a command line, and returns the other words.
+    /// Takes `--kernel`, `--global`, `--local`, `--offset` and `--arg` out of a command line, and returns the other words.
     pub fn extract(words: impl IntoIterator<Item = String>) -> Result<(LaunchSpec, Vec<String>), OptionError> {
         let (mut spec, mut others, mut words) = (LaunchSpec::default(), Vec::new(), words.into_iter());
         let sizes = |text: &str| {
@@ -50,6 +50,7 @@ impl LaunchSpec {
                 "--global" => spec.global_size = flag.value("sizes such as 64 or 16x16", sizes)?,
                 "--local" => spec.local_size = flag.value("sizes such as 64 or 16x16", sizes)?,
                 "--offset" => spec.global_offset = flag.value("offsets such as 8 or 8,8", sizes)?,
+                "--kernel" => spec.kernel = Some(flag.value("a name", |name| Some(name.into()))?),
                 "--arg" => spec.args.extend([flag.value("NAME=VALUE", |text| {
                     text.split_once('=').map(|(name, value)| (name.into(), value.into()))
                 })?]),
@@ -126,18 +127,27 @@ impl LaunchSpec {
                 Diagnostic::error(Span::NONE, format!("in the argument '{}': {message}", parameter.name))
             })
         };
-        let (args, shapes) = signature.parameters.iter().map(argument).collect::<Result<_>>()?;
-        let (kernel, dimensions) = (signature.name.clone(), full.global_size.len() as u32);
-        Ok((
-            Launch {
-                kernel,
-                dimensions,
-                global_size,
-                local_size,
-                global_offset: padded(&full.global_offset, 0).map(u64::from),
-                args,
-            },
-            shapes,
-        ))
+        let stated: Vec<Stated> = signature.parameters.iter().map(argument).collect::<Result<_>>()?;
+        let mut launch = Launch {
+            kernel: signature.name.clone(),
+            dimensions: full.global_size.len() as u32,
+            global_size,
+            local_size,
+            global_offset: padded(&full.global_offset, 0).map(u64::from),
+            args: Vec::new(),
+            pointers: Vec::new(),
+        };
+        let mut shapes = Vec::new();
+        // The buffers behind pointers follow the parameters' own arguments, each after its holder.
+        let mut pending = VecDeque::from(stated);
+        while let Some(Stated { argument, shape, pointees }) = pending.pop_front() {
+            for Pointee { name, offset, buffer } in pointees {
+                launch.pointers.push(Pointer { name, holder: launch.args.len(), offset });
+                pending.push_back(buffer);
+            }
+            launch.args.push(argument);
+            shapes.push(shape);
+        }
+        Ok((launch, shapes))
     }
 }

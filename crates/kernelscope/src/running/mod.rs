@@ -21,8 +21,8 @@ use ir::{Diagnostic, Listing, Module, Result, Sources, Span};
 pub use launch::LaunchSpec;
 pub use report::Report;
 pub use run::{
-    Argument, Channels, Count, Image, InstructionKind, Launch, Outcome, Parameter, ParameterKind, Settings, Signature,
-    Values,
+    Argument, Channels, Count, Image, InstructionKind, Launch, Outcome, Parameter, ParameterKind, Pointer, Settings,
+    Signature, Values,
 };
 
 use crate::{Input, Language, Options, Program, Target};
@@ -59,7 +59,7 @@ pub struct Runner {
 
 impl Runner {
     pub fn new(input: Input<'_>, options: &Options, engine: Engine) -> Runner {
-        if options.language.unwrap_or_else(|| Language::detect(input.name, input.text)) != Language::Assembly {
+        if Language::of(input, options) != Language::Assembly {
             return Runner::for_program(&Program::build(input, options), options, engine);
         }
         let mut runner = Runner::empty(Sources::default(), Vec::new(), options, options.processor.unwrap_or_default());
@@ -132,7 +132,7 @@ impl Runner {
             let (launch, shapes) = spec.resolve(signature, 1 << (2 * growth))?;
             Ok(Report {
                 outcome: self.launch(&launch, settings),
-                parameters: signature.parameters.clone(),
+                parameters: launch.parameters(signature),
                 shapes,
                 launch: Some(launch),
             })
@@ -161,7 +161,7 @@ impl Runner {
     /// Runs a launch that states every byte.
     pub fn run_exact(&self, launch: Launch, settings: &Settings<'_>) -> Report {
         let parameters =
-            self.signature(Some(&launch.kernel)).map(|signature| signature.parameters.clone()).unwrap_or_default();
+            self.signature(Some(&launch.kernel)).map(|signature| launch.parameters(signature)).unwrap_or_default();
         let shapes = parameters.iter().map(|parameter| parameter.shape.clone()).collect();
         Report { outcome: self.launch(&launch, settings), parameters, shapes, launch: Some(launch) }
     }

@@ -72,7 +72,11 @@ pub enum Shape {
         fields: Vec<Field>,
         size: u64,
     },
-    /// `void`, a pointer or a handle.
+    /// A 64-bit pointer that can lead to a buffer.
+    Pointer {
+        element: Box<Shape>,
+    },
+    /// `void`, a handle, or any other pointer.
     Opaque {
         size: u64,
     },
@@ -107,6 +111,7 @@ impl Shape {
             Shape::Number { ty, .. } => (u64::from(ty.bits().div_ceil(8)) * u64::from(ty.lanes())).next_power_of_two(),
             Shape::Array { element, length } => element.size().saturating_mul(*length),
             Shape::Record { size, .. } => *size,
+            Shape::Pointer { .. } => 8,
             Shape::Opaque { size } => (*size).max(1),
         }
     }

@@ -38,6 +38,8 @@ struct Run<'a> {
     arguments: Vec<Cell>,
     /// The arguments, in which images change in place, and the object that holds each buffer.
     args: Vec<(Argument, Option<u32>)>,
+    /// Of the buffers behind pointers.
+    addresses: Vec<u64>,
     group: [u32; 3],
     warned: FxHashSet<(Span, &'static str)>,
     outcome: Outcome,
@@ -58,6 +60,13 @@ impl<'a> Run<'a> {
         for (id, func) in module.definitions().filter(|&(id, _)| reached.contains(id)) {
             code[id] = Code::new(func, module, &globals)?;
         }
+        let mut indirect = Vec::new();
+        let placed = launch.place_buffers(|name, bytes| {
+            let pointer =
+                memory.allocate(format!("'{name}'"), ir::AddressSpace::Global, bytes.len() as u64, Some(&bytes))?;
+            indirect.push((Argument::Buffer(Vec::new()), Some(pointer.object)));
+            Ok(pointer.bits)
+        })?;
         let (arguments, args, warned, outcome) = Default::default();
         let mut run = Run {
             module,
@@ -68,16 +77,21 @@ impl<'a> Run<'a> {
             memory,
             arguments,
             args,
+            addresses: placed.addresses,
             group: [0; 3],
             warned,
             outcome,
         };
-        (0..launch.args.len()).try_for_each(|index| run.pass_argument(func, index))?;
+        for (index, argument) in placed.args.iter().enumerate() {
+            run.pass_argument(func, index, argument)?;
+        }
+        run.args.extend(indirect.into_iter().rev());
         Ok(run)
     }
 
-    fn pass_argument(&mut self, kernel: &Function, index: usize) -> Result {
-        let (param, argument, types) = (&kernel.params[index], &self.launch.args[index], &self.module.types);
+    fn pass_argument(&mut self, kernel: &Function, index: usize, argument: &Argument) -> Result {
+        let param = &kernel.params[index];
+        let types = &self.module.types;
         let ty = kernel.ty(param.value);
         let name = kernel.name_of(param.value).map_or_else(|| format!("argument {index}"), |name| format!("'{name}'"));
         let mut object = None;
@@ -117,7 +131,9 @@ impl<'a> Run<'a> {
         let contents = |(argument, object): (Argument, Option<u32>)| {
             object.map_or(argument, |object| Argument::Buffer(self.memory.take(object)))
         };
-        Outcome { args: self.args.into_iter().map(contents).collect(), ..self.outcome }
+        let mut args: Vec<Argument> = self.args.into_iter().map(contents).collect();
+        self.launch.neutralize_pointers(&mut args, &self.addresses);
+        Outcome { args, ..self.outcome }
     }
 
     /// `spare` keeps the storage of items that have ended, for the next ones.

@@ -7,6 +7,8 @@ use crate::token::Symbols;
 
 /// Structs that repeat one another could otherwise have exponentially many.
 const MOST_FIELDS_IN_SHAPE: u32 = 4096;
+/// A struct can point to its own kind, so a description must stop somewhere.
+const MOST_POINTERS_IN_CHAIN: u32 = 4;
 
 impl Types {
     /// Such as `const __global float *`.
@@ -66,15 +68,16 @@ impl Types {
     pub(crate) fn declared(&self, ty: Ty, symbols: &Symbols) -> Declared {
         let (inner, star) = self.pointee(ty).map_or((ty, ""), |pointee| (pointee.ty, "*"));
         let mut fields_left = MOST_FIELDS_IN_SHAPE;
-        Declared { spelling: self.base_name(inner) + star, shape: self.shape(inner, symbols, &mut fields_left) }
+        Declared { spelling: self.base_name(inner) + star, shape: self.shape(inner, symbols, 0, &mut fields_left) }
     }
 
-    fn shape(&self, ty: Ty, symbols: &Symbols, fields_left: &mut u32) -> Shape {
+    /// `depth` counts the pointers that lead here.
+    fn shape(&self, ty: Ty, symbols: &Symbols, depth: u32, fields_left: &mut u32) -> Shape {
         let layout = self.layout(ty);
         match ty {
             Ty::Number(number) => Shape::Number { ty: layout.stored, signed: number.scalar.is_signed() },
             Ty::Array(id) => {
-                let element = Box::new(self.shape(self.arrays[id].element, symbols, fields_left));
+                let element = Box::new(self.shape(self.arrays[id].element, symbols, depth, fields_left));
                 Shape::Array { element, length: self.arrays[id].length.unwrap_or(0) }
             }
             Ty::Record(id) if self.is_complete(ty) && self.records[id].fields.len() <= *fields_left as usize => {
@@ -82,9 +85,13 @@ impl Types {
                 let describe = |field: &super::Field| ir::Field {
                     name: symbols.name(field.name.unwrap_or_default()).clone(),
                     offset: field.offset,
-                    shape: self.shape(field.ty.ty, symbols, fields_left),
+                    shape: self.shape(field.ty.ty, symbols, depth, fields_left),
                 };
                 Shape::Record { fields: self.records[id].fields.iter().map(describe).collect(), size: layout.size }
+            }
+            Ty::Pointer(_) if layout.size == 8 && depth < MOST_POINTERS_IN_CHAIN => {
+                let element = self.pointee(ty).map_or(Ty::Void, |pointee| pointee.ty);
+                Shape::Pointer { element: Box::new(self.shape(element, symbols, depth + 1, fields_left)) }
             }
             _ => Shape::Opaque { size: layout.size },
         }

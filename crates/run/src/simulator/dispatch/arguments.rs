@@ -24,7 +24,8 @@ impl Dispatch<'_> {
         let mut segment = vec![0; info.argument_bytes as usize + 64];
         self.memory.noise.fill(&mut segment);
         let mut lds_bytes = self.kernel.field("group_segment_fixed_size", 0) as u64;
-        let mut given = launch.args.iter().enumerate();
+        let placed = launch.place_buffers(|name, bytes| Ok(self.add_buffer(bytes, &format!("'{name}'"))))?;
+        let mut given = placed.args.iter().enumerate();
         for arg in &info.args {
             let bytes = match (!arg.kind.starts_with("hidden_")).then(|| given.next()).flatten() {
                 Some((index, argument)) => self.explicit_argument(index, argument, arg, &mut lds_bytes)?,
@@ -33,6 +34,7 @@ impl Dispatch<'_> {
             let place = segment.iter_mut().skip(arg.offset as usize).take(arg.size as usize);
             place.zip(bytes).for_each(|(byte, new)| *byte = new);
         }
+        self.addresses.extend(placed.addresses.into_iter().map(Some));
         if lds_bytes > self.assembly.processor.lds_bytes().into() {
             bail!(
                 Span::NONE,

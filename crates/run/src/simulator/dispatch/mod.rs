@@ -58,6 +58,7 @@ impl Assembly {
             local_size: [lanes, 1, 1],
             global_offset: [0; 3],
             args: Vec::new(),
+            pointers: Vec::new(),
         };
         let settings = Settings::default();
         Dispatch::new(self, &kernel, &launch, &settings).map_or_else(Outcome::failure, |mut dispatch| {
@@ -250,6 +251,8 @@ impl<'a> Dispatch<'a> {
             .zip(&self.launch.args)
             .map(|(&address, given)| contents(address).unwrap_or_else(|| given.clone()))
             .collect();
+        let indirect: Vec<u64> = self.addresses.iter().skip(self.launch.direct_count()).flatten().copied().collect();
+        self.launch.neutralize_pointers(&mut self.outcome.args, &indirect);
         if let Some(Argument::Buffer(buffer)) = contents(self.printf_address) {
             self.outcome.printed += &decode_printf(&buffer, &self.assembly.printf_formats);
         }
