@@ -45,3 +45,11 @@ fn update_replaces_the_old_checks_and_keeps_the_rest() {
     assert!(check(Input::new("a.ll", &updated)).has_passed());
     assert_eq!(update(Input::new("a.ll", &updated)).unwrap(), updated);
 }
+
+#[test]
+fn a_processor_that_we_lack_is_named_and_not_replaced() {
+    let test = "; RUN: llc -mtriple=amdgcn-amd-amdhsa -mcpu=gfx1399 < %s\ndefine void @f() {\n  ret void\n}\n";
+    let results = kernelscope::check::check(kernelscope::Input::new("f.ll", test));
+    assert!(!results.has_passed());
+    assert!(results.describe("f.ll").contains("lacks the processor 'gfx1399'"));
+}

@@ -4,6 +4,7 @@ mod check;
 mod examples;
 mod extract;
 mod generated;
+mod language;
 mod links;
 mod ordinary_files;
 mod reduce;

@@ -29,6 +29,10 @@ pub struct Invocation {
     pub architecture: Option<Target>,
     /// An architecture that we have no back end for.
     pub foreign_target: Option<String>,
+    /// A processor that we lack. The flags then name none.
+    pub foreign_processor: Option<String>,
+    /// The processor in the flags is only the triple's default, which a function's `target-cpu` overrides.
+    pub implies_processor: bool,
     /// The flags that say the same to us.
     pub flags: Vec<String>,
     /// For `opt`. They may include some that we do not have.
@@ -40,7 +44,7 @@ pub struct Invocation {
 }
 
 /// Flags whose value may be the next word.
-const VALUED: [&str; 19] = [
+const VALUED: &[&str] = &[
     "o",
     "march",
     "mtriple",
@@ -48,6 +52,7 @@ const VALUED: [&str; 19] = [
     "target",
     "mcpu",
     "target-cpu",
+    "aux-triple",
     "mattr",
     "target-feature",
     "passes",
@@ -93,10 +98,9 @@ impl Invocation {
                     usual_processor = usual_processor.max(this.set_triple(&value))
                 }
                 "mcpu" | "target-cpu" | "offload-arch" => {
-                    match Processor::from_name(value.split(':').next().unwrap_or("")) {
-                        Some(known) => processor = Some(known.name().to_string()),
-                        None => this.ignored.push(format!("-{name}={value}")),
-                    }
+                    // Features such as `:xnack-` follow the name.
+                    processor =
+                        value.split([':', ',']).next().filter(|name| !matches!(*name, "" | "generic")).map(String::from)
                 }
                 "mattr" | "target-feature" if value.contains("+wavefrontsize64") => {
                     this.flags.push("--wave-size=64".into())
@@ -112,11 +116,51 @@ impl Invocation {
                 _ => this.add_flag(tool, word, &mut words),
             }
         }
-        this.flags.extend(processor.or(usual_processor).map(|name| format!("--cpu={name}")));
+        this.set_processor(processor, usual_processor);
         if emits_ir {
             (this.target, this.foreign_target) = (Some(Target::Ir), None);
         }
         this
+    }
+
+    /// Whether the word after this one, in a command of any of the tools, is its value.
+    pub(crate) fn takes_value(word: &str) -> bool {
+        let mut rest = [String::new()].into_iter();
+        _ = Options::default().accept(word, &mut rest);
+        rest.len() == 0 || (word.starts_with('-') && VALUED.contains(&word.trim_start_matches('-')))
+    }
+
+    /// Takes from a module's text what the command leaves to it: the target, and the processor.
+    pub fn complete_from(&mut self, module: &str) {
+        let code = crate::language::without_comments(module);
+        let stated = |key: &str| code.split_once(key)?.1.split('"').nth(1);
+        if self.target.is_none()
+            && self.foreign_target.is_none()
+            && let Some(triple) = stated("target triple")
+        {
+            self.target = Target::from_triple(triple);
+            self.foreign_target = self.target.is_none().then(|| triple.into());
+        }
+        let is_open = self.implies_processor || (self.processor().is_none() && self.foreign_processor.is_none());
+        let named = stated("\"target-cpu\"").filter(|name| !matches!(*name, "" | "generic"));
+        if is_open && named.is_some() && self.target == Some(Target::Amdgpu) {
+            self.set_processor(named.map(String::from), None);
+        }
+    }
+
+    /// The one in the flags.
+    pub fn processor(&self) -> Option<&str> {
+        self.flags.iter().find_map(|flag| flag.strip_prefix("--cpu="))
+    }
+
+    /// `usual` is the one that the triple implies.
+    pub(crate) fn set_processor(&mut self, named: Option<String>, usual: Option<String>) {
+        self.flags.retain(|flag| !flag.starts_with("--cpu="));
+        self.implies_processor = named.is_none() && usual.is_some();
+        let Some(name) = named.or(usual) else { return };
+        let known = Processor::from_name(&name);
+        self.flags.extend(known.map(|processor| format!("--cpu={}", processor.name())));
+        self.foreign_processor = known.is_none().then_some(name);
     }
 
     /// Keeps a flag that we share with the tool, and its value.
@@ -136,11 +180,10 @@ impl Invocation {
         let architecture = triple.split('-').next()?;
         let spirv_minor = architecture.split_once("v1.").filter(|_| self.target == Some(Target::Spirv));
         self.flags.extend(spirv_minor.map(|(_, minor)| format!("--spirv-version=1.{minor}")));
-        let numbered = architecture
-            .strip_prefix("amdgpu")
-            .and_then(|number| Processor::from_name(&format!("gfx{}", number.replace('.', ""))));
+        let number = architecture.strip_prefix("amdgpu").filter(|number| number.contains('.'));
+        let numbered = number.map(|number| format!("gfx{}", number.replace('.', "")));
         let oldest = if triple.contains("amdhsa") { "gfx700" } else { "gfx600" };
-        (self.target == Some(Target::Amdgpu)).then(|| numbered.map_or(oldest, Processor::name).into())
+        (self.target == Some(Target::Amdgpu)).then(|| numbered.unwrap_or(oldest.into()))
     }
 }
 
@@ -157,6 +200,11 @@ impl Target {
         ];
         prefixes.into_iter().find_map(|(prefix, target)| triple.starts_with(prefix).then_some(target))
     }
+}
+
+/// Whether [`crate::Program::with_passes`] takes this name.
+pub(crate) fn is_our_pass(name: &str) -> bool {
+    name.starts_with("default<") || name == "verify" || crate::pass_names().any(|known| known == name)
 }
 
 fn our_pass(name: &str) -> &str {

@@ -56,7 +56,7 @@ pub use amdgpu::Processor;
 pub use back_end::{Output, Target};
 pub use invocation::{Invocation, Tool};
 pub use ir::{Diagnostic, Dialect, Listing, Severity, Sources, Span};
-pub use language::Language;
+pub use language::{ForeignLanguage, Language};
 pub use options::{OptionError, Options};
 pub use program::{Includes, Input, Program, pass_names};
 pub use render::{Style, render};

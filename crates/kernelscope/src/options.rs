@@ -18,6 +18,8 @@ pub struct Options {
     pub unroll_loops: bool,
     /// The names of optional passes to leave out.
     pub disabled_passes: Vec<String>,
+    /// These passes take the place of those that all targets share.
+    pub only_passes: Option<Vec<String>>,
     /// Only this kernel.
     pub kernel: Option<String>,
     /// `None` for the one that a `RUN` line names, or else gfx900.
@@ -39,6 +41,7 @@ impl Default for Options {
             optimize: true,
             unroll_loops: true,
             disabled_passes: Vec::new(),
+            only_passes: None,
             kernel: None,
             processor: None,
             wave_size: None,
@@ -110,6 +113,10 @@ impl Options {
             "--disable-pass" => self
                 .disabled_passes
                 .extend(flag.value("names", |names| Some(names.split(',').map(String::from).collect::<Vec<_>>()))?),
+            "--only-passes" => {
+                self.only_passes =
+                    Some(flag.value("names", |names| Some(crate::invocation::pipeline(names).collect()))?)
+            }
             "--kernel" => self.kernel = Some(flag.value("a name", |name| Some(name.into()))?),
             "--cpu" | "-mcpu" => {
                 self.processor =

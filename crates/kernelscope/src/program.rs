@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use ir::{Diagnostic, Dialect, Listing, Module, Result, Sources, Span};
 use passes::{Driver, Pass, Settings};
 
-use crate::{Language, Options, Output, Processor, Target, Trace, back_end, front_end};
+use crate::{ForeignLanguage, Language, Options, Output, Processor, Target, Trace, back_end, front_end};
 
 /// Gives the text of an included file, if there is one at this path.
 pub type Includes<'a> = &'a dyn Fn(&str) -> Option<String>;
@@ -44,7 +44,10 @@ impl Program {
         program.transform(options, trace, |module, driver| {
             front_end::prepare(module, language, options)?;
             driver.report("parse", module);
-            passes::optimize(module, driver)
+            match &options.only_passes {
+                Some(names) => names.iter().try_for_each(|name| run_named_pass(name, module, driver)),
+                None => passes::optimize(module, driver),
+            }
         });
         program
     }
@@ -53,13 +56,7 @@ impl Program {
     pub fn with_passes(input: Input<'_>, options: &Options, names: &[&str]) -> Program {
         let mut program = Program::read(input, options);
         program.transform(&Options { optimize: true, ..options.clone() }, &mut Trace::default(), |module, driver| {
-            names.iter().try_for_each(|&name| match named_passes().find(|pass| pass.name == name) {
-                Some(pass) => driver.run(module, std::slice::from_ref(pass)),
-                None if name == "verify" => Ok(()),
-                None if name.starts_with("default<") => passes::optimize(module, driver),
-                None => Err(Diagnostic::error(Span::NONE, format!("there is no pass '{name}'"))
-                    .with_note(Span::NONE, format!("the passes are {}", pass_names().collect::<Vec<_>>().join(", ")))),
-            })
+            names.iter().try_for_each(|name| run_named_pass(name, module, driver))
         });
         program
     }
@@ -67,8 +64,11 @@ impl Program {
     pub(crate) fn read(input: Input<'_>, options: &Options) -> Program {
         let mut sources = Sources::default();
         sources.add(input.name, input.text);
-        let language = options.language.unwrap_or_else(|| Language::detect(input.name, input.text));
-        let (module, diagnostics) = front_end::read(&mut sources, language, options, input.includes);
+        let language = Language::of(input, options);
+        let (module, mut diagnostics) = front_end::read(&mut sources, language, options, input.includes);
+        if module.is_none() {
+            name_foreign_language(input, &mut diagnostics);
+        }
         Program { sources, language, diagnostics, module }
     }
 
@@ -126,6 +126,15 @@ impl Program {
     }
 }
 
+/// The first error in HLSL or HIP is one of syntax, which by itself does not tell what to do.
+fn name_foreign_language(input: Input<'_>, diagnostics: &mut [Diagnostic]) {
+    let extension = input.name.rsplit_once('.').map_or("", |(_, extension)| extension);
+    let error = diagnostics.iter_mut().find(|diagnostic| diagnostic.is_error());
+    if let (Some(error), Some(foreign)) = (error, ForeignLanguage::detect(extension, input.text)) {
+        error.notes.push(ir::Note { span: Span::NONE, message: format!("this looks like {foreign}") });
+    }
+}
+
 fn first_error(diagnostics: &[Diagnostic]) -> Diagnostic {
     diagnostics
         .iter()
@@ -155,6 +164,16 @@ pub(crate) fn settings(options: &Options) -> Settings {
         flush_denormals: options.opencl.denormals_are_zero,
         disabled: options.disabled_passes.clone(),
         expand_intrinsics: library::expand_intrinsics,
+    }
+}
+
+fn run_named_pass(name: &str, module: &mut Module, driver: &mut Driver<'_>) -> Result {
+    match named_passes().find(|pass| pass.name == name) {
+        Some(pass) => driver.run(module, std::slice::from_ref(pass)),
+        None if name == "verify" => Ok(()),
+        None if name.starts_with("default<") => passes::optimize(module, driver),
+        None => Err(Diagnostic::error(Span::NONE, format!("there is no pass '{name}'"))
+            .with_note(Span::NONE, format!("the passes are {}", pass_names().collect::<Vec<_>>().join(", ")))),
     }
 }
 

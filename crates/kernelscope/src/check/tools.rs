@@ -2,7 +2,7 @@
 
 use super::filecheck::{self, Request};
 use super::shell::{Blocked, File, Shell};
-use crate::invocation::pipeline;
+use crate::invocation::{is_our_pass, pipeline};
 use crate::running::{Engine, LaunchSpec, Runner, Settings, compare};
 use crate::{Diagnostic, Input, Invocation, Options, Program, Sources, Style, Target, Tool};
 
@@ -32,8 +32,10 @@ impl<'a> Shell<'a> {
         let first_path = || args.iter().map(String::as_str).find(|arg| !arg.starts_with('-'));
         let mut exit = match (program.as_str(), Tool::from_program(program)) {
             (_, Some(tool)) => {
-                let invocation = Invocation::parse(tool, args);
-                self.llvm_tool(tool, &invocation, &input(invocation.input.as_deref())?)?
+                let mut invocation = Invocation::parse(tool, args);
+                let file = input(invocation.input.as_deref())?;
+                invocation.complete_from(&file.1);
+                self.llvm_tool(tool, &invocation, &file)?
             }
             ("kernelscope", _) => self.kernelscope(args, &input)?,
             ("FileCheck", _) => match Request::parse(args) {
@@ -74,22 +76,20 @@ impl<'a> Shell<'a> {
         if let Some(target) = &invocation.foreign_target {
             return Err(format!("there is no back end for '{target}'"));
         }
+        if let Some(processor) = invocation.foreign_processor.as_ref().filter(|_| tool != Tool::Opt) {
+            return Err(format!("Kernelscope lacks the processor '{processor}'"));
+        }
         let mut options = Options::extract(invocation.flags.clone()).map_err(|error| error.to_string())?.0;
         if tool == Tool::Opt {
-            let is_known = |pass: &&String| {
-                pass.starts_with("default<") || *pass == "verify" || crate::pass_names().any(|known| known == *pass)
-            };
             // In the old syntax, a pass that we lack looks like any other flag.
             let unknown_flag =
                 invocation.ignored.iter().find(|flag| invocation.passes.is_empty() && !flag.contains('='));
-            if let Some(missing) = invocation.passes.iter().find(|pass| !is_known(pass)).or(unknown_flag) {
+            if let Some(missing) = invocation.passes.iter().find(|pass| !is_our_pass(pass)).or(unknown_flag) {
                 return Err(format!("there is no pass '{missing}'"));
             }
             return Ok(run_passes(self.input(file), &options, &invocation.passes));
         }
-        let stated =
-            file.1.lines().find_map(|line| Target::from_triple(line.strip_prefix("target triple")?.split('"').nth(1)?));
-        let target = invocation.target.or(stated).filter(|&target| tool == Tool::Clang || target != Target::Ir);
+        let target = invocation.target.filter(|&target| tool == Tool::Clang || target != Target::Ir);
         options.language = options.language.or((tool == Tool::Llc).then_some(crate::Language::LlvmIr));
         Ok(compile(self.input(file), &options, target.ok_or("it names no target that we have")?))
     }

@@ -49,7 +49,7 @@ pub struct Reducer {
 impl Reducer {
     /// Without `may_parse` the source is cut as text alone, for when reading it is what crashes.
     pub fn new(input: Input<'_>, options: &Options, may_parse: bool) -> Reducer {
-        let language = options.language.unwrap_or_else(|| Language::detect(input.name, input.text));
+        let language = Language::of(input, options);
         let options = Options { language: Some(language), ..options.clone() };
         let module = may_parse.then(|| Program::read(input, &options).module().ok().cloned()).flatten();
         Reducer {

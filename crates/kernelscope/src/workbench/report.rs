@@ -15,7 +15,7 @@ pub fn bug_report(request: &Request, note: &str, output: &str, link: &str) -> Re
     let mut report = if note.trim().is_empty() { String::new() } else { fenced("text", note) };
     let included = request.files.iter().filter(|file| *file != source && is_mentioned(file, request));
     for File { name, text } in [source].into_iter().chain(included) {
-        let tag = if Language::recognize(text) == Some(Language::LlvmIr) { "llvm" } else { "c" };
+        let tag = Language::detect(name, text).fence_tag();
         _ = write!(report, "**Source** `{}`\n\n{}", file_name(name), fenced(tag, text));
     }
     let (name, flags) = (file_name(&source.name), split_words(&request.flags).unwrap_or_default());

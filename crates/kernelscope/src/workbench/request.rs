@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Input, Language, Options, Target};
+use crate::{Input, Options, Target};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -39,11 +39,8 @@ impl Request {
         self.files.get(self.file as usize).ok_or_else(|| format!("there is no file number {}", self.file))
     }
 
-    /// The text decides the language, since people paste one language over another.
     pub(super) fn options(&self) -> Result<Options, String> {
-        let mut options = self.flags.parse::<Options>().map_err(|error| error.to_string())?;
-        options.language.get_or_insert(Language::recognize(&self.source()?.text).unwrap_or(Language::OpenCl));
-        Ok(options)
+        self.flags.parse::<Options>().map_err(|error| error.to_string())
     }
 
     /// There are no folders here, so a file's own name is enough to find it.
