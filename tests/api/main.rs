@@ -1,6 +1,7 @@
 //! Tests that a file with `RUN:` lines cannot express.
 
 mod check;
+mod diff;
 mod examples;
 mod extract;
 mod generated;

@@ -1,5 +1,5 @@
 use kernelscope::Target;
-use kernelscope::workbench::{self, Code, File, Request, Session};
+use kernelscope::workbench::{self, File, Request, Session};
 
 const LOOP: &str = "kernel void k(global int *p, int n) {
     for (int i = 0; i < n; i++)
@@ -10,20 +10,32 @@ fn request(text: &str, target: Target) -> Request {
     Request { hides_directives: true, ..Request::new(File { name: "k.cl".into(), text: text.into() }, target) }
 }
 
-fn marks(old: &str, new: &str) -> String {
-    let code = |text: &str| Code { text: text.into(), origins: vec![0; text.lines().count()] };
-    workbench::diff(&code(old), &code(new)).marks
+#[test]
+fn a_count_does_not_blame_passes_that_only_respell_a_load() {
+    let source = "kernel void k(global int *loaded, global int *out) { int payload = *loaded; *out = payload + 1; }";
+    for target in [Target::Hsail, Target::Spirv, Target::Ir] {
+        let rows = workbench::Pipeline::new(&request(source, target)).unwrap().rows("load");
+        assert_eq!(rows[0].matches, 1);
+        let changes = rows.windows(2).filter(|pair| !pair[1].translates && pair[0].matches != pair[1].matches);
+        assert_eq!(changes.map(|pair| pair[1].name).collect::<Vec<_>>(), [""; 0], "{target:?}");
+    }
 }
 
 #[test]
-fn a_diff_ignores_renumbering_and_nothing_else() {
-    let old = "v_mov_b32 v0, 1\nv_mov_b32 v1, 2\nv_sub_f32 v0, v0, v1\n";
-    assert_eq!(marks(old, "v_mov_b32 v5, 1\nv_mov_b32 v3, 2\nv_sub_f32 v4, v5, v3\n"), "   ");
-    assert_eq!(marks(old, "v_mov_b32 v5, 1\nv_mov_b32 v3, 2\nv_sub_f32 v4, v3, v5\n"), "  -+");
-    assert_eq!(marks(old, "v_mov_b32 v0, 1\nv_mov_b32 v1, 3\nv_sub_f32 v0, v0, v1\n"), " -+ ");
-    assert_eq!(marks("%1 = add i32 %x, 1\nret i32 %1\n", "%7 = add i32 %x, 1\nret i32 %7\n"), "  ");
-    assert_eq!(marks("%1 = OpIAdd %uint %x %uint_1\n", "%1 = OpIAdd %uint %x %uint_2\n"), "-+");
-    assert_eq!(marks("%1 = OpIAdd %v2uint %x %x\n", "%1 = OpIAdd %v4uint %x %x\n"), "-+");
+fn only_optional_passes_can_be_disabled() {
+    let mut request = request(LOOP, Target::Ir);
+    for (name, problem) in [("gvn,gnv", "no optional pass 'gnv'"), ("allocate-vgprs", "no optional pass 'alloc")] {
+        request.flags = format!("--disable-pass={name}");
+        let compiled = Session::default().compile(&request);
+        assert!(compiled.code.is_none() && compiled.diagnostics[0].text.contains(problem));
+    }
+    for target in Target::ALL {
+        let rows =
+            workbench::Pipeline::new(&Request { target, flags: String::new(), ..request.clone() }).unwrap().rows("");
+        for row in rows.iter().filter(|row| row.is_optional) {
+            assert!(format!("--disable-pass={}", row.name).parse::<kernelscope::Options>().is_ok(), "{}", row.name);
+        }
+    }
 }
 
 #[test]
@@ -32,7 +44,9 @@ fn every_stage_of_every_target_has_the_loop_in_its_graph() {
         let pipeline = workbench::Pipeline::new(&request(LOOP, target)).unwrap();
         for (step, pass) in pipeline.rows("").iter().enumerate() {
             let code = pipeline.code_after(Some(step as u32)).unwrap();
-            let [graph] = &workbench::flow_graphs(code)[..] else { panic!("one function in\n{}", code.text) };
+            let [graph] = &pipeline.flow_graphs(Some(step as u32))[..] else {
+                panic!("one function in\n{}", code.text)
+            };
             let edges = || {
                 graph
                     .blocks
@@ -56,7 +70,7 @@ fn every_instruction_of_the_examples_has_help() {
         for target in [Target::Hsail, Target::Amdgpu, Target::Spirv, Target::Dxil] {
             let code = Session::default().compile(&request(&text, target)).code.unwrap_or_default();
             let is_declaration = |line: &str| {
-                ["\tkernarg_", "\targ_", "\talign(", "\trequired"].iter().any(|start| line.starts_with(start))
+                ["\t;", "\tkernarg_", "\targ_", "\talign(", "\trequired"].iter().any(|start| line.starts_with(start))
             };
             let is_instruction = |line: &&str| line.starts_with([' ', '\t']) && line.len() > 2 && !is_declaration(line);
             let lines = code.text.lines().zip(code.origins).filter(|line| line.1 > 0).map(|line| line.0);

@@ -35,6 +35,8 @@ const ICONS = {
   maximize: "M9.5 2.5h4v4M6.5 13.5h-4v-4M13.5 2.5l-4 4M2.5 13.5l4-4",
   restore: "M13 7H9V3M3 9h4v4M9 7l4.5-4.5M7 9l-4.5 4.5",
   beside: "M2.5 3h11v10h-11zM8 3v10",
+  earlier: "M10 3L5 8l5 5",
+  later: "M6 3l5 5-5 5",
   rename: "M3 13l.7-3L11 2.7 13.3 5 6 12.3z",
   remove: "M3 4.5h10M6 4.5v-2h4v2M4.5 4.5l.5 9h6l.5-9",
 };
@@ -43,6 +45,11 @@ export function button(label: string, onclick: () => void, className = ""): HTML
   return h("button", { type: "button", className, onclick }, label);
 }
 
+/** For a button whose action puts another in its place, which the second half of a double click must not press. */
+export const onFirstClick = (action: () => void) => (event: MouseEvent) => {
+  if (event.detail <= 1) action();
+};
+
 export function icon(name: keyof typeof ICONS): SVGElement {
   return svg("svg", { viewBox: "0 0 16 16", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
 }
@@ -50,7 +57,7 @@ export function icon(name: keyof typeof ICONS): SVGElement {
 export function iconButton(name: keyof typeof ICONS, label: string, onclick: () => void): HTMLButtonElement {
   return h(
     "button",
-    { type: "button", className: `icon ${name}`, ariaLabel: label, title: label, onclick },
+    { type: "button", className: `icon ${name}`, ariaLabel: label, title: label, onclick: onFirstClick(onclick) },
     icon(name),
   );
 }
@@ -85,6 +92,15 @@ export function textInput(label: string, placeholder: string, ontext: (text: str
 /** Leaves the caret alone where the text is right already. */
 export function setText(element: HTMLInputElement | HTMLTextAreaElement, text: string): void {
   if (element.value !== text) element.value = text;
+}
+
+/** Scrolls one box just enough to show something in it. Unlike `scrollIntoView`, it never moves the page. */
+export function scrollWithin(box: HTMLElement, item: Element | null): void {
+  if (!item) return;
+  const outer = box.getBoundingClientRect();
+  const inner = item.getBoundingClientRect();
+  box.scrollLeft += Math.min(inner.left - outer.left, Math.max(0, inner.right - outer.right));
+  box.scrollTop += Math.min(inner.top - outer.top, Math.max(0, inner.bottom - outer.bottom));
 }
 
 const DIM_DELAY_MS = 300;

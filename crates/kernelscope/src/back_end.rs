@@ -99,3 +99,12 @@ pub(crate) fn choose_processor(module: Option<&Module>, sources: &Sources, optio
 
 /// The passes of back ends that can be run by name.
 pub(crate) const NAMED_PASSES: &[Pass] = &[dxil::FLATTEN_ARRAYS];
+
+/// What `--disable-pass` takes, in alphabetical order.
+pub(crate) fn optional_passes() -> Vec<&'static str> {
+    let own = hsail::optional_passes().chain(amdgpu::optional_passes()).chain(dxil::optional_passes());
+    let mut names: Vec<_> = passes::optional_passes().chain(own).collect();
+    names.sort_unstable();
+    names.dedup();
+    names
+}

@@ -110,9 +110,12 @@ impl Options {
             "-fno-unroll-loops" | "-funroll-loops" => self.unroll_loops = word == "-funroll-loops",
             "-x" => self.language = Some(flag.value("cl, ir or asm", Language::from_name)?),
             "--dialect" => self.dialect = Some(flag.value("spir, amdgpu or old-amdgpu", dialect_named)?),
-            "--disable-pass" => self
-                .disabled_passes
-                .extend(flag.value("names", |names| Some(names.split(',').map(String::from).collect::<Vec<_>>()))?),
+            "--disable-pass" => {
+                let names = flag.value("names", |names| Some(names.to_string()))?;
+                for name in names.split(',').filter(|name| !name.is_empty()) {
+                    self.disabled_passes.push(optional_pass_named(name)?);
+                }
+            }
             "--only-passes" => {
                 self.only_passes =
                     Some(flag.value("names", |names| Some(crate::invocation::pipeline(names).collect()))?)
@@ -170,6 +173,14 @@ impl<'a> Flag<'a> {
     fn number(&mut self) -> Result<u32, OptionError> {
         self.value("a number", |text| text.parse().ok())
     }
+}
+
+fn optional_pass_named(name: &str) -> Result<String, OptionError> {
+    let known = crate::back_end::optional_passes();
+    if known.contains(&name) {
+        return Ok(name.into());
+    }
+    Err(OptionError::Usage(format!("there is no optional pass '{name}'; --disable-pass takes {}", known.join(", "))))
 }
 
 fn dialect_named(name: &str) -> Option<Dialect> {

@@ -6,7 +6,7 @@ use kernelscope::Target;
 use kernelscope::reduce::Reducer;
 use kernelscope::running::LaunchSpec;
 use kernelscope::workbench::{
-    self, Builtin, Code, Diff, FlowGraph, Form, Goal, PassRow, Paste, Pipeline, Request, RunLine, RunRequest, RunResult,
+    self, Builtin, Diff, FlowGraph, Form, Goal, PassRow, Paste, Pipeline, Request, RunLine, RunRequest, RunResult,
 };
 use serde::Serialize;
 use tsify::{Ts, Tsify};
@@ -58,16 +58,17 @@ pub fn pass_diff(request: Ts<Request>, step: u32) -> Result<Ts<Diff>> {
 }
 
 #[wasm_bindgen]
-pub fn diff(old: Ts<Code>, changed: Ts<Code>) -> Result<Ts<Diff>> {
-    to_js(&workbench::diff(&old.to_rust()?, &changed.to_rust()?))
+pub fn diff(old: Ts<Request>, changed: Ts<Request>) -> Result<Ts<Diff>> {
+    let old = old.to_rust()?;
+    let changed = changed.to_rust()?;
+    to_js(&thrown(SESSION.with_borrow_mut(|session| session.diff(&old, &changed)))?)
 }
 
 /// Each function's graph after a step of the pipeline, or at its end.
 #[wasm_bindgen(js_name = flowGraphs)]
 pub fn flow_graphs(request: Ts<Request>, step: Option<u32>) -> Result<Vec<Ts<FlowGraph>>> {
     let request = Request { hides_directives: true, ..request.to_rust()? };
-    let graphs = with_pipeline(request, |pipeline| pipeline.code_after(step).map(workbench::flow_graphs))?;
-    list(&graphs.unwrap_or_default())
+    list(&with_pipeline(request, |pipeline| pipeline.flow_graphs(step))?)
 }
 
 #[wasm_bindgen]

@@ -9,7 +9,6 @@ import { h } from "../dom.ts";
 import { pointer } from "../state/marks.ts";
 import { changeDetector } from "../state/reactive.ts";
 import { store } from "../state/store.ts";
-import { syntaxOf } from "./grammar.ts";
 import { highlighting, language } from "./language.ts";
 import { bandOf, followPointer, lineChangesBetween, lineLooks, revealLines } from "./lines.ts";
 import { theme } from "./theme.ts";
@@ -69,7 +68,7 @@ export class Listing {
   /** `marks` is a diff's, with a character for each line. */
   show(code: Code, marks = ""): void {
     const [before, after] = [this.#code.text, code.text].map((text) => text.replace(/\n$/, ""));
-    const syntax = syntaxOf(this.#pane.target, code.text);
+    const { syntax = "llvmIr" } = code;
     const effects = this.#syntaxChanged(syntax) ? this.#language.reconfigure(language(syntax)) : [];
     [this.#code, this.#marks] = [code, marks];
     this.view.dispatch({ changes: lineChangesBetween(before ?? "", after ?? ""), effects });

@@ -4,7 +4,7 @@ import { button, count, h } from "../dom.ts";
 import { Listing } from "../editor/listing.ts";
 import { changeDetector } from "../state/reactive.ts";
 import { store } from "../state/store.ts";
-import type { ViewFactory } from "./view.ts";
+import { chosenFunction, type ViewFactory } from "./view.ts";
 
 export const createView: ViewFactory = (pane, closed) => {
   const [listing, changed] = [new Listing(pane, closed), changeDetector()];
@@ -13,9 +13,9 @@ export const createView: ViewFactory = (pane, closed) => {
   return {
     dom: h("div", "view", listing.dom, figures),
     update({ code, usage }) {
-      if (!code || !changed(code)) return;
+      if (!code || !changed(code, pane.function)) return;
       listing.show(code);
-      const kernel = usage.find((one) => one.isEntryPoint);
+      const kernel = usage.some((one) => one.isEntryPoint) ? chosenFunction(pane, usage) : undefined;
       figures.hidden = !kernel;
       if (!kernel) return;
       const { vgprs, sgprs, occupancy, maxOccupancy } = kernel;

@@ -1,14 +1,16 @@
 // This pane's code against another pane's.
 
-import { type Diff, type Pane, tools } from "../compiler/index.ts";
+import { type Diff, Failure, type Pane, tools } from "../compiler/index.ts";
 import { count, h, select, setChoices } from "../dom.ts";
 import { diffGutter } from "../editor/gutters.ts";
+import { revealLines } from "../editor/lines.ts";
 import { Listing } from "../editor/listing.ts";
 import { outputs } from "../state/outputs.ts";
 import { changeDetector, superseder } from "../state/reactive.ts";
 import { store } from "../state/store.ts";
+import { requestFor } from "../state/workspace.ts";
 import { paneTitle } from "./title.ts";
-import { showFailureIn, type ViewFactory } from "./view.ts";
+import { redrawer, type ViewFactory } from "./view.ts";
 
 export function diffListing(pane: Pane, closed: AbortSignal) {
   let marks = "";
@@ -17,18 +19,28 @@ export function diffListing(pane: Pane, closed: AbortSignal) {
     closed,
     diffGutter(() => marks),
   );
-  const show = (diff: Diff) => {
+  /** Scrolls to the first change. While the user types, any change that is in view will do. */
+  const show = (diff: Diff, isAnother: boolean) => {
     marks = diff.marks;
     listing.show(diff.code, marks);
+    const changes = [...marks.matchAll(/[-+]/g)].map(({ index }) => index + 1);
+    revealLines(listing.view, isAnother ? changes.slice(0, 1) : changes);
   };
   return { dom: listing.dom, view: listing.view, show };
 }
 
 export const summarize = ({ added, removed }: Diff) => `${count(added, "line")} added, ${removed} removed`;
 
+function verdict(diff: Diff): string {
+  if (diff.added + diff.removed > 0) return summarize(diff);
+  return diff.isIdentical ? "The same" : "The same, but for numbering and names";
+}
+
 export const createView: ViewFactory = (pane, closed) => {
   const [listing, changed, supersede] = [diffListing(pane, closed), changeDetector(), superseder(closed)];
   const summary = h("span", "muted");
+  const redraw = redrawer(listing.dom, summary);
+  const otherChanged = changeDetector();
   const against = select("Pane to compare with", [], (index) => store.update(() => (pane.against = Number(index))));
 
   function update(): void {
@@ -42,20 +54,21 @@ export const createView: ViewFactory = (pane, closed) => {
     const [old, code] = [other, pane].map((one) => one && outputs.latest.get(one)?.compiled?.code);
     if (!changed(old, code)) return;
     const signal = supersede();
-    if (!old || !code) {
-      summary.textContent = other ? "Both panes need code." : "Add a pane to compare with.";
+    if (!other || !old || !code) {
+      const problem = other
+        ? `${paneTitle(old ? pane : other)} has no code to compare.`
+        : "Add a pane to compare with.";
+      redraw(Promise.reject(new Failure("refused", problem)), () => {});
       return;
     }
-    tools.call("diff", [old, code], { signal }).then((diff) => {
-      const [before, after] = [other, pane].map((one) => one && outputs.latest.get(one)?.compiled?.digest);
-      const rest =
-        old.text !== code.text ? ", but for numbering" : before === after ? "" : ", but for hidden directives";
-      summary.textContent = diff.added + diff.removed > 0 ? summarize(diff) : `The same${rest}`;
+    const { workspace } = store;
+    redraw(tools.call("diff", [requestFor(workspace, other), requestFor(workspace, pane)], { signal }), (diff) => {
+      summary.textContent = verdict(diff);
       // The other pane's lines may come from another source.
-      const isForeign = (index: number) => diff.marks[index] === "-" && other?.file !== pane.file;
+      const isForeign = (index: number) => diff.marks[index] === "-" && other.file !== pane.file;
       diff.code.origins = diff.code.origins.map((origin, index) => (isForeign(index) ? 0 : origin));
-      listing.show(diff);
-    }, showFailureIn(summary));
+      listing.show(diff, otherChanged(other));
+    });
   }
 
   outputs.changed.listen(update, closed);

@@ -6,7 +6,7 @@ import { pointer } from "../state/marks.ts";
 import { changeDetector, superseder } from "../state/reactive.ts";
 import { store } from "../state/store.ts";
 import { drawGraph } from "./flow-layout.ts";
-import { showFailureIn, type ViewFactory } from "./view.ts";
+import { chosenFunction, redrawer, showFailureIn, type ViewFactory } from "./view.ts";
 
 /** The layout runs on the page's own thread, and more than this would hold up typing. */
 const MAX_BLOCKS = 200;
@@ -20,10 +20,11 @@ export const createView: ViewFactory = (pane, closed) => {
   const stages = select("Stage", [], (step) => store.update(() => (pane.step = step ? Number(step) : undefined)));
   const fit = button("Fit", () => (fit.ariaPressed = String(canvas.classList.toggle("fitted"))));
   fit.ariaPressed = "false";
+  const redraw = redrawer(canvas, summary);
   let graphs: FlowGraph[] = [];
 
   function draw(): void {
-    const graph = graphs.find((graph) => graph.function === pane.function) ?? graphs.at(-1);
+    const graph = chosenFunction(pane, graphs);
     setChoices(
       functions,
       graphs.map((graph) => [graph.function, graph.function]),
@@ -61,10 +62,10 @@ export const createView: ViewFactory = (pane, closed) => {
           }, showFailureIn(summary));
       }
       if (!stepChanged(compiled, pane.step)) return draw();
-      tools.call("flowGraphs", [request, pane.step], { signal: supersedeGraphs() }).then((found) => {
+      redraw(tools.call("flowGraphs", [request, pane.step], { signal: supersedeGraphs() }), (found) => {
         graphs = found;
         draw();
-      }, showFailureIn(summary));
+      });
     },
   };
 };

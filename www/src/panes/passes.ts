@@ -1,12 +1,12 @@
 // The pipeline: each pass with its time, and the chosen one's diff.
 
 import { type PassRow, type Request, tools } from "../compiler/index.ts";
-import { button, count, fill, h, setText, textInput } from "../dom.ts";
+import { button, count, fill, h, scrollWithin, setText, textInput } from "../dom.ts";
 import { changeDetector, superseder } from "../state/reactive.ts";
 import { store } from "../state/store.ts";
 import { withFlag } from "../state/workspace.ts";
 import { diffListing, summarize } from "./diff.ts";
-import { showFailureIn, type ViewFactory } from "./view.ts";
+import { redrawer, showFailureIn, type ViewFactory } from "./view.ts";
 
 function duration(milliseconds?: number): string {
   if (milliseconds === undefined) return "";
@@ -28,13 +28,21 @@ export const createView: ViewFactory = (pane, closed) => {
   const tracked = textInput("Text to count after each pass", "Count lines with…", (text) =>
     store.update(() => (pane.tracked = text || undefined)),
   );
+  const redraw = redrawer(listing.dom, summary);
+  const chosenChanged = changeDetector();
   const unfolded = new Set<number>();
   let rows: PassRow[] = [];
   /** They come last, since timing takes longer than all the rest. Until then the former ones stay. */
   let times: number[] = [];
   let source: Request | undefined;
 
-  const gain = (step: number) => (rows[step]?.matches ?? 0) - (rows[step - 1]?.matches ?? rows[step]?.matches ?? 0);
+  /** A pass that translates the code spells everything anew, so it neither gains nor loses. */
+  function gain(step: number): number {
+    const row = rows[step];
+    const before = rows[step - 1];
+    return row && before && !row.translates ? row.matches - before.matches : 0;
+  }
+
   const chosenStep = () => {
     const firstOfNote = rows.findIndex((_, step) => pane.tracked && gain(step) !== 0);
     return Math.min(pane.step ?? Math.max(firstOfNote, 0), rows.length - 1);
@@ -90,10 +98,12 @@ export const createView: ViewFactory = (pane, closed) => {
     const row = rows[step];
     if (!source || !row || !stepChanged(step, rows)) return;
     drawList();
-    tools.call("passDiff", [source, step], { signal: supersedeDiff() }).then((diff) => {
+    const isAnother = chosenChanged(step);
+    if (isAnother) scrollWithin(list, list.querySelector("[aria-current=true]"));
+    redraw(tools.call("passDiff", [source, step], { signal: supersedeDiff() }), (diff) => {
       summary.textContent = step === 0 ? overview() : `${row.name}: ${summarize(diff)}`;
-      listing.show(diff);
-    }, showFailureIn(summary));
+      listing.show(diff, isAnother);
+    });
   }
 
   function overview(): string {

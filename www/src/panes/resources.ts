@@ -6,10 +6,12 @@ import { button, type Child, count, fill, h, select, setChoices } from "../dom.t
 import { pressureGutter } from "../editor/gutters.ts";
 import { revealLines } from "../editor/lines.ts";
 import { Listing } from "../editor/listing.ts";
+import { goToPlace } from "../shell/sources.ts";
 import { pointer, type Remark, remarks } from "../state/marks.ts";
 import { changeDetector } from "../state/reactive.ts";
 import { store } from "../state/store.ts";
-import type { ViewFactory } from "./view.ts";
+import { isIn } from "../state/workspace.ts";
+import { chosenFunction, type ViewFactory } from "./view.ts";
 
 const MAX_NAMED_VALUES = 12;
 
@@ -39,9 +41,23 @@ function aliveAtPeak({ peakValues, peakVgprs }: Usage): string {
   return parts.length > 0 ? ` Alive there: ${parts.join(", ")}.` : "";
 }
 
-function remarksOn(usage: Usage, file: number): Remark[] {
+const fileOfPeak = ({ peakPlace }: Usage) => store.workspace.files.findIndex((file) => isIn(peakPlace, file));
+
+function peakRemark(usage: Usage, label: string): Remark {
+  const text = `${label}: ${count(usage.peakVgprs, "VGPR")}`;
+  return { file: fileOfPeak(usage), line: usage.peakPlace?.line ?? 0, tone: "plain", text };
+}
+
+/** A kernel needs the registers of the functions that it calls, so a higher peak in one of those matters too. */
+function higherCallees(usage: Usage, all: Usage[]): Usage[] {
+  const fits = (other: Usage) => other.peakVgprs > usage.peakVgprs && other.vgprs <= usage.vgprs;
+  return all.filter((other) => !other.isEntryPoint && fits(other));
+}
+
+function remarksOn(usage: Usage, callees: Usage[], file: number): Remark[] {
   return [
-    { file, line: usage.peakLine, tone: "plain", text: `peak: ${count(usage.peakVgprs, "VGPR")}` },
+    peakRemark(usage, "peak"),
+    ...callees.map((callee) => peakRemark(callee, `peak of ${callee.function}`)),
     ...usage.divergentLines.map((line): Remark => ({ file, line, tone: "plain", text: "divergent" })),
     ...usage.spillLines.map((line): Remark => ({ file, line, tone: "bad", text: "spilled" })),
   ];
@@ -54,25 +70,34 @@ export const createView: ViewFactory = (pane, closed) => {
     closed,
     pressureGutter(() => live),
   );
-  const [summary, changed] = [h("div", "usage"), changeDetector()];
+  const [summary, changed] = [h("div", { className: "usage", tabIndex: 0 }), changeDetector()];
   const functions = select("Function", [], (name) => store.update(() => (pane.function = name)));
 
-  function peakButton(usage: Usage): HTMLElement {
-    const place = usage.peakLine > 0 ? `, at line ${usage.peakLine}` : "";
+  function describePeak(usage: Usage, subject: string): HTMLElement {
+    const { peakPlace: place } = usage;
+    const file = fileOfPeak(usage);
+    const where = place && file >= 0 ? `, at line ${place.line}${file === pane.file ? "" : ` of ${place.file}`}` : "";
     const reveal = () => {
       const most = usage.live.reduce((best, next) => (next[1] > best[1] ? next : best), [0, 0]);
-      pointer.reveal({ file: pane.file, line: usage.peakLine }, listing);
+      if (!store.workspace.editors.includes(file)) goToPlace({ place });
+      pointer.reveal({ file, line: place?.line ?? 0 }, listing);
       revealLines(listing.view, [most[0] + 1]);
     };
-    return button(`The peak is ${count(usage.peakVgprs, "VGPR")}${place}.`, reveal, "link");
+    const link = button(`${subject} is ${count(usage.peakVgprs, "VGPR")}${where}.`, reveal, "link");
+    return h("p", "muted", link, aliveAtPeak(usage));
   }
 
-  closed.addEventListener("abort", () => remarks.set(listing, []));
+  function withdraw(): void {
+    remarks.set(listing, []);
+  }
+
+  closed.addEventListener("abort", withdraw);
   return {
     dom: h("div", "view", summary, listing.dom),
+    withdraw,
     update({ code, usage: all }) {
       if (!code || !changed(code, pane.function)) return;
-      const usage = all.find((one) => one.function === pane.function) ?? all.find((one) => one.isEntryPoint) ?? all[0];
+      const usage = chosenFunction(pane, all);
       setChoices(
         functions,
         all.map((one) => [one.function, one.function]),
@@ -84,10 +109,14 @@ export const createView: ViewFactory = (pane, closed) => {
         live.peak = Math.max(live.peak, vgprs);
       }
       listing.show(code);
-      remarks.set(listing, usage ? remarksOn(usage, pane.file) : []);
+      const callees = usage ? higherCallees(usage, all) : [];
+      remarks.set(listing, usage ? remarksOn(usage, callees, pane.file) : []);
       if (!usage) return fill(summary, h("p", "muted", "There is no function."));
-      const peak = h("p", "muted", peakButton(usage), aliveAtPeak(usage));
-      fill(summary, all.length > 1 && functions, figures(usage), h("p", {}, usage.advice), peak);
+      const peaks = [
+        describePeak(usage, "The peak"),
+        ...callees.map((callee) => describePeak(callee, `The peak of the function ${callee.function}`)),
+      ];
+      fill(summary, all.length > 1 && functions, figures(usage), h("p", {}, usage.advice), ...peaks);
     },
   };
 };

@@ -66,6 +66,11 @@ const MACHINE_PIPELINE: &[Pass<Program, ()>] = &[
     Pass::required("reach-far-targets", |program, ()| program.try_each(finish::reach_far_targets)),
 ];
 
+/// The names of its passes that can be left out, with repeats.
+pub fn optional_passes() -> impl Iterator<Item = &'static str> {
+    prepare::optional_passes().chain(passes::optional_names(MACHINE_PIPELINE))
+}
+
 pub fn compile(mut module: Module, options: &Options, driver: &mut Driver<'_>) -> Result<Output> {
     let target = target::Target::new(&module, options, driver.settings.flush_denormals)?;
     let formats = prepare::prepare(&mut module, target, driver)?;

@@ -90,10 +90,16 @@ const CLEAN_UP: &[Pass] = &[
 
 const FINISH: &[Pass<Shader>] = &[Pass::required("dxil-finish", |shader, _| finish::finish(shader))];
 
+/// The names of its passes that can be left out, with repeats.
+pub fn optional_passes() -> impl Iterator<Item = &'static str> {
+    passes::optional_names(MODULE_PIPELINE)
+}
+
 pub fn compile(mut module: Module, options: &Options, driver: &mut Driver<'_>) -> Result<Listing> {
     let mut out = Listing::default();
     arguments::retain_kernels(&mut module);
     if module.functions.is_empty() {
+        out.set_kind(ir::listing::LineKind::Declaration);
         out.push_str("; A DXIL module is one compute shader, and this source has no kernel.\n");
         return Ok(out);
     }

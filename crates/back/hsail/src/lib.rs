@@ -57,6 +57,11 @@ const MACHINE_PIPELINE: &[Pass<Program, ()>] = &[
     Pass::required("spill", |program, ()| program.edit_all(spill::spill)),
 ];
 
+/// The names of its passes that can be left out, with repeats.
+pub fn optional_passes() -> impl Iterator<Item = &'static str> {
+    passes::optional_names(LOWERING)
+}
+
 pub fn compile(mut module: Module, driver: &mut Driver<'_>) -> Result<Listing> {
     driver.run(&mut module, PREPARATION)?;
     let formats = lower_printf(&mut module)?;

@@ -61,6 +61,13 @@ pub(crate) struct VariableData {
     pub(crate) size: u64,
 }
 
+impl VariableData {
+    /// Whether it is a kernel's argument or a variable of one function, whose name is free to choose.
+    pub(crate) fn is_renamable(&self) -> bool {
+        matches!(self.segment, Segment::Kernarg | Segment::Private) && self.name.starts_with('%')
+    }
+}
+
 pub(crate) type Variables = PrimaryMap<Variable, VariableData>;
 
 /// The sum of its parts.

@@ -2,10 +2,11 @@
 
 use std::fmt;
 
+use ir::listing::{Control, LineKind, Registers, Role};
 use ir::{Listing, Span, Type, sign_extend};
 use passes::Unit;
 
-use crate::machine::{Address, Code, Exit, Inst, Operand, Program, Register, Segment};
+use crate::machine::{Address, Class, Code, Exit, Inst, Operand, Program, Register, Segment};
 use crate::opcodes::Opcode;
 
 impl Unit for Program {
@@ -27,8 +28,9 @@ impl Printer<'_> {
         self.out.append(&self.code.head);
         for block in self.code.layout.iter().map(|&block| &self.code.blocks[block]) {
             if !block.label.is_empty() {
-                self.out.set_span(Span::NONE);
-                writeln!(self.out, "@{}:", block.label);
+                self.out.describe(LineKind::Label, Span::NONE);
+                self.label(Role::Defines, &block.label);
+                self.out.push_str(":\n");
             }
             block.insts.iter().for_each(|inst| self.instruction(inst));
             block.copies.iter().for_each(|&(to, from)| self.instruction(&Inst::copy(to, from, block.exit_span)));
@@ -41,25 +43,31 @@ impl Printer<'_> {
                 }
             }
         }
-        self.out.set_span(Span::NONE);
+        self.out.describe(LineKind::Declaration, Span::NONE);
         self.out.push_str("};\n");
     }
 
     fn instruction(&mut self, inst: &Inst) {
-        self.out.set_span(inst.span);
-        ["\t", inst.opcode.name(), &inst.suffix].iter().for_each(|part| self.out.push_str(part));
+        let control = match inst.opcode {
+            Opcode::Br | Opcode::Ret => Control::Leaves,
+            Opcode::Cbr => Control::MayBranch,
+            _ => Control::Continues,
+        };
+        self.out.describe(LineKind::Instruction(control), inst.span);
+        self.out.extend(["\t", inst.opcode.name(), &inst.suffix]);
         let mut separator = "\t";
-        for &operand in &inst.operands {
+        for (position, &operand) in inst.operands.iter().enumerate() {
             if operand != Operand::Close {
                 self.out.push_str(separator);
             }
             separator = if operand == Operand::Open { "" } else { ", " };
             match operand {
-                Operand::Register(register) => write!(self.out, "{register}"),
+                Operand::Register(register) if position < inst.results.into() => self.register(Role::Defines, register),
+                Operand::Register(register) => self.register(Role::Uses, register),
                 Operand::Immediate(bits, ty) => write!(self.out, "{}", Literal(bits, ty)),
                 Operand::WaveSize => self.out.push_str("WAVESIZE"),
                 Operand::Address(address) => self.address(address),
-                Operand::Label(block) => write!(self.out, "@{}", self.code.blocks[block].label),
+                Operand::Label(block) => self.label(Role::Targets, &self.code.blocks[block].label),
                 Operand::Open => self.out.push('('),
                 Operand::Close => self.out.push(')'),
             }
@@ -67,13 +75,41 @@ impl Printer<'_> {
         self.out.push_str(if inst.opcode == Opcode::Text { "\n" } else { ";\n" });
     }
 
+    fn label(&mut self, role: Role, name: &str) {
+        let start = self.out.position();
+        self.out.extend(["@", name]);
+        self.out.record(role, start, None);
+    }
+
+    fn register(&mut self, role: Role, register: Register) {
+        let start = self.out.position();
+        write!(self.out, "{register}");
+        // Before allocation a register is a name, like an SSA value's.
+        let is_allocated = self.code.register_counts != [0; 3];
+        let first = register.number * Class::ALL.len() as u32 + register.class as u32;
+        self.out.record(role, start, is_allocated.then_some(Registers { first, count: 1 }));
+    }
+
     fn address(&mut self, Address { variable, register, offset }: Address) {
         if let Some(variable) = variable {
-            write!(self.out, "[{}]", self.program.variables[variable].name);
+            let variable = &self.program.variables[variable];
+            self.out.push('[');
+            if variable.is_renamable() {
+                self.out.push_as(Role::Uses, &variable.name);
+            } else {
+                self.out.push_str(&variable.name);
+            }
+            self.out.push(']');
         }
         match (register, offset) {
-            (Some(register), 0) => write!(self.out, "[{register}]"),
-            (Some(register), _) => write!(self.out, "[{register}{offset:+}]"),
+            (Some(register), _) => {
+                self.out.push('[');
+                self.register(Role::Uses, register);
+                if offset != 0 {
+                    write!(self.out, "{offset:+}");
+                }
+                self.out.push(']');
+            }
             (None, 0) if variable.is_some() => {}
             (None, _) => write!(self.out, "[{offset}]"),
         }

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use cranelift_entity::{PrimaryMap, entity_impl};
+use cranelift_entity::{EntitySet, PrimaryMap, entity_impl};
+use ir::listing::{Control, LineKind, Role, Syntax};
 use ir::{Diagnostic, Listing, Namer, Result, Span, bail};
 
 use crate::limits;
@@ -67,10 +68,14 @@ pub(crate) enum Section {
 pub(crate) struct Writer {
     /// The span of the code that is being written.
     pub(crate) span: Span,
+    /// The kind of the next `OpFunction`'s line.
+    pub(crate) function_kind: LineKind,
     sections: [Listing; Section::Code as usize + 1],
     /// Where each id's name stands in `name_text`.
     names: PrimaryMap<Id, Range<u32>>,
     name_text: String,
+    /// The ids whose names spell what they are: those of types, constants, variables and functions.
+    symbols: EntitySet<Id>,
     namer: Namer,
     unnamed_count: u32,
     capabilities: Vec<&'static str>,
@@ -85,9 +90,11 @@ impl Writer {
     pub(crate) fn new() -> Writer {
         Writer {
             span: Span::NONE,
+            function_kind: LineKind::Declaration,
             sections: Default::default(),
             names: PrimaryMap::new(),
             name_text: String::new(),
+            symbols: EntitySet::new(),
             namer: Namer::new(|c| c.is_ascii_alphanumeric() || c == '_', "_"),
             unnamed_count: 0,
             capabilities: Vec::new(),
@@ -111,6 +118,13 @@ impl Writer {
             }
         }
         self.names.push(start..self.name_text.len() as u32)
+    }
+
+    /// Says that an id belongs to the module. Unless it has only a number, readers know it by its name.
+    pub(crate) fn make_symbol(&mut self, id: Id) {
+        if !self.name(id).starts_with(|c: char| c.is_ascii_digit()) {
+            self.symbols.insert(id);
+        }
     }
 
     pub(crate) fn name(&self, id: Id) -> &str {
@@ -139,26 +153,30 @@ impl Writer {
             self.refuse(message);
         }
         let out = &mut self.sections[section as usize];
-        if matches!(section, Section::Code) || opcode == Opcode::Variable {
-            out.set_span(self.span);
-        } else {
-            out.set_span(Span::NONE);
-        }
-        if let Some(name) = result.map(|id| part(&self.name_text, &self.names[id])) {
-            [&PADDING[..ID_COLUMN.saturating_sub(name.len() + 1)], "%", name, " = "]
-                .iter()
-                .for_each(|piece| out.push_str(piece));
+        let has_source = matches!(section, Section::Code) || opcode == Opcode::Variable;
+        let kind = if opcode == Opcode::Function { self.function_kind } else { line_kind(section, opcode) };
+        out.describe(kind, if has_source { self.span } else { Span::NONE });
+        let push_id = |out: &mut Listing, id: Id, role: Role| {
+            let name = part(&self.name_text, &self.names[id]);
+            out.push('%');
+            if role != Role::Title && self.symbols.contains(id) {
+                out.push_str(name);
+            } else {
+                out.push_as(role, name);
+            }
+        };
+        if let Some(id) = result {
+            out.push_str(&PADDING[..ID_COLUMN.saturating_sub(self.names[id].len() + 1)]);
+            push_id(out, id, if opcode == Opcode::Function { Role::Title } else { Role::Defines });
+            out.push_str(" = ");
         } else {
             out.push_str(PADDING);
         }
         out.push_str(opcode.name());
-        for &operand in operands {
+        for (position, &operand) in operands.iter().enumerate() {
             out.push(' ');
             match operand {
-                Operand::Id(id) => {
-                    out.push('%');
-                    out.push_str(part(&self.name_text, &self.names[id]));
-                }
+                Operand::Id(id) => push_id(out, id, operand_role(opcode, position)),
                 Operand::Word(word) => out.push_str(word),
                 Operand::Number(number) => out.push_str(itoa::Buffer::new().format(number)),
                 Operand::Quoted(text) => {
@@ -199,16 +217,44 @@ impl Writer {
             return Err(error);
         }
         let minor_version = self.version(wanted_version)?;
-        let mut out = Listing::default();
+        let mut out = Listing::new(Syntax::Spirv);
         let bound = self.names.len() + 1;
-        writeln!(
-            out,
-            "; SPIR-V\n; Version: 1.{minor_version}\n; Generator: Kernelscope\n; Bound: {bound}\n; Schema: 0"
-        );
+        out.set_kind(LineKind::Comment);
+        out.push_str("; SPIR-V\n");
+        // An assembler takes the version from this line.
+        out.set_kind(LineKind::Directive);
+        writeln!(out, "; Version: 1.{minor_version}");
+        out.set_kind(LineKind::Comment);
+        writeln!(out, "; Generator: Kernelscope\n; Bound: {bound}\n; Schema: 0");
         let [declarations @ .., mut code] = self.sections;
-        declarations.iter().for_each(|section| out.append(section));
+        for section in &declarations {
+            out.append(section);
+        }
         code.prepend(out);
         Ok(code)
+    }
+}
+
+fn line_kind(section: Section, opcode: Opcode) -> LineKind {
+    use Opcode::*;
+    match (section, opcode) {
+        (Section::Names, _) => LineKind::Comment,
+        // A number's id spells its value, but a composite's does not.
+        (Section::Globals, Variable | ConstantComposite) => LineKind::Declaration,
+        (Section::Code, FunctionParameter | FunctionEnd) => LineKind::Declaration,
+        (Section::Code, Label) => LineKind::Label,
+        (Section::Code, Branch | BranchConditional | Switch | Return | ReturnValue | Unreachable) => {
+            LineKind::Instruction(Control::Leaves)
+        }
+        (Section::Code, _) => LineKind::Instruction(Control::Continues),
+        _ => LineKind::Directive,
+    }
+}
+
+fn operand_role(opcode: Opcode, position: usize) -> Role {
+    match (opcode, position) {
+        (Opcode::Branch, _) | (Opcode::BranchConditional | Opcode::Switch, 1..) => Role::Targets,
+        _ => Role::Uses,
     }
 }
 

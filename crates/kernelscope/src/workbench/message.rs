@@ -57,7 +57,7 @@ impl Message {
 }
 
 impl Place {
-    fn new(span: Span, sources: &Sources) -> Option<Place> {
+    pub(super) fn new(span: Span, sources: &Sources) -> Option<Place> {
         let location = sources.locate(span)?;
         let [(line, column), (end_line, end_column)] =
             [location.range.start, location.range.end].map(|offset| position(location.file, offset));

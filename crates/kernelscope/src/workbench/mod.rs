@@ -26,13 +26,12 @@ mod resources;
 mod runs;
 mod session;
 mod shrink;
-mod syntax;
 
 pub use checks::{CheckLine, RunLine, Verdict, check, update_checks};
-pub use code::Code;
+pub use code::{Code, OutputSyntax};
 pub use compile::Compiled;
-pub use diff::{Diff, diff};
-pub use flow::{FlowBlock, FlowGraph, flow_graphs};
+pub use diff::Diff;
+pub use flow::{FlowBlock, FlowGraph};
 pub use help::{Builtin, builtins, help};
 pub use message::{Message, Place};
 pub use paste::{Paste, read_paste};

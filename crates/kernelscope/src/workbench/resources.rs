@@ -4,7 +4,7 @@ use amdgpu::{Limiter, Resources};
 use ir::{Sources, Span};
 use serde::Serialize;
 
-use super::message::source_line;
+use super::message::{Place, source_line};
 
 #[derive(Clone, Debug, Serialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -27,6 +27,9 @@ pub struct Usage {
     pub live: Vec<(u32, u32)>,
     pub peak_vgprs: u32,
     pub peak_line: u32,
+    /// Unlike `peak_line`, it can be in an included file.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub peak_place: Option<Place>,
     /// The values alive at the peak that have a name in the source, with their VGPRs.
     pub peak_values: Vec<(String, u32)>,
     pub divergent_lines: Vec<u32>,
@@ -54,6 +57,7 @@ impl Usage {
             live: resources.live.iter().filter_map(in_code).collect(),
             peak_vgprs: resources.peak.vgprs,
             peak_line: source_line(resources.peak.span, sources),
+            peak_place: Place::new(resources.peak.span, sources),
             peak_values: resources.peak.values.iter().map(|(name, vgprs)| (name.to_string(), *vgprs)).collect(),
             divergent_lines: lines(&resources.divergent_branches),
             spill_lines: lines(&resources.spills),

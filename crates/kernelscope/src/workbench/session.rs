@@ -1,7 +1,8 @@
 //! What the page's requests share while its files stay the same.
 
-use super::{Compiled, File, Pipeline, Request};
-use crate::{Program, Target};
+use super::diff::{Side, diff};
+use super::{Compiled, Diff, File, Pipeline, Request};
+use crate::{Listing, Program, Sources, Target};
 
 /// One for each pane that is usually open.
 const MAX_KEPT: usize = 4;
@@ -18,9 +19,16 @@ pub struct Session {
 impl Session {
     /// Panes ask for one target at a time, so that each can fail alone. They share the front end's work.
     pub fn compile(&mut self, request: &Request) -> Compiled {
-        self.follow_files(request);
-        let key = (request.file, request.flags.clone());
-        Compiled::new(request, self.programs.get_or_make(key, || request.with_input(Program::build)))
+        Compiled::new(request, self.program(request))
+    }
+
+    /// How the output of `new` differs from that of `old`. The former says whether directives are hidden.
+    pub fn diff(&mut self, old: &Request, new: &Request) -> Result<Diff, String> {
+        let (old_listing, old_sources) = self.listing(old)?;
+        let (new_listing, new_sources) = self.listing(new)?;
+        let old_side = Side { listing: &old_listing, sources: &old_sources };
+        let new_side = Side { listing: &new_listing, sources: &new_sources };
+        Ok(diff(old_side, new_side, new.hides_directives))
     }
 
     /// A view asks several things of one pipeline.
@@ -28,6 +36,18 @@ impl Session {
         self.follow_files(request);
         let key = (request.file, request.flags.clone(), request.target, request.hides_directives);
         self.pipelines.get_or_make(key, || Pipeline::new(request))
+    }
+
+    fn program(&mut self, request: &Request) -> Result<&Program, String> {
+        self.follow_files(request);
+        let key = (request.file, request.flags.clone());
+        self.programs.get_or_make(key, || request.with_input(Program::build))
+    }
+
+    fn listing(&mut self, request: &Request) -> Result<(Listing, Sources), String> {
+        let program = self.program(request)?;
+        let output = program.emit(request.target, &request.options()?).map_err(|error| error.message)?;
+        Ok((output.listing, program.sources.clone()))
     }
 
     fn follow_files(&mut self, request: &Request) {

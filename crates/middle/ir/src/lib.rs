@@ -23,7 +23,7 @@ pub mod eval;
 mod function;
 mod image;
 mod intrinsic;
-mod listing;
+pub mod listing;
 mod module;
 mod namer;
 mod op;

@@ -41,13 +41,18 @@ impl<U, C> Pass<U, C> {
     }
 }
 
+/// The names of those passes that can be left out.
+pub fn optional_names<U, C>(passes: &[Pass<U, C>]) -> impl Iterator<Item = &'static str> {
+    passes.iter().filter(|pass| pass.is_optional).map(|pass| pass.name)
+}
+
 /// What passes work on.
 pub trait Unit {
     fn as_module(&self) -> Option<&Module> {
         None
     }
 
-    /// The text of a back end's own form. Labels end in `:`, and branches name them.
+    /// The text of a back end's own form.
     fn listing(&self) -> Listing {
         Listing::default()
     }

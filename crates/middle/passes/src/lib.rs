@@ -9,7 +9,7 @@ mod lower;
 mod pipeline;
 mod util;
 
-pub use driver::{Driver, Expander, NativeTest, Observer, Pass, Settings, Snapshot, Unit};
+pub use driver::{Driver, Expander, NativeTest, Observer, Pass, Settings, Snapshot, Unit, optional_names};
 pub use improve::{inline_call, inline_where};
 pub use lower::{
     APPROXIMATE_HALF_FUNCTIONS, PrintfFormat, atomic_update, check_no_recursion, check_portable,

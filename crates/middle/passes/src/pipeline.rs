@@ -10,6 +10,11 @@ pub fn optimize(module: &mut Module, driver: &mut Driver<'_>) -> Result {
     driver.run(module, COMMON)
 }
 
+/// The names of the shared passes that can be left out, with repeats.
+pub fn optional_passes() -> impl Iterator<Item = &'static str> {
+    crate::optional_names(COMMON).chain(crate::optional_names(ALL))
+}
+
 const COMMON: &[Pass] = &[
     INLINE,
     REMOVE_UNUSED,

@@ -25,6 +25,13 @@ enum Step {
     Own(Pass<Module, Context>),
 }
 
+pub(crate) fn optional_passes() -> impl Iterator<Item = &'static str> {
+    LOWERING.iter().filter_map(|step| match step {
+        Step::Own(pass) if pass.is_optional => Some(pass.name),
+        _ => None,
+    })
+}
+
 const CONVENTIONS: &[Pass] = &[
     passes::SEPARATE_CALLED_KERNELS,
     passes::LOCALIZE_PRIVATE_GLOBALS,

@@ -1,5 +1,6 @@
 //! Variables in global and constant memory.
 
+use ir::listing::LineKind;
 use ir::{AddressSpace, Initializer, Listing, Module, Span, Symbol};
 
 use crate::layout::Layout;
@@ -21,7 +22,7 @@ pub(super) fn globals(listing: &mut Listing, module: &Module, layout: &Layout) {
         writeln!(listing, "\t{section}");
         super::visibility(listing, name, global.linkage);
         writeln!(listing, "\t.p2align {}\n\t.type {name},@object", global.align.bytes().ilog2().clamp(2, 16));
-        listing.set_span(global.span);
+        listing.describe(LineKind::Declaration, global.span);
         writeln!(listing, "{name}:");
         let mut done = 0;
         for fixup in addresses {
@@ -34,7 +35,7 @@ pub(super) fn globals(listing: &mut Listing, module: &Module, layout: &Layout) {
         if size > bytes.len() as u64 {
             writeln!(listing, "\t.zero {}", size - bytes.len() as u64);
         }
-        listing.set_span(Span::NONE);
+        listing.describe(LineKind::Directive, Span::NONE);
         writeln!(listing, "\t.size {name}, {size}");
     }
 }

@@ -1,20 +1,28 @@
 //! The text of one instruction. Before allocation, temporaries stand where registers will.
 
-use std::fmt::Write;
-
-use ir::{FloatPredicate, IntPredicate};
+use ir::listing::{Control, LineKind, Registers, Role};
+use ir::{FloatPredicate, IntPredicate, Listing};
 
 use crate::Generation;
 use crate::mir::Opcode::*;
-use crate::mir::{Detail, Encoded, Format, Function, Inst, Kind, Marks, Options, Reg, Word};
+use crate::mir::{Detail, Encoded, Format, Function, Inst, Kind, Marks, Options, Reg, Traits, Word};
 use crate::mir::{constant_of, encode, groups, reg};
 
 pub(super) struct Printer<'f> {
     pub func: &'f Function,
     /// Tells this function's labels from those of others.
     pub index: usize,
-    pub line: String,
+    pub out: &'f mut Listing,
     pub far_branches: u32,
+}
+
+/// Whether it is one of the SGPRs and VGPRs that allocation chooses among.
+fn is_numbered(register: Reg) -> bool {
+    register != reg::NONE && !(reg::VCC..reg::V0).contains(&register)
+}
+
+fn role_at(index: usize, results: usize) -> Role {
+    if index < results { Role::Defines } else { Role::Uses }
 }
 
 fn int_condition(predicate: IntPredicate, is_scalar: bool) -> &'static str {
@@ -29,46 +37,67 @@ fn float_condition(predicate: FloatPredicate) -> &'static str {
 
 impl Printer<'_> {
     pub(super) fn push(&mut self, text: &str) {
-        self.line.push_str(text);
+        self.out.push_str(text);
     }
 
     /// Several times as fast as `write!`.
     pub(super) fn number(&mut self, number: i64) {
         if number < 0 {
-            self.line.push('-');
+            self.out.push('-');
         }
         let (mut digits, mut rest, mut first) = ([0; 20], number.unsigned_abs(), 20);
         while rest > 0 || first == 20 {
             first -= 1;
             (digits[first], rest) = (b'0' + (rest % 10) as u8, rest / 10);
         }
-        self.line.extend(digits[first..].iter().map(|&digit| char::from(digit)));
+        for &digit in &digits[first..] {
+            self.out.push(digit.into());
+        }
     }
 
     pub(super) fn hex(&mut self, number: u64) {
-        _ = write!(self.line, "{number:#x}");
+        write!(self.out, "{number:#x}");
     }
 
-    pub(super) fn label(&mut self, block: usize) {
+    pub(super) fn label(&mut self, role: Role, block: usize) {
+        let start = self.out.position();
         self.push(".LBB");
         self.number(self.index as i64);
         self.push("_");
         self.number(block as i64);
+        self.out.record(role, start, None);
     }
 
-    fn registers(&mut self, first: Reg, count: usize) {
+    /// Writes a comment at the end of the line.
+    pub(super) fn remark(&mut self, text: &str) {
+        let start = self.out.position();
+        self.out.extend([" ; ", text]);
+        self.out.record(Role::Remark, start, None);
+    }
+
+    /// Records registers that the instruction reads or writes, though its text does not name them.
+    pub(super) fn implied(&mut self, role: Role, words: &[Word]) {
+        for word in words.iter().filter(|word| is_numbered(word.reg)) {
+            self.out.record(role, self.out.position(), Some(Registers { first: word.reg.into(), count: 1 }));
+        }
+    }
+
+    fn registers(&mut self, role: Role, first: Reg, count: usize) {
         let name = match first & !1 {
             ..reg::VCC | reg::V0.. => {
                 let index = i64::from(first % reg::V0);
-                self.line.push(if first < reg::V0 { 's' } else { 'v' });
+                let start = self.out.position();
+                self.out.push(if first < reg::V0 { 's' } else { 'v' });
                 if count == 1 {
-                    return self.number(index);
+                    self.number(index);
+                } else {
+                    self.push("[");
+                    self.number(index);
+                    self.push(":");
+                    self.number(index + count as i64 - 1);
+                    self.push("]");
                 }
-                self.push("[");
-                self.number(index);
-                self.push(":");
-                self.number(index + count as i64 - 1);
-                return self.push("]");
+                return self.out.record(role, start, Some(Registers { first: first.into(), count: count as u8 }));
             }
             reg::VCC => "vcc",
             reg::EXEC => "exec",
@@ -84,7 +113,7 @@ impl Printer<'_> {
         }
     }
 
-    fn operand(&mut self, words: &[Word], letter: u8) {
+    fn operand(&mut self, role: Role, words: &[Word], letter: u8) {
         let marks = words[words.len() - 1].marks;
         let constant = constant_of(words).filter(|_| words.len() <= 2);
         self.push(if marks.contains(Marks::NEGATE) && !matches!(letter, b'p' | b'P') { "-" } else { "" });
@@ -97,34 +126,52 @@ impl Printer<'_> {
             Some((_, Encoded::Literal(bits))) => self.hex(bits.into()),
             Some((bits, Encoded::Impossible)) => self.hex(bits),
             None if words[0].kind == Kind::Off => self.push("off"),
-            None if letter == b'P' && words[0].reg != reg::NONE => self.registers(words[0].reg & !1, 2),
-            None if words.iter().all(|word| word.reg != reg::NONE) => self.registers(words[0].reg, words.len()),
-            None => self.temporaries(words),
+            None if letter == b'P' && words[0].reg != reg::NONE => self.registers(role, words[0].reg & !1, 2),
+            None if words.iter().all(|word| word.reg != reg::NONE) => self.registers(role, words[0].reg, words.len()),
+            None => self.temporaries(role, words),
         }
         self.push(bar);
     }
 
-    fn temporaries(&mut self, words: &[Word]) {
+    fn temporaries(&mut self, role: Role, words: &[Word]) {
         for (index, word) in words.iter().enumerate() {
             self.push(if index > 0 { ":" } else { "" });
             if let Some(bank) = word.bank() {
                 self.push(["%s", "%v"][bank as usize]);
+                let start = self.out.position();
                 self.number(word.value.into());
+                self.out.record(role, start, None);
             } else {
-                self.operand(&[word.plain()], b'b');
+                self.operand(role, &[word.plain()], b'b');
             }
         }
     }
 
+    /// The first `results` of them are written, and the others read.
     pub(super) fn operands<'w>(
         &mut self,
+        results: usize,
         operands: impl Iterator<Item = &'w [Word]>,
         letters: &mut dyn Iterator<Item = u8>,
     ) {
         for (index, words) in operands.enumerate() {
             self.push(if index == 0 { " " } else { ", " });
-            self.operand(words, letters.next().unwrap_or(b'b'));
+            self.operand(role_at(index, results), words, letters.next().unwrap_or(b'b'));
         }
+    }
+
+    /// What the instruction's last line does to the flow of control. `is_last` says that it ends its block.
+    pub(super) fn kind(&self, inst: &Inst, is_last: bool) -> LineKind {
+        LineKind::Instruction(match inst.op {
+            SSetPc | Return => Control::Returns,
+            SBranch | SEndpgm => Control::Leaves,
+            // Until branches are placed, a block's last line lists all its successors.
+            _ if is_last && !self.func.is_finished => Control::Leaves,
+            SSwapPc | Assembly => Control::Calls,
+            op if op.is(Traits::ENDS) => Control::MayBranch,
+            _ if inst.writes_exec() => Control::ChangesLanes,
+            _ => Control::Continues,
+        })
     }
 
     /// Writes no line break at the end, but may write some within.
@@ -150,8 +197,8 @@ impl Printer<'_> {
             _ => "32",
         };
         match inst.detail {
-            Detail::Int(predicate) => self.line.extend(["_", int_condition(predicate, !op.is_valu()), bits]),
-            Detail::Float(predicate) => self.line.extend(["_", float_condition(predicate), "_f", bits]),
+            Detail::Int(predicate) => self.out.extend(["_", int_condition(predicate, !op.is_valu()), bits]),
+            Detail::Float(predicate) => self.out.extend(["_", float_condition(predicate), "_f", bits]),
             _ => {}
         }
         let has_long_form_only = matches!(op, VAddCo | VSubCo | VSubrevCo) && generation >= Generation::Gfx10;
@@ -169,16 +216,20 @@ impl Printer<'_> {
             VSwapB32 => 2,
             _ => usize::MAX,
         };
-        self.operands(groups(&inst.words).take(count), &mut op.results().iter().chain(op.operands()).copied());
+        let mut letters = op.results().iter().chain(op.operands()).copied();
+        self.operands(groups(inst.defs()).count(), groups(&inst.words).take(count), &mut letters);
+        if count != usize::MAX {
+            self.implied(Role::Uses, inst.args());
+        }
         match inst.detail {
             Detail::Target(target) => {
                 self.push(" ");
-                self.label(target);
+                self.label(Role::Targets, target);
             }
             Detail::Number(number) if op == SDelayAlu => self.delay(number),
-            Detail::Number(number) if matches!(op, SWaitAlu | SClause) => _ = write!(self.line, " {number:#x}"),
-            Detail::Number(number) => _ = write!(self.line, " {number}"),
-            Detail::Input(input) => _ = write!(self.line, " ; {input:?}"),
+            Detail::Number(number) if matches!(op, SWaitAlu | SClause) => write!(self.out, " {number:#x}"),
+            Detail::Number(number) => write!(self.out, " {number}"),
+            Detail::Input(input) => write!(self.out, " ; {input:?}"),
             _ if matches!(op.operands().first(), Some(b'p' | b'P')) => self.packed_modifiers(inst),
             _ => {}
         }
@@ -201,7 +252,7 @@ impl Printer<'_> {
         if groups(inst.args()).any(|words| bit(words) != default) {
             self.push(name);
             for (index, words) in groups(inst.args()).enumerate() {
-                self.line.extend([if index == 0 { '[' } else { ',' }, if bit(words) { '1' } else { '0' }]);
+                self.out.extend([if index == 0 { "[" } else { "," }, if bit(words) { "1" } else { "0" }]);
             }
             self.push("]");
         }
@@ -214,10 +265,10 @@ impl Printer<'_> {
             5..=7 => format!("TRANS32_DEP_{}", id - 4),
             _ => "SALU_CYCLE_1".into(),
         };
-        _ = write!(self.line, " instid0({})", dependence(bits & 15));
+        write!(self.out, " instid0({})", dependence(bits & 15));
         if bits >> 7 != 0 {
             let skip = ["SAME", "NEXT", "SKIP_1", "SKIP_2", "SKIP_3", "SKIP_4"][bits as usize >> 4 & 7];
-            _ = write!(self.line, " | instskip({skip}) | instid1({})", dependence(bits >> 7));
+            write!(self.out, " | instskip({skip}) | instid1({})", dependence(bits >> 7));
         }
     }
 
@@ -226,62 +277,63 @@ impl Printer<'_> {
         self.push(if inst.op == Assembly { ";;#ASMSTART\n\t" } else { "" });
         while let Some((before, after)) = rest.split_once('$') {
             self.push(before);
-            match after.as_bytes()[0].checked_sub(b'0').and_then(|index| groups(&inst.words).nth(index.into())) {
-                Some(words) => self.operand(words, b'b'),
+            let index = after.as_bytes()[0].checked_sub(b'0').map(usize::from);
+            match index.and_then(|index| Some((index, groups(&inst.words).nth(index)?))) {
+                Some((index, words)) => self.operand(role_at(index, groups(inst.defs()).count()), words, b'b'),
                 None => self.push("$"),
             }
             rest = &after[1..];
         }
         self.push(rest);
+        // A template need not name all that it reads and writes.
+        self.implied(Role::Defines, inst.defs());
+        self.implied(Role::Uses, inst.args());
         self.push(if inst.op == Assembly { "\n\t;;#ASMEND" } else { "" });
     }
 
-    /// Adds `low` and `high` to the address after an `s_getpc_b64`, which `label` may name.
-    fn relative_address(&mut self, words: &[Word], label: &str, [low, high]: [String; 2]) {
+    /// Adds two halves to the address after an `s_getpc_b64`, which `label` may name. `addend` writes the low or
+    /// the high half.
+    fn relative_address(&mut self, words: &[Word], label: &str, addend: &dyn Fn(&mut Self, usize)) {
         let generation = self.func.target.generation;
         let settle = if generation >= Generation::Gfx12 { "\n\ts_wait_alu 0xfffe" } else { "" };
         self.push("s_getpc_b64 ");
-        self.operand(words, b'q');
-        self.line.extend([label, settle]);
-        let steps = [(SSextI16, 1, String::new()), (SAddU32, 0, low), (SAddcU32, 1, high)];
+        self.operand(Role::Defines, words, b'q');
+        self.out.extend([label, settle]);
+        let steps = [(SSextI16, 1), (SAddU32, 0), (SAddcU32, 1)];
         // gfx12 does not extend the sign of the 48 bits.
-        for (op, half, addend) in steps.into_iter().skip(settle.is_empty().into()) {
-            self.line.extend([if op == SAddcU32 { settle } else { "" }, "\n\t", op.name(generation)]);
-            self.operands([&words[half..=half]; 2].into_iter(), &mut std::iter::empty());
-            self.line.extend([if addend.is_empty() { "" } else { ", " }, &addend]);
+        for (op, half) in steps.into_iter().skip(settle.is_empty().into()) {
+            self.out.extend([if op == SAddcU32 { settle } else { "" }, "\n\t", op.name(generation)]);
+            self.operands(1, [&words[half..=half]; 2].into_iter(), &mut std::iter::empty());
+            if op != SSextI16 {
+                self.push(", ");
+                addend(self, half);
+            }
         }
     }
 
     fn address_of(&mut self, inst: &Inst, symbol: &str) {
         let kind = if inst.options.contains(Options::IMPORTED) { "gotpcrel32" } else { "rel32" };
-        let [low, high] = if self.func.target.since(Generation::Gfx12) { [12, 24] } else { [4, 12] };
-        self.relative_address(
-            inst.defs(),
-            "",
-            [format!("{symbol}@{kind}@lo+{low}"), format!("{symbol}@{kind}@hi+{high}")],
-        );
+        let offsets = if self.func.target.since(Generation::Gfx12) { [12, 24] } else { [4, 12] };
+        self.relative_address(inst.defs(), "", &|printer, half| {
+            write!(printer.out, "{symbol}@{kind}@{}+{}", ["lo", "hi"][half], offsets[half]);
+        });
     }
 
     fn far_branch(&mut self, inst: &Inst, target: usize) {
         self.far_branches += 1;
-        let (here, there) =
-            (format!(".Lfar{}_{}", self.index, self.far_branches), format!(".LBB{}_{target}", self.index));
+        let here = format!(".Lfar{}_{}", self.index, self.far_branches);
         if inst.op != SBranch {
-            _ = write!(
-                self.line,
-                "{} {here}_end\n\t",
-                crate::finish::inverse(inst.op).name(self.func.target.generation)
-            );
+            write!(self.out, "{} {here}_end\n\t", crate::finish::inverse(inst.op).name(self.func.target.generation));
         }
         let pair = crate::mir::Operand::physical(self.func.far_jump.expect("far branches have registers"), 2);
-        self.relative_address(
-            &pair,
-            &format!("\n{here}:"),
-            [format!("({there}-{here})&4294967295"), format!("({there}-{here})>>32")],
-        );
+        self.relative_address(&pair, &format!("\n{here}:"), &|printer, half| {
+            printer.push("(");
+            printer.label(Role::Targets, target);
+            printer.out.extend(["-", &here, [")&4294967295", ")>>32"][half]]);
+        });
         self.push(if self.func.target.since(Generation::Gfx12) { "\n\ts_wait_alu 0xfffe" } else { "" });
         self.push("\n\ts_setpc_b64 ");
-        self.operand(&pair, b'q');
-        _ = write!(self.line, "\n{here}_end:");
+        self.operand(Role::Uses, &pair, b'q');
+        write!(self.out, "\n{here}_end:");
     }
 }

@@ -1,8 +1,7 @@
 //! The text of memory instructions, and of the waits for them.
 
-use std::fmt::Write;
-
-use ir::{AtomicOp, Scope};
+use ir::listing::Role;
+use ir::{AtomicOp, Listing, Scope};
 
 use super::Printer;
 use crate::mir::{Action, Counter, Inst, Kind, Memory, Mode, Segment, Wait, Word, groups, reg};
@@ -34,19 +33,19 @@ impl Printer<'_> {
         for (counter, name) in [(Counter::Load, " vmcnt("), (Counter::Export, " expcnt("), (Counter::Lds, " lgkmcnt(")]
         {
             if let Some(count) = take(counter) {
-                self.line.extend([std::mem::take(&mut start), name]);
+                self.out.extend([std::mem::take(&mut start), name]);
                 self.number(count.into());
                 self.push(")");
             }
         }
         if let Some(count) = take(Counter::Store) {
-            _ = write!(self.line, "{}s_waitcnt_vscnt null, {count:#x}", if start.is_empty() { "\n\t" } else { "" });
+            write!(self.out, "{}s_waitcnt_vscnt null, {count:#x}", if start.is_empty() { "\n\t" } else { "" });
         }
     }
 
     pub(super) fn memory(&mut self, inst: &Inst, memory: Memory) {
         let generation = self.func.target.generation;
-        mnemonic(&mut self.line, memory, generation, !inst.defs().is_empty());
+        mnemonic(self.out, memory, generation, !inst.defs().is_empty());
         let mut parts = groups(inst.args());
         let [vector, base, scalar_offset, data, more] = [(); 5].map(|()| parts.next().unwrap_or_default());
         let (result, has_scalar_offset) = (inst.defs(), scalar_offset[0].kind != Kind::Off);
@@ -64,7 +63,13 @@ impl Printer<'_> {
                 if has_scalar_offset { scalar_offset } else { &no_offset },
             ],
         };
-        self.operands(order.iter().copied().filter(|words| !words.is_empty()), &mut std::iter::empty());
+        // A buffer's atomic leaves its result where its data was.
+        let names_result = !result.is_empty() && (memory.segment != Segment::Buffer || data.is_empty());
+        let named = order.iter().copied().filter(|words| !words.is_empty());
+        self.operands(names_result.into(), named, &mut std::iter::empty());
+        if !names_result {
+            self.implied(Role::Defines, result);
+        }
         if memory.is_scalar() {
             if !has_scalar_offset || memory.offset != 0 {
                 self.push(if has_scalar_offset { " offset:" } else { ", " });
@@ -89,7 +94,7 @@ impl Printer<'_> {
             self.cache_policy(memory, !result.is_empty());
         }
         if memory.mode.contains(Mode::SPILL) {
-            self.push(if memory.is_load() { " ; reload" } else { " ; spill" });
+            self.remark(if memory.is_load() { "reload" } else { "spill" });
         }
     }
 
@@ -125,7 +130,7 @@ impl Printer<'_> {
                 (generation == Generation::Gfx11 && memory.mode.contains(Mode::VOLATILE), " dlc"),
             ],
         };
-        self.line.extend(flags.iter().filter(|flag| flag.0).map(|flag| flag.1));
+        self.out.extend(flags.iter().filter(|flag| flag.0).map(|flag| flag.1));
     }
 }
 
@@ -145,7 +150,7 @@ fn atomic_names(action: Action) -> (&'static str, &'static str, &'static str) {
     }
 }
 
-fn mnemonic(line: &mut String, memory: Memory, generation: Generation, has_result: bool) {
+fn mnemonic(line: &mut Listing, memory: Memory, generation: Generation, has_result: bool) {
     let (is_new, is_lds, bytes) =
         (generation >= Generation::Gfx11, memory.segment == Segment::Lds, usize::from(memory.bytes));
     line.push_str(["s_", "s_buffer_", "global_", "flat_", "scratch_", "buffer_", "ds_"][memory.segment as usize]);

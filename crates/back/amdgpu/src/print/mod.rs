@@ -7,90 +7,88 @@ mod memory;
 mod metadata;
 
 use inst::Printer;
+use ir::listing::{Control, LineKind, Role, Syntax};
 use ir::{Convention, Linkage, Listing, Module, Span, Symbol};
 
 use crate::layout::{Layout, linkage};
-use crate::mir::{Function, Options, Program};
+use crate::mir::{Detail, Function, Options, Program};
 use crate::resources::{Live, Resources};
 use crate::target::Target;
 use crate::{Features, Generation, Output};
 
-/// Counts the lines that it is given, so that figures can be told by line.
+/// Counts the lines of a listing as it grows, so that figures can be told by line.
 #[derive(Default)]
-struct Lines {
-    listing: Listing,
+struct LineCounter {
     count: u32,
     /// How much of the text has been counted.
     counted: usize,
 }
 
-impl Lines {
-    fn count(&mut self) -> u32 {
-        self.count += self.listing.text()[self.counted..].bytes().filter(|&byte| byte == b'\n').count() as u32;
-        self.counted = self.listing.text().len();
+impl LineCounter {
+    fn count(&mut self, listing: &Listing) -> u32 {
+        self.count += listing.text()[self.counted..].bytes().filter(|&byte| byte == b'\n').count() as u32;
+        self.counted = listing.text().len();
         self.count
     }
 }
 
 pub(crate) fn machine_listing(program: &Program) -> Listing {
-    let mut lines = Lines::default();
+    let mut listing = Listing::new(Syntax::Assembly);
+    let mut lines = LineCounter::default();
     for (index, func) in program.functions.iter().enumerate() {
-        writeln!(lines.listing, "{}:", func.name);
-        code(func, index, &mut lines);
+        code(func, index, &mut listing, &mut lines);
     }
-    lines.listing
+    listing
 }
 
-/// Returns the registers in use at each instruction.
-fn code(func: &Function, index: usize, lines: &mut Lines) -> Vec<Live> {
+/// Writes a function from its name on. Returns the registers in use at each instruction.
+fn code(func: &Function, index: usize, out: &mut Listing, lines: &mut LineCounter) -> Vec<Live> {
+    out.describe(LineKind::Function { is_entry_point: func.convention != Convention::Function }, func.span);
+    out.push_as(Role::Title, &func.name);
+    out.push_str(":\n");
     let mut is_target = vec![!func.is_finished; func.blocks.len()];
-    func.blocks
-        .iter()
-        .flat_map(|block| block.insts.iter().rev().take(4))
-        .filter_map(|inst| inst.target())
-        .for_each(|target| is_target[target] = true);
-    let (mut printer, mut live) = (Printer { func, index, line: String::new(), far_branches: 0 }, Vec::new());
+    let last_insts = func.blocks.iter().flat_map(|block| block.insts.iter().rev().take(4));
+    for target in last_insts.filter_map(|inst| inst.target()) {
+        is_target[target] = true;
+    }
+    let mut printer = Printer { func, index, out, far_branches: 0 };
+    let mut live = Vec::new();
     for (at, block) in func.blocks.iter().enumerate() {
         if is_target[at] {
-            printer.label(at);
+            printer.out.describe(LineKind::Label, Span::NONE);
+            printer.label(Role::Defines, at);
             printer.push(":");
-            block.name.iter().filter(|name| !name.contains('\n')).for_each(|name| printer.line.extend([" ; ", name]));
-            lines.listing.set_span(Span::NONE);
-            lines.listing.push_str(&printer.line);
-            lines.listing.push('\n');
-            printer.line.clear();
+            if let Some(name) = block.name.as_ref().filter(|name| !name.contains('\n')) {
+                printer.remark(name);
+            }
+            printer.push("\n");
         }
         let mut follows_dual = false;
         for (position, inst) in block.insts.iter().enumerate() {
             let opens_dual = inst.options.contains(Options::DUAL);
+            let is_last = position + 1 == block.insts.len();
+            let first_line = lines.count(printer.out);
+            // Of an instruction with several lines, only the last can leave the block.
+            printer.out.describe(LineKind::Instruction(Control::Continues), inst.span.or(func.span));
             printer.push(if follows_dual { " :: " } else { "\t" });
             printer.inst(inst, opens_dual || follows_dual);
             follows_dual = opens_dual;
-            for (slot, &next) in
-                block.succs.iter().enumerate().filter(|_| !func.is_finished && position + 1 == block.insts.len())
-            {
-                printer.push(if slot == 0 && inst.words.is_empty() && inst.detail == crate::mir::Detail::None {
-                    " "
-                } else {
-                    ", "
-                });
-                printer.label(next);
+            if is_last && !func.is_finished {
+                let has_operands = !inst.words.is_empty() || inst.detail != Detail::None;
+                for (slot, &next) in block.succs.iter().enumerate() {
+                    printer.push(if slot > 0 || has_operands { ", " } else { " " });
+                    printer.label(Role::Targets, next);
+                }
             }
             if !opens_dual {
-                let first = lines.count();
-                lines.listing.set_span(inst.span.or(func.span));
-                lines.listing.push_str(&printer.line);
-                lines.listing.push('\n');
-                printer.line.clear();
-                live.extend((first..lines.count()).map(|line| Live {
-                    line,
-                    sgprs: inst.pressure[0],
-                    vgprs: inst.pressure[1],
-                }));
+                printer.out.set_kind(printer.kind(inst, is_last));
+                printer.push("\n");
+                let [sgprs, vgprs] = inst.pressure;
+                live.extend((first_line..lines.count(printer.out)).map(|line| Live { line, sgprs, vgprs }));
             }
         }
     }
-    lines.listing.set_span(Span::NONE);
+    out.describe(LineKind::Directive, Span::NONE);
     live
 }
 
@@ -109,7 +107,9 @@ pub(crate) fn assembly(
     target: Target,
     formats: &[passes::PrintfFormat],
 ) -> Output {
-    let mut lines = Lines::default();
+    let mut whole = Listing::new(Syntax::Assembly);
+    let listing = &mut whole;
+    let mut lines = LineCounter::default();
     let is_graphics = program.functions.iter().any(|func| matches!(func.convention, Convention::Shader(_)));
     // Nothing here keeps a clause from overwriting its own addresses, which replay after a page fault would need.
     let id = format!(
@@ -118,11 +118,11 @@ pub(crate) fn assembly(
         if target.has(Features::XNACK) { ":xnack-" } else { "" }
     );
     if !is_graphics {
-        writeln!(lines.listing, "\t.amdgcn_target \"{id}\"\n\t.amdhsa_code_object_version 5");
+        writeln!(listing, "\t.amdgcn_target \"{id}\"\n\t.amdhsa_code_object_version 5");
     }
     let mut resources = Resources::of_all(module, program);
     for (index, (func, resources)) in program.functions.iter().zip(&mut resources).enumerate() {
-        let (name, listing) = (&func.name, &mut lines.listing);
+        let name = &func.name;
         listing.push_str("\t.text\n");
         visibility(listing, name, linkage(module, Symbol::Function(func.id)));
         writeln!(
@@ -130,22 +130,20 @@ pub(crate) fn assembly(
             "\t.p2align {}\n\t.type {name},@function",
             if func.convention == Convention::Function { 2 } else { 8 }
         );
-        listing.set_span(func.span);
-        writeln!(listing, "{name}:");
-        resources.live = code(func, index, &mut lines);
-        let listing = &mut lines.listing;
+        resources.live = code(func, index, listing, &mut lines);
         writeln!(listing, ".Lfunc_end{index}:\n\t.size {name}, .Lfunc_end{index}-{name}");
         let Resources { sgprs, vgprs, scratch_bytes, lds_bytes, occupancy, .. } = *resources;
+        listing.set_kind(LineKind::Comment);
         writeln!(
             listing,
             "; NumSgprs: {sgprs}\n; NumVgprs: {vgprs}\n; ScratchSize: {scratch_bytes}\n; LDSByteSize: {lds_bytes}\n; Occupancy: {occupancy}"
         );
+        listing.set_kind(LineKind::Directive);
         if func.convention == Convention::Kernel && !is_graphics {
             descriptor::descriptor(listing, module, func, resources);
         }
         listing.push('\n');
     }
-    let listing = &mut lines.listing;
     // Instructions are fetched ahead, so the code ends in `s_code_end`, or on CDNA in `s_nop`.
     let padding = match target.generation {
         Generation::Gfx11 | Generation::Gfx12 => Some((7, 96, "0xbf9f0000")),
@@ -159,5 +157,5 @@ pub(crate) fn assembly(
     if !is_graphics {
         metadata::metadata(listing, module, program, &resources, &id, formats);
     }
-    Output { listing: lines.listing, resources }
+    Output { listing: whole, resources }
 }

@@ -1,6 +1,7 @@
 //! The blocks and instructions of the entry function.
 
 use cranelift_entity::SecondaryMap;
+use ir::listing::{Control, LineKind, Role};
 use ir::{AddressSpace, BinaryOp, Block, Flags, Function, Global, Listing, Module, Op, Span, Type, Value};
 use rustc_hash::FxHashMap;
 
@@ -30,8 +31,10 @@ pub(super) fn print(shader: &Shader, globals: &FxHashMap<Global, String>, out: &
     }
     let mut printer = Printer { module: &shader.module, func, globals, names, labels, edges, out };
     for &block in &func.layout {
-        printer.out.set_span(Span::NONE);
-        writeln!(printer.out, "{}{}:", if block == func.entry() { "" } else { "\n" }, &printer.labels[block][1..]);
+        printer.out.describe(LineKind::Label, Span::NONE);
+        printer.out.push_str(if block == func.entry() { "" } else { "\n" });
+        printer.out.push_as(Role::Defines, &printer.labels[block][1..]);
+        printer.out.push_str(":\n");
         func.insts(block).iter().for_each(|&inst| printer.instruction(block, inst));
     }
 }
@@ -51,10 +54,11 @@ impl Printer<'_> {
     fn instruction(&mut self, block: Block, inst: Value) {
         let (func, types) = (self.func, &self.module.types);
         let (op, args, ty) = (func.op(inst), func.args(inst), Spelled(func.ty(inst), types));
-        self.out.set_span(func.blame(inst));
+        let control = if op.is_terminator() { Control::Leaves } else { Control::Continues };
+        self.out.describe(LineKind::Instruction(control), func.blame(inst));
         self.out.push_str("  ");
         if func.ty(inst) != Type::Void {
-            self.out.push_str(&self.names[inst]);
+            self.name(Role::Defines, inst);
             self.out.push_str(if let Op::CmpXchg(_) = op { "-pair = " } else { " = " });
         }
         match op {
@@ -92,13 +96,19 @@ impl Printer<'_> {
             }
             Op::CmpXchg(_) => {
                 self.listed("cmpxchg", args);
-                write!(self.out, " seq_cst seq_cst\n  {0} = extractvalue {{ {ty}, i1 }} {0}-pair, 0", self.names[inst]);
+                self.out.push_str(" seq_cst seq_cst\n  ");
+                self.name(Role::Defines, inst);
+                write!(self.out, " = extractvalue {{ {ty}, i1 }} ");
+                self.name(Role::Uses, inst);
+                self.out.push_str("-pair, 0");
             }
             Op::Call(callee) => {
                 write!(self.out, "call {ty} @{}(", self.module.functions[callee].name);
                 self.list(args);
                 self.out.push_str(if is_precise_call(func, inst) { "), !dx.precise !0" } else { ")" });
-                write!(self.out, "  ; {}", operations::name_of(func.constant_arg(inst, 0)).unwrap_or_default());
+                let start = self.out.position();
+                self.out.extend(["  ; ", operations::name_of(func.constant_arg(inst, 0)).unwrap_or_default()]);
+                self.out.record(Role::Remark, start, None);
             }
             op if op.is_terminator() => self.terminator(inst),
             op => unreachable!("{op:?} is gone after lowering"),
@@ -113,7 +123,8 @@ impl Printer<'_> {
             for _ in 0..self.edges.get(&(from, block)).copied().unwrap_or(1) {
                 self.out.push_str(std::mem::replace(&mut separator, ", [ "));
                 self.value(value);
-                write!(self.out, ", {} ]", self.labels[from]);
+                self.label(", ", Role::Uses, from);
+                self.out.push_str(" ]");
             }
         }
     }
@@ -121,22 +132,36 @@ impl Printer<'_> {
     fn terminator(&mut self, inst: Value) {
         let (args, targets) = (self.func.args(inst), self.func.targets(inst));
         match self.func.op(inst) {
-            Op::Jump => write!(self.out, "br label {}", self.labels[targets[0]]),
+            Op::Jump => self.label("br label ", Role::Targets, targets[0]),
             Op::Branch => {
                 self.listed("br", args);
-                write!(self.out, ", label {}, label {}", self.labels[targets[0]], self.labels[targets[1]]);
+                self.label(", label ", Role::Targets, targets[0]);
+                self.label(", label ", Role::Targets, targets[1]);
             }
             Op::Switch => {
                 self.listed("switch", &args[..1]);
-                writeln!(self.out, ", label {} [", self.labels[targets[0]]);
+                self.label(", label ", Role::Targets, targets[0]);
+                self.out.push_str(" [\n");
                 for (&case, &target) in args.iter().zip(targets).skip(1) {
                     self.listed("   ", &[case]);
-                    writeln!(self.out, ", label {}", self.labels[target]);
+                    self.label(", label ", Role::Targets, target);
+                    self.out.push('\n');
                 }
                 self.out.push_str("  ]");
             }
             _ => self.out.push_str("ret void"),
         }
+    }
+
+    /// A label is defined without its `%`, so no name is recorded with one.
+    fn label(&mut self, before: &str, role: Role, block: Block) {
+        self.out.extend([before, "%"]);
+        self.out.push_as(role, &self.labels[block][1..]);
+    }
+
+    fn name(&mut self, role: Role, value: Value) {
+        self.out.push('%');
+        self.out.push_as(role, &self.names[value][1..]);
     }
 
     fn pair(&mut self, args: &[Value]) {
@@ -177,7 +202,7 @@ impl Printer<'_> {
             }
             Op::Global(global) => self.out.push_str(&self.globals[&global]),
             Op::Param(_) | Op::Undef => self.out.push_str("undef"),
-            _ => self.out.push_str(&self.names[value]),
+            _ => self.name(Role::Uses, value),
         }
     }
 }

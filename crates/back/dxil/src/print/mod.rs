@@ -6,6 +6,7 @@ mod metadata;
 mod spelling;
 mod summary;
 
+use ir::listing::{LineKind, Role};
 use ir::{Effects, Func, Global, Initializer, Listing, Namer, Op, Span, StructType, Type};
 use passes::Settings;
 use rustc_hash::FxHashMap;
@@ -38,7 +39,9 @@ pub(crate) fn print(
             _ => {}
         }
     }
+    out.set_kind(LineKind::Comment);
     summary::print(shader, out);
+    out.set_kind(LineKind::Directive);
     for (number, format) in (formats_before + 1..).zip(formats) {
         writeln!(out, "; printf format {number}: \"{}\"", format.text.escape_default());
     }
@@ -56,11 +59,14 @@ pub(crate) fn print(
         format!("@{}", Quoted(&func.name))
     };
     out.push('\n');
-    out.set_span(func.span);
-    writeln!(out, "define void {entry}() #4 {{");
+    out.describe(LineKind::Function { is_entry_point: true }, func.span);
+    out.push_str("define void @");
+    out.push_as(Role::Title, &entry[1..]);
+    out.push_str("() #4 {\n");
     body::print(shader, &global_names, out);
-    out.set_span(Span::NONE);
+    out.describe(LineKind::Declaration, Span::NONE);
     out.push_str("}\n\n");
+    out.set_kind(LineKind::Directive);
     declarations(shader, &callees, out);
     let denormals = if settings.flush_denormals || shader.interface.is_hlsl { "any" } else { "preserve" };
     writeln!(out, "attributes #4 = {{ nounwind \"fp32-denorm-mode\"=\"{denormals}\" }}\n");
@@ -93,7 +99,7 @@ fn struct_types(shader: &Shader, callees: &[Func], out: &mut Listing) {
 fn variable(shader: &Shader, global: Global, name: &str, out: &mut Listing) {
     let (data, types) = (&shader.module.globals[global], &shader.module.types);
     let (ty, unit, align) = (Spelled(data.ty, types), types.member(data.ty, 0).0, data.align.bytes());
-    out.set_span(data.span);
+    out.describe(LineKind::Declaration, data.span);
     let Initializer::Bytes { bytes, .. } = &data.initializer else {
         return writeln!(out, "{name} = external addrspace(3) global {ty}, align {align}");
     };

@@ -1,6 +1,9 @@
 //! Signatures, and passing values through the kernarg and arg segments.
 
-use ir::{AddressSpace, Align, Convention, Func, Function, Initializer, Namer, Param, Result, Symbol, Type, Value};
+use ir::listing::{LineKind, Role};
+use ir::{
+    AddressSpace, Align, Convention, Func, Function, Initializer, Listing, Namer, Param, Result, Symbol, Type, Value,
+};
 
 use super::Selector;
 use super::declarations::ModuleScope;
@@ -65,31 +68,57 @@ impl ModuleScope<'_> {
         Ok(Frame { hidden, params, result })
     }
 
-    /// The text of a function's signature, and its variables.
-    pub(super) fn signature(&mut self, id: Func, namer: &mut Namer) -> Result<(String, Frame)> {
+    /// Writes a function's signature, as a line of this kind and one for each argument. Returns its variables.
+    pub(super) fn signature(
+        &mut self,
+        id: Func,
+        namer: &mut Namer,
+        kind: LineKind,
+        out: &mut Listing,
+    ) -> Result<Frame> {
         let func = &self.module.functions[id];
         let is_kernel = func.convention == Convention::Kernel;
         let frame = self.frame(func, if is_kernel { Segment::Kernarg } else { Segment::Arg }, namer)?;
         let linkage = if func.linkage == ir::Linkage::Internal && func.has_body() { "" } else { "prog " };
-        let (name, result) = (&self.function_names[id], frame.result.as_ref().map_or("", |result| &result.declaration));
-        let mut text =
-            if is_kernel { format!("{linkage}kernel {name}(") } else { format!("{linkage}function {name}({result})(") };
-        for (index, argument) in frame.hidden.iter().chain(&frame.params).enumerate() {
-            text += if index == 0 { "\n\t" } else { ",\n\t" };
-            text += &argument.declaration;
+        out.describe(kind, func.span);
+        out.extend([linkage, if is_kernel { "kernel &" } else { "function &" }]);
+        out.push_as(Role::Title, &self.function_names[id][1..]);
+        if !is_kernel {
+            write!(out, "({})", frame.result.as_ref().map_or("", |result| &result.declaration));
         }
-        Ok((text + ")", frame))
+        out.push('(');
+        for (index, argument) in frame.hidden.iter().chain(&frame.params).enumerate() {
+            out.push_str(if index == 0 { "\n\t" } else { ",\n\t" });
+            out.set_kind(if index < frame.hidden.len() { LineKind::Directive } else { LineKind::Declaration });
+            if is_kernel {
+                push_declaration(out, &argument.declaration, &argument.name);
+            } else {
+                out.push_str(&argument.declaration);
+            }
+        }
+        out.push(')');
+        Ok(frame)
     }
+}
+
+/// Writes the declaration of a variable whose name is free to choose.
+pub(super) fn push_declaration(out: &mut Listing, declaration: &str, name: &str) {
+    let (ty, dimension) = declaration.split_once(name).expect("a declaration has its variable's name");
+    out.push_str(ty);
+    out.push_as(Role::Defines, name);
+    out.push_str(dimension);
 }
 
 impl Selector<'_, '_> {
     /// Opens the function, and loads the arguments that it uses.
     pub(super) fn enter(&mut self) -> Result {
         let func = self.func;
-        let (signature, frame) = self.scope.signature(self.id, &mut self.locals)?;
         self.head.push('\n');
-        self.head.set_span(func.span);
-        writeln!(self.head, "{signature}\n{{");
+        let kind = LineKind::Function { is_entry_point: func.is_entry_point() };
+        let frame = self.scope.signature(self.id, &mut self.locals, kind, &mut self.head)?;
+        self.head.push('\n');
+        self.head.set_kind(LineKind::Declaration);
+        self.head.push_str("{\n");
         if func.convention == Convention::Kernel {
             match (func.attributes.required_group_size, func.attributes.max_group_size) {
                 (Some([x, y, z]), _) => writeln!(self.head, "\trequiredworkgroupsize {x}, {y}, {z};"),

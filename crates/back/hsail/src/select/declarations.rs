@@ -1,6 +1,7 @@
 //! What stands at the module's scope: its header, its variables and the declarations of functions.
 
 use cranelift_entity::{EntitySet, SecondaryMap};
+use ir::listing::{LineKind, Syntax};
 use ir::{
     AddressSpace, CastOp, Convention, Func, Function, Global, GlobalData, Initializer, Linkage, Listing, Module, Namer,
     Op, PointerWidths, Result, Symbol,
@@ -74,7 +75,7 @@ impl<'m> ModuleScope<'m> {
     }
 
     pub(super) fn finish(self, functions: Vec<Code>, formats: &[passes::PrintfFormat]) -> Program {
-        let mut head = Listing::default();
+        let mut head = Listing::new(Syntax::Hsail);
         writeln!(
             head,
             "module &kernelscope:1:0:$full:${}:$near;",
@@ -123,9 +124,11 @@ impl<'m> ModuleScope<'m> {
             for inst in func.all_insts() {
                 let Op::Call(callee) = func.op(inst) else { continue };
                 if known.insert(callee) && !module.functions[callee].name.starts_with("llvm.") {
-                    let (signature, _) = self.signature(callee, &mut namer())?;
-                    self.text.set_span(module.functions[callee].span);
-                    writeln!(self.text, "decl {signature};");
+                    let mut declaration = Listing::default();
+                    declaration.push_str("decl ");
+                    self.signature(callee, &mut namer(), LineKind::Declaration, &mut declaration)?;
+                    declaration.push_str(";\n");
+                    self.text.append(&declaration);
                 }
             }
             known.insert(id);

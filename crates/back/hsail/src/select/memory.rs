@@ -43,9 +43,11 @@ impl Place {
 impl Selector<'_, '_> {
     pub(super) fn alloca(&mut self, inst: Value, ty: Type, align: Align) -> Result<Held> {
         let name = self.locals.identifier("%", self.func.name_of(inst).map_or("stack", |name| name));
-        let (variable, text) = self.scope.declare(name, Segment::Private, ty, align, self.span)?;
+        let (variable, text) = self.scope.declare(name.clone(), Segment::Private, ty, align, self.span)?;
         self.head.set_span(self.span);
-        writeln!(self.head, "\t{text};");
+        self.head.push('\t');
+        super::calls::push_declaration(&mut self.head, &text, &name);
+        self.head.push_str(";\n");
         Ok(Held::Place(Address::of(variable)))
     }
 

@@ -1,5 +1,6 @@
 //! The types that values have in memory, and the declarations and initialisers of variables.
 
+use ir::listing::LineKind;
 use ir::{
     Align, Global, GlobalData, ImageAccess, Initializer, Linkage, Result, Span, Symbol, Type, bail, little_endian,
 };
@@ -104,7 +105,7 @@ impl ModuleScope<'_> {
             Linkage::Internal => "",
             _ => "prog ",
         };
-        self.text.set_span(data.span);
+        self.text.describe(LineKind::Declaration, data.span);
         write!(self.text, "{prefix}{text}");
         match &data.initializer {
             Initializer::Bytes { bytes, .. } => self.initialize(data, variable, bytes)?,
@@ -149,7 +150,7 @@ impl ModuleScope<'_> {
     pub(super) fn list_addresses(&mut self, global: Global) {
         let data = &self.module.globals[global];
         let Initializer::Bytes { addresses, .. } = &data.initializer else { return };
-        self.text.set_span(data.span);
+        self.text.describe(LineKind::Declaration, data.span);
         for fixup in addresses {
             let Symbol::Global(target) = fixup.target else { continue };
             let [holder, pointee] =
@@ -169,7 +170,7 @@ impl ModuleScope<'_> {
             return variable;
         }
         let name = self.namer.identifier("&", name);
-        self.text.set_span(Span::NONE);
+        self.text.describe(LineKind::Declaration, Span::NONE);
         writeln!(self.text, "readonly_{ty} {name}{rest};");
         let variable = self.variables.push(VariableData { name, segment: Segment::Readonly, size: u64::MAX });
         self.literals.push((rest, variable));

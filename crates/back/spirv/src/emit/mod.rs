@@ -12,6 +12,7 @@ mod pointers;
 mod types;
 
 use cranelift_entity::SecondaryMap;
+use ir::listing::LineKind;
 use ir::{
     AddressSpace, Align, BinaryOp, Block, Convention, EntitySet, Extension, Flags, Func, Function, Global, Initializer,
     Inlining, Linkage, Listing, Module, Op, Param, Result, Symbol, Type, Value,
@@ -104,7 +105,9 @@ impl Emitter<'_> {
         let (functions, globals) = module.reachable_from(roots.chain(exported.map(|(id, _)| Symbol::Global(id))));
         let functions = || module.functions.iter().filter(|&(id, _)| functions.contains(id));
         for (id, func) in functions() {
-            self.functions[id] = Some(self.named_id(&func.name));
+            let symbol = self.named_id(&func.name);
+            self.out.make_symbol(symbol);
+            self.functions[id] = Some(symbol);
         }
         self.variables(&globals);
         for has_body in [false, true] {
@@ -184,6 +187,7 @@ impl Emitter<'_> {
             _ => {}
         }
         let id = self.named_id(&data.name);
+        self.out.make_symbol(id);
         self.globals[global] = Some(id);
         self.out.write(Section::Globals, Some(id), Opcode::Variable, &operands);
         self.align(id, ty, data.align);
@@ -213,6 +217,8 @@ impl Emitter<'_> {
             Inlining::Never => "DontInline",
         };
         self.out.blank_line();
+        let definition = LineKind::Function { is_entry_point: func.is_entry_point() };
+        self.out.function_kind = if func.has_body() { definition } else { LineKind::Declaration };
         self.out.write(
             Section::Code,
             Some(function),

@@ -153,6 +153,7 @@ impl Emitter<'_> {
     /// Writes a new type or constant.
     pub(super) fn global(&mut self, name: &str, opcode: Opcode, operands: &[Operand<'_>]) -> Id {
         let id = self.out.new_id(Some(name));
+        self.out.make_symbol(id);
         self.out.write(Section::Globals, Some(id), opcode, operands);
         id
     }

@@ -1,7 +1,6 @@
 //! A function's header and blocks, and the names of its values.
 
-use std::fmt::{Display, from_fn};
-
+use ir::listing::{Control, LineKind, Role};
 use ir::{
     AddressSpace, Block, Convention, Effects, Extension, Function, Inlining, Listing, Name, Namer, Op, Param,
     SecondaryMap, Span, Type, Value,
@@ -14,7 +13,7 @@ use crate::spelling::MAX_GROUP_SIZE_KEY;
 pub(super) struct FunctionPrinter<'p> {
     pub(super) printer: &'p Printer<'p>,
     pub(super) func: &'p Function,
-    names: SecondaryMap<Value, String>,
+    pub(super) names: SecondaryMap<Value, String>,
     pub(super) labels: SecondaryMap<Block, String>,
     /// The names of the earlier steps of an operation that LLVM needs several instructions for.
     pub(super) steps: FxHashMap<Value, Vec<String>>,
@@ -26,22 +25,32 @@ pub(super) struct FunctionPrinter<'p> {
 pub(super) fn print(printer: &Printer<'_>, out: &mut Listing, func: &Function) {
     let this = FunctionPrinter::new(printer, func);
     out.push('\n');
-    out.set_span(func.span);
+    let definition = LineKind::Function { is_entry_point: func.is_entry_point() };
+    out.describe(if func.has_body() { definition } else { LineKind::Directive }, func.span);
     this.header(out);
     for (position, &block) in func.layout.iter().enumerate() {
-        out.set_span(Span::NONE);
+        out.describe(LineKind::Label, Span::NONE);
         if position > 0 || func.blocks[block].name.is_some() {
-            writeln!(out, "{}{}:", if position > 0 { "\n" } else { "" }, this.labels[block]);
+            out.push_str(if position > 0 { "\n" } else { "" });
+            out.push_as(Role::Defines, &this.labels[block]);
+            out.push_str(":\n");
         }
         for &inst in func.insts(block) {
-            out.set_span(func.span_of(inst));
+            let control = if func.op(inst).is_terminator() { Control::Leaves } else { Control::Continues };
+            out.describe(LineKind::Instruction(control), func.span_of(inst));
             this.instruction(out, block, inst);
         }
     }
-    out.set_span(Span::NONE);
+    out.describe(LineKind::Declaration, Span::NONE);
     if func.has_body() {
         out.push_str("}\n");
     }
+}
+
+/// Writes the name of a value or a block. A label is defined without its `%`, so no name is recorded with one.
+pub(super) fn local(out: &mut Listing, role: Role, name: &str) {
+    out.push('%');
+    out.push_as(role, name);
 }
 
 impl<'p> FunctionPrinter<'p> {
@@ -75,15 +84,21 @@ impl<'p> FunctionPrinter<'p> {
         this
     }
 
-    pub(super) fn value(&self, value: Value) -> impl Display {
-        from_fn(move |f| match self.func.op(value) {
-            op if op.is_constant() => self.printer.constant(self.func, value).fmt(f),
-            _ => write!(f, "%{}", self.names[value]),
-        })
+    /// Writes a use of a value.
+    pub(super) fn value(&self, out: &mut Listing, value: Value) {
+        if self.func.op(value).is_constant() {
+            write!(out, "{}", self.printer.constant(self.func, value));
+        } else {
+            local(out, Role::Uses, &self.names[value]);
+        }
     }
 
-    pub(super) fn typed(&self, value: Value) -> impl Display {
-        from_fn(move |f| write!(f, "{} {}", self.printer.ty(self.func.ty(value)), self.value(value)))
+    /// Writes values with their types, separated by commas.
+    pub(super) fn typed(&self, out: &mut Listing, values: &[Value]) {
+        for (index, &value) in values.iter().enumerate() {
+            write!(out, "{}{} ", if index == 0 { "" } else { ", " }, self.printer.ty(self.func.ty(value)));
+            self.value(out, value);
+        }
     }
 
     fn header(&self, out: &mut Listing) {
@@ -92,32 +107,33 @@ impl<'p> FunctionPrinter<'p> {
         let linkage = if func.has_body() { linkage_word(func.linkage) } else { "" };
         let extension = extension_word(func.attributes.return_extension, func.result).trim_start();
         let gap = if extension.is_empty() { "" } else { " " };
-        write!(
-            out,
-            "{keyword} {linkage}{}{extension}{gap}{} @{}(",
-            printer.convention(func),
-            printer.ty(func.result),
-            identifier(&func.name)
-        );
-        let mut params: Vec<String> = func.params.iter().map(|param| self.param(param)).collect();
-        params.extend(func.attributes.variadic.then(|| "...".into()));
-        write!(out, "{})", params.join(", "));
+        write!(out, "{keyword} {linkage}{}{extension}{gap}{} @", printer.convention(func), printer.ty(func.result));
+        out.push_as(Role::Title, &identifier(&func.name));
+        out.push('(');
+        let mut separator = "";
+        for param in &func.params {
+            out.push_str(std::mem::replace(&mut separator, ", "));
+            self.param(out, param);
+        }
+        if func.attributes.variadic {
+            out.extend([separator, "..."]);
+        }
+        out.push(')');
         self.attributes(out);
         out.push_str(if func.has_body() { " {\n" } else { "\n" });
     }
 
-    fn param(&self, param: &Param) -> String {
+    fn param(&self, out: &mut Listing, param: &Param) {
         let ty = self.func.ty(param.value);
-        let mut text = format!("{}{}", self.printer.ty(ty), self.printer.passing(self.func, param));
+        write!(out, "{}{}", self.printer.ty(ty), self.printer.passing(self.func, param));
         if matches!(ty, Type::Ptr(_)) {
-            text.extend(
-                [(param.no_alias, " noalias"), (param.read_only, " readonly")]
-                    .iter()
-                    .filter(|flag| flag.0)
-                    .map(|flag| flag.1),
-            );
+            out.push_str(if param.no_alias { " noalias" } else { "" });
+            out.push_str(if param.read_only { " readonly" } else { "" });
         }
-        if self.func.has_body() { format!("{text} {}", self.value(param.value)) } else { text }
+        if self.func.has_body() {
+            out.push(' ');
+            local(out, Role::Defines, &self.names[param.value]);
+        }
     }
 
     fn attributes(&self, out: &mut Listing) {

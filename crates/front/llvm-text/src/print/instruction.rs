@@ -1,8 +1,9 @@
 //! One instruction.
 
+use ir::listing::Role;
 use ir::{Access, Block, CastOp, Flags, Intrinsic, Listing, Op, Ordering, Scope, Type, Unroll, Value};
 
-use super::function::FunctionPrinter;
+use super::function::{FunctionPrinter, local};
 use super::{identifier, quoted};
 use crate::spelling::{FLAGS, opencl_ulps};
 
@@ -12,7 +13,7 @@ impl FunctionPrinter<'_> {
             Op::Compose => return self.compose(out, inst),
             Op::CmpXchg(access) => return self.compare_exchange(out, inst, access),
             _ if self.func.ty(inst) == Type::Void => out.push_str("  "),
-            _ => write!(out, "  {} = ", self.value(inst)),
+            _ => define(out, &self.names[inst]),
         }
         self.operation(out, block, inst);
         self.attachments(out, block, inst);
@@ -22,62 +23,104 @@ impl FunctionPrinter<'_> {
     fn operation(&self, out: &mut Listing, block: Block, inst: Value) {
         let (func, printer) = (self.func, self.printer);
         let (args, ty, flags) = (func.args(inst), printer.ty(func.ty(inst)), self.flags(inst));
-        let label = |index: usize| &self.labels[func.targets(inst)[index]];
-        let pair = || format!("{}, {}", self.typed(args[0]), self.value(args[1]));
-        let list = || self.typed_list(args);
-        match func.op(inst) {
-            Op::Binary(op) => write!(out, "{}{flags} {}", op.keyword(), pair()),
-            Op::ICmp(predicate) => write!(out, "icmp {} {}", predicate.keyword(), pair()),
-            Op::FCmp(predicate) => write!(out, "fcmp{flags} {} {}", predicate.keyword(), pair()),
-            Op::FNeg => write!(out, "fneg{flags} {}", list()),
-            Op::Cast(op) => write!(out, "{}{flags} {} to {ty}", op.keyword(), list()),
-            Op::Select => write!(out, "select{flags} {}", list()),
-            Op::Freeze => write!(out, "freeze {}", list()),
-            Op::ExtractElement => write!(out, "extractelement {}", list()),
-            Op::InsertElement => write!(out, "insertelement {}", list()),
-            Op::ShuffleVector => write!(out, "shufflevector {}", list()),
-            Op::ExtractValue(index) => write!(out, "extractvalue {}, {index}", list()),
-            Op::InsertValue(index) => write!(out, "insertvalue {}, {index}", list()),
-            Op::Gep(stepped) => write!(out, "getelementptr{flags} {}, {}", printer.ty(stepped), list()),
-            Op::Phi => {
-                // LLVM wants a value for each edge, not each block.
-                let edges = func.incoming(inst).flat_map(|(from, value)| {
-                    let repeats = 0..self.edge_counts.get(&(from, block)).copied().unwrap_or(1);
-                    repeats.map(move |_| format!("[ {}, %{} ]", self.value(value), self.labels[from]))
-                });
-                write!(out, "phi {ty} {}", edges.collect::<Vec<_>>().join(", "));
-            }
+        let op = func.op(inst);
+        // Most instructions are a keyword, their operands, and perhaps a few more words.
+        match op {
+            Op::Binary(op) => write!(out, "{}{flags} ", op.keyword()),
+            Op::ICmp(predicate) => write!(out, "icmp {} ", predicate.keyword()),
+            Op::FCmp(predicate) => write!(out, "fcmp{flags} {} ", predicate.keyword()),
+            Op::FNeg => write!(out, "fneg{flags} "),
+            Op::Cast(op) => write!(out, "{}{flags} ", op.keyword()),
+            Op::Select => write!(out, "select{flags} "),
+            Op::Freeze => out.push_str("freeze "),
+            Op::ExtractElement => out.push_str("extractelement "),
+            Op::InsertElement => out.push_str("insertelement "),
+            Op::ShuffleVector => out.push_str("shufflevector "),
+            Op::ExtractValue(_) => out.push_str("extractvalue "),
+            Op::InsertValue(_) => out.push_str("insertvalue "),
+            Op::Gep(stepped) => write!(out, "getelementptr{flags} {}, ", printer.ty(stepped)),
+            Op::Load(access) => write!(out, "load{} {ty}, ", qualifiers(access)),
+            Op::Store(access) => write!(out, "store{} ", qualifiers(access)),
+            Op::AtomicRmw(op, access) => write!(out, "atomicrmw{} {} ", volatile(access), op.keyword()),
+            Op::Phi => return self.phi(out, block, inst),
             Op::Alloca(allocated, align) => {
                 let space = if printer.is_amdgpu() { ", addrspace(5)" } else { "" };
-                write!(out, "alloca {}, align {}{space}", printer.ty(allocated), align.bytes());
+                return write!(out, "alloca {}, align {}{space}", printer.ty(allocated), align.bytes());
             }
-            Op::Load(access) => write!(out, "load{} {ty}, {}{}", qualifiers(access), list(), self.access(access)),
-            Op::Store(access) => write!(out, "store{} {}{}", qualifiers(access), list(), self.access(access)),
-            Op::AtomicRmw(op, access) => {
-                write!(out, "atomicrmw{} {} {}{}", volatile(access), op.keyword(), list(), self.access(access))
+            Op::Fence(ordering, scope) => {
+                return write!(out, "fence{}", self.ordering(ordering.max(Ordering::Acquire), scope));
             }
-            Op::Fence(ordering, scope) => write!(out, "fence{}", self.ordering(ordering.max(Ordering::Acquire), scope)),
             Op::Call(_) | Op::Intrinsic(_) | Op::InlineAsm(_) => {
                 write!(out, "{}call{flags} ", if func.flags(inst).contains(Flags::TAIL_CALL) { "tail " } else { "" });
-                self.call(out, inst);
+                return self.call(out, inst);
             }
-            Op::Jump => write!(out, "br label %{}", label(0)),
-            Op::Branch => write!(out, "br {}, label %{}, label %{}", list(), label(0), label(1)),
-            Op::Switch => {
-                writeln!(out, "switch {}, label %{} [", self.typed(args[0]), label(0));
-                (1..args.len())
-                    .for_each(|case| writeln!(out, "    {}, label %{}", self.typed(args[case]), label(case)));
-                out.push_str("  ]");
-            }
-            Op::Return if args.is_empty() => out.push_str("ret void"),
-            Op::Return => write!(out, "ret {}", list()),
-            Op::Unreachable => out.push_str("unreachable"),
+            op if op.is_terminator() => return self.terminator(out, inst),
             op => unreachable!("{op:?} is not an instruction of one line"),
+        }
+        if matches!(op, Op::Binary(_) | Op::ICmp(_) | Op::FCmp(_)) {
+            self.typed(out, &args[..1]);
+            out.push_str(", ");
+            self.value(out, args[1]);
+        } else {
+            self.typed(out, args);
+        }
+        match op {
+            Op::Cast(_) => write!(out, " to {ty}"),
+            Op::ExtractValue(index) | Op::InsertValue(index) => write!(out, ", {index}"),
+            Op::Load(access) | Op::Store(access) | Op::AtomicRmw(_, access) => out.push_str(&self.access(access)),
+            _ => {}
         }
     }
 
-    fn typed_list(&self, values: &[Value]) -> String {
-        values.iter().map(|&value| self.typed(value).to_string()).collect::<Vec<_>>().join(", ")
+    fn phi(&self, out: &mut Listing, block: Block, phi: Value) {
+        write!(out, "phi {} ", self.printer.ty(self.func.ty(phi)));
+        let mut opening = "[ ";
+        for (from, value) in self.func.incoming(phi) {
+            // LLVM wants a value for each edge, not each block.
+            for _ in 0..self.edge_counts.get(&(from, block)).copied().unwrap_or(1) {
+                out.push_str(std::mem::replace(&mut opening, ", [ "));
+                self.value(out, value);
+                out.push_str(", ");
+                local(out, Role::Uses, &self.labels[from]);
+                out.push_str(" ]");
+            }
+        }
+    }
+
+    fn terminator(&self, out: &mut Listing, inst: Value) {
+        let args = self.func.args(inst);
+        let target = |out: &mut Listing, before: &str, index: usize| {
+            out.push_str(before);
+            local(out, Role::Targets, &self.labels[self.func.targets(inst)[index]]);
+        };
+        match self.func.op(inst) {
+            Op::Jump => target(out, "br label ", 0),
+            Op::Branch => {
+                out.push_str("br ");
+                self.typed(out, args);
+                target(out, ", label ", 0);
+                target(out, ", label ", 1);
+            }
+            Op::Switch => {
+                out.push_str("switch ");
+                self.typed(out, &args[..1]);
+                target(out, ", label ", 0);
+                out.push_str(" [");
+                for case in 1..args.len() {
+                    out.push_str("\n    ");
+                    self.typed(out, &args[case..=case]);
+                    target(out, ", label ", case);
+                }
+                out.push_str("\n  ]");
+            }
+            Op::Return if args.is_empty() => out.push_str("ret void"),
+            Op::Return => {
+                out.push_str("ret ");
+                self.typed(out, args);
+            }
+            Op::Unreachable => out.push_str("unreachable"),
+            op => unreachable!("{op:?} is not a terminator"),
+        }
     }
 
     /// Those that LLVM allows on the instruction, each after a space.
@@ -145,32 +188,33 @@ impl FunctionPrinter<'_> {
 
     fn compare_exchange(&self, out: &mut Listing, inst: Value, access: Access) {
         let (ordering, scope) = access.atomic.unwrap_or((Ordering::Relaxed, Scope::System));
-        let (pair, operands) = (&self.steps[&inst][0], self.typed_list(self.func.args(inst)));
-        write!(out, "  %{pair} = cmpxchg{} {operands}{}", volatile(access), self.ordering(ordering, scope));
+        let pair = &self.steps[&inst][0];
+        define(out, pair);
+        write!(out, "cmpxchg{} ", volatile(access));
+        self.typed(out, self.func.args(inst));
+        out.push_str(&self.ordering(ordering, scope));
         writeln!(out, " {}, align {}", ordering.on_failure().keyword(), access.align.bytes());
-        writeln!(
-            out,
-            "  {} = extractvalue {{ {}, i1 }} %{pair}, 0",
-            self.value(inst),
-            self.printer.ty(self.func.ty(inst))
-        );
+        define(out, &self.names[inst]);
+        write!(out, "extractvalue {{ {}, i1 }} ", self.printer.ty(self.func.ty(inst)));
+        local(out, Role::Uses, pair);
+        out.push_str(", 0\n");
     }
 
     fn compose(&self, out: &mut Listing, inst: Value) {
         let ty = self.func.ty(inst);
         let (opcode, index_type) = if ty.is_vector() { ("insertelement", "i32 ") } else { ("insertvalue", "") };
-        let steps = self.steps.get(&inst).into_iter().flatten().map(|step| format!("%{step}"));
-        let mut whole = String::from("undef");
-        for (index, (name, &member)) in
-            steps.chain([self.value(inst).to_string()]).zip(self.func.args(inst)).enumerate()
-        {
-            writeln!(
-                out,
-                "  {name} = {opcode} {} {whole}, {}, {index_type}{index}",
-                self.printer.ty(ty),
-                self.typed(member)
-            );
-            whole = name;
+        let names = self.steps.get(&inst).into_iter().flatten().chain([&self.names[inst]]);
+        let mut so_far = None;
+        for (index, (name, &member)) in names.zip(self.func.args(inst)).enumerate() {
+            define(out, name);
+            write!(out, "{opcode} {} ", self.printer.ty(ty));
+            match so_far.replace(name) {
+                Some(earlier) => local(out, Role::Uses, earlier),
+                None => out.push_str("undef"),
+            }
+            out.push_str(", ");
+            self.typed(out, &[member]);
+            writeln!(out, ", {index_type}{index}");
         }
     }
 
@@ -186,22 +230,22 @@ impl FunctionPrinter<'_> {
                         callee.params.iter().map(|param| format!("{}, ", printer.ty(callee.ty(param.value)))).collect();
                     write!(out, "({fixed}...) ");
                 }
-                let arg = |(index, &arg): (usize, &Value)| {
+                write!(out, "@{}(", identifier(&callee.name));
+                for (index, &arg) in args.iter().enumerate() {
                     let passing = callee.params.get(index).map(|param| printer.passing(callee, param));
-                    format!("{}{} {}", printer.ty(func.ty(arg)), passing.unwrap_or_default(), self.value(arg))
-                };
-                write!(
-                    out,
-                    "@{}({})",
-                    identifier(&callee.name),
-                    args.iter().enumerate().map(arg).collect::<Vec<_>>().join(", ")
-                );
+                    let separator = if index == 0 { "" } else { ", " };
+                    write!(out, "{separator}{}{} ", printer.ty(func.ty(arg)), passing.unwrap_or_default());
+                    self.value(out, arg);
+                }
+                out.push(')');
             }
             Op::InlineAsm(asm) => {
                 let asm = &printer.module.asms[asm];
                 let [template, constraints] = [&asm.template, &asm.constraints].map(|text| quoted(text.as_bytes()));
                 let effects = if asm.has_side_effects { " sideeffect" } else { "" };
-                write!(out, "{result} asm{effects} {template}, {constraints}({})", self.typed_list(args));
+                write!(out, "{result} asm{effects} {template}, {constraints}(");
+                self.typed(out, args);
+                out.push(')');
             }
             Op::Intrinsic(intrinsic) => self.intrinsic(out, inst, intrinsic),
             op => unreachable!("{op:?} is not a call"),
@@ -224,21 +268,29 @@ impl FunctionPrinter<'_> {
             }
         }
         let mut types: Vec<String> = args.iter().map(|&arg| printer.ty(func.ty(arg)).to_string()).collect();
-        let operand = |(ty, &arg): (&String, &Value)| match func.ty(arg) {
-            Type::Ptr(_) if is_memory => {
-                format!("{ty} align {} {}", func.constant_arg(inst, 3).max(1), self.value(arg))
+        let result = printer.ty(func.ty(inst));
+        write!(out, "{result} @{name}(");
+        for (index, (ty, &arg)) in types.iter().zip(args).enumerate() {
+            out.extend([if index == 0 { "" } else { ", " }, ty, " "]);
+            if is_memory && matches!(func.ty(arg), Type::Ptr(_)) {
+                write!(out, "align {} ", func.constant_arg(inst, 3).max(1));
             }
-            _ => format!("{ty} {}", self.value(arg)),
-        };
-        let mut operands: Vec<String> = types.iter().zip(args).map(operand).collect();
+            self.value(out, arg);
+        }
         if is_memory || matches!(intrinsic, Abs | Ctlz | Cttz) {
             types.push("i1".into());
-            operands.push("i1 false".into());
+            out.push_str(", i1 false");
         }
-        let result = printer.ty(func.ty(inst));
-        write!(out, "{result} @{name}({})", operands.join(", "));
+        out.push(')');
         printer.intrinsics.borrow_mut().add(format!("declare {result} @{name}({})", types.join(", ")));
     }
+}
+
+/// Starts the line of an instruction that has a result.
+fn define(out: &mut Listing, name: &str) {
+    out.push_str("  ");
+    local(out, Role::Defines, name);
+    out.push_str(" = ");
 }
 
 fn volatile(access: Access) -> &'static str {

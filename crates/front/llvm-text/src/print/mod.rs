@@ -10,6 +10,7 @@ mod types;
 
 use std::cell::RefCell;
 
+use ir::listing::LineKind;
 use ir::{AddressSpace, Dialect, GlobalData, Initializer, Linkage, Listing, Module, Namer, PointerWidths, Span, Type};
 use rustc_hash::FxHashMap;
 
@@ -126,7 +127,7 @@ impl<'m> Printer<'m> {
     }
 
     fn global(&self, out: &mut Listing, global: &GlobalData) {
-        out.set_span(global.span);
+        out.describe(LineKind::Declaration, global.span);
         let linkage =
             if global.initializer == Initializer::Imported { "external " } else { linkage_word(global.linkage) };
         write!(out, "@{} = {linkage}", identifier(&global.name));
