@@ -26,7 +26,15 @@ kernel void count(global int *bins, global float *data, int n) {
 #[test]
 fn opencl_shrinks_to_the_call_that_matters() {
     let reduced = reduce("a.cl", SOURCE, &Property::output_matches(Target::Spirv, "OpAtomicI").unwrap());
-    assert!(reduced.contains("atomic_inc") && reduced.len() < 70, "{reduced}");
+    assert!(reduced.contains("atomic_inc") && reduced.len() < 80, "{reduced}");
+}
+
+#[test]
+fn what_is_left_is_a_kernel_and_is_indented() {
+    let reduced = reduce("a.cl", SOURCE, &Property::output_matches(Target::Spirv, "OpAtomicI").unwrap());
+    let lines: Vec<&str> = reduced.lines().collect();
+    assert!(lines.len() == 3 && lines[0].starts_with("kernel void count("), "{reduced}");
+    assert!(lines[1].starts_with("    atomic_inc(") && lines[2] == "}", "{reduced}");
 }
 
 #[test]

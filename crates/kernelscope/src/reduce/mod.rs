@@ -85,7 +85,8 @@ impl Reducer {
             let (candidate, module, sites) = self.cut();
             let is_valid =
                 || Program::read(Input { name: &self.name, text: &candidate, includes }, &self.options).is_valid();
-            let is_progress = candidate != self.best && (module.is_some() || candidate.len() < self.best.len());
+            let is_progress =
+                candidate != self.best && (module.is_some() || text::size(&candidate) < text::size(&self.best));
             self.chunk = self.chunk.start..self.chunk.start + self.chunk.len().min(sites.max(1));
             if self.chunk.start >= sites {
                 self.next_size();

@@ -36,10 +36,17 @@ pub(super) const CUTS: [Cut; 11] = [
     Cut(gaps),
 ];
 
+const INDENT: &str = "    ";
+
 /// The text with some sites cut, and the number of sites.
 pub(super) fn cut(source: &str, is_c: bool, kind: usize, chosen: Range<usize>) -> (String, usize) {
-    let edits = CUTS[kind].0(&Text { source, tokens: tokenize(source, is_c), is_c });
-    let (mut result, mut copied) = (String::new(), 0);
+    let text = Text { source, tokens: tokenize(source, is_c), is_c };
+    let mut edits = CUTS[kind].0(&text);
+    // A kernel that became a plain function could not be run, and would no longer look like the user's.
+    let kernels = text.kernels();
+    edits.retain(|(cut, _)| !kernels.iter().any(|kernel| cut.contains(&kernel.start) && cut.end < kernel.end));
+    let mut result = String::new();
+    let mut copied = 0;
     for (range, replacement) in edits.iter().skip(chosen.start).take(chosen.len()) {
         if range.start >= copied {
             result.extend([&source[copied..range.start], replacement]);
@@ -47,10 +54,42 @@ pub(super) fn cut(source: &str, is_c: bool, kind: usize, chosen: Range<usize>) -
         }
     }
     result += &source[copied..];
-    (
-        result.lines().filter(|line| !line.trim().is_empty()).flat_map(|line| [line.trim_end(), "\n"]).collect(),
-        edits.len(),
-    )
+    if is_c {
+        result = indented(&result);
+    }
+    let lines = result.lines().filter(|line| !line.trim().is_empty());
+    (lines.flat_map(|line| [line.trim_end(), "\n"]).collect(), edits.len())
+}
+
+/// What cuts make smaller. Indentation does not count, since it is made anew after each.
+pub(super) fn size(source: &str) -> usize {
+    source.lines().map(|line| line.trim_start().len() + 1).sum()
+}
+
+/// Indents C by its brackets, since the blocks that the lines were indented for may be gone.
+fn indented(source: &str) -> String {
+    let mut result = String::new();
+    let mut copied = 0;
+    let mut previous = "";
+    // How many headers, as of `if` or `for`, the statement stands below without braces.
+    let mut headers = 0;
+    for token in tokenize(source, true) {
+        let gap = &source[copied..token.start];
+        if matches!(previous, ";" | "{" | "}") || token.text == "{" {
+            headers = 0;
+        }
+        if gap.contains('\n') || copied == 0 {
+            headers += usize::from(matches!(previous, ")" | "else" | "do") && token.text != "{" && token.depth > 0);
+            let depth = if token.text.starts_with('#') { 0 } else { token.depth + headers };
+            result.extend(["\n", &INDENT.repeat(depth)]);
+        } else {
+            result += gap;
+        }
+        result += token.text;
+        copied = token.start + token.text.len();
+        previous = token.text;
+    }
+    result
 }
 
 /// Comments and preprocessor lines are one token each.
@@ -83,6 +122,16 @@ impl Text<'_> {
     fn range(&self, tokens: Range<usize>) -> Range<usize> {
         let last = &self.tokens[tokens.end - 1];
         self.tokens[tokens.start].start..last.start + last.text.len()
+    }
+
+    /// From each `kernel` to the end of its function.
+    fn kernels(&self) -> Vec<Range<usize>> {
+        let keywords = (0..self.tokens.len()).filter(|&index| self.is_c && self.is(index, &["kernel", "__kernel"]));
+        let extent = |keyword: usize| {
+            let body = self.next_of(keyword, &[";", "{"]);
+            self.is(body, &[";", "{"]).then(|| self.range(keyword..self.after(body)))
+        };
+        keywords.filter_map(extent).collect()
     }
 
     fn is(&self, index: usize, texts: &[&str]) -> bool {
@@ -208,14 +257,17 @@ fn single_tokens<'t>(text: &Text<'t>) -> Vec<Edit<'t>> {
     (0..text.tokens.len()).filter(|_| text.is_c).map(|index| (text.range(index..text.after(index)), "")).collect()
 }
 
-/// The blanks that other cuts leave within a line.
+/// The blanks that other cuts leave within a line, and the line breaks that they leave after an opening bracket.
 fn gaps<'t>(text: &Text<'t>) -> Vec<Edit<'t>> {
-    let gap = |index: usize| text.range(index - 1..index).end..text.tokens[index].start;
-    let tidy = |index: usize| {
-        (gap(index), if text.is(index, &[")", "]", ",", ";"]) || text.is(index - 1, &["(", "["]) { "" } else { " " })
-    };
-    (1..text.tokens.len())
-        .map(tidy)
-        .filter(|(gap, tidy)| gap.len() > tidy.len() && !text.source[gap.clone()].contains('\n'))
-        .collect()
+    let mut edits = Vec::new();
+    for index in 1..text.tokens.len() {
+        let gap = text.range(index - 1..index).end..text.tokens[index].start;
+        let follows_bracket = text.is(index - 1, &["(", "["]);
+        let tidy = if follows_bracket || text.is(index, &[")", "]", ",", ";"]) { "" } else { " " };
+        let may_join = follows_bracket && text.is_word(index);
+        if gap.len() > tidy.len() && (may_join || !text.source[gap.clone()].contains('\n')) {
+            edits.push((gap, tidy));
+        }
+    }
+    edits
 }
