@@ -1,11 +1,10 @@
 import { defineConfig } from "vite";
-import { offline } from "./build/offline.ts";
 import { preload } from "./build/preload.ts";
 
 export default defineConfig({
   base: "./",
   appType: "mpa",
-  plugins: [preload(), offline()],
+  plugins: [preload()],
   worker: { format: "es" },
   build: {
     outDir: "../dist",

@@ -1,13 +1,18 @@
 // Keeps one build's files for use offline. The build puts `BUILD` and `FILES` before this text.
 //
-// The page itself comes from the network where there is one, so a reload takes up a new version. A new worker
+// The page and the manual come from the network where there is one, so a reload takes up a new version. A new worker
 // waits for the old tabs to close, which keeps the files that they may still ask for.
 
 const { scope } = self.registration;
 const CACHE = `${scope} ${BUILD}`;
 
+/** The names of these files hold a hash of their contents. */
+const isImmutable = (path) => path.startsWith("assets/");
+
 self.addEventListener("install", (event) => {
-  const requests = FILES.map((file) => new Request(file, { cache: file === "./" ? "no-cache" : "default" }));
+  const requests = FILES.map(
+    (path) => new Request(scope + path, { cache: isImmutable(path) ? "default" : "no-cache" }),
+  );
   event.waitUntil(caches.open(CACHE).then((cache) => cache.addAll(requests)));
 });
 
@@ -21,12 +26,12 @@ async function takeOver() {
 
 self.addEventListener("fetch", (event) => {
   const { request } = event;
-  const path = request.url.slice(scope.length).replace(/[?#].*/, "");
-  const kept = (file) => caches.match(file, { cacheName: CACHE, ignoreVary: true });
-  if (!request.url.startsWith(scope)) return;
-  if (path === "" || path === "index.html") {
-    event.respondWith(fetch(request).catch(() => kept("./")));
-  } else if (FILES.includes(path)) {
-    event.respondWith(kept(path).then((response) => response ?? fetch(request)));
-  }
+  const path = request.url
+    .slice(scope.length)
+    .replace(/[?#].*/, "")
+    .replace(/(^|\/)index\.html$/, "$1");
+  if (!request.url.startsWith(scope) || !FILES.includes(path)) return;
+  const kept = () => caches.match(scope + path, { cacheName: CACHE, ignoreVary: true });
+  if (isImmutable(path)) event.respondWith(kept().then((response) => response ?? fetch(request)));
+  else event.respondWith(fetch(request).catch(kept));
 });

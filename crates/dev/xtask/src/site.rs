@@ -35,7 +35,9 @@ pub(crate) fn build(shell: &Shell) -> Result<()> {
     crate::wasm::build(shell)?;
     npm(shell, &["run", "build"])?;
     let mdbook = crate::install::mdbook(shell)?;
-    Ok(cmd!(shell, "{mdbook} build www/manual").run()?)
+    cmd!(shell, "{mdbook} build www/manual").run()?;
+    // The service worker's list of files must have the manual's too.
+    npm(shell, &["run", "offline"])
 }
 
 pub(crate) fn pack(shell: &Shell) -> Result<()> {
