@@ -3,6 +3,7 @@
 import { h } from "./dom.ts";
 import { paneGrid } from "./panes/grid.ts";
 import { FIRST_EXAMPLE } from "./shell/examples.ts";
+import { keepFocus } from "./shell/focus.ts";
 import { forgetAddressOnChange, hasLinkInAddress, openAddress } from "./shell/links.ts";
 import { notices, notify } from "./shell/notices.ts";
 import { openFiles } from "./shell/open-files.ts";
@@ -70,6 +71,7 @@ async function start(): Promise<void> {
 export function open(): void {
   showSoon(page());
   keepDrafts();
+  keepFocus();
   acceptDroppedFiles();
   start();
 }

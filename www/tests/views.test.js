@@ -151,8 +151,8 @@ test("two sources stand side by side, and their diff ignores names and numbers",
   const second = app.page.getByRole("textbox", { name: "Second source" });
   await second.press("ControlOrMeta+a");
   await app.page.keyboard.insertText((await app.source()).replaceAll(/\bx\b/g, "input"));
-  await app.field("View", app.pane(1)).selectOption("diff");
-  await shows(app.pane(1), /The same, but for numbering/);
+  await app.field("View", app.pane(4)).selectOption("diff");
+  await shows(app.pane(4), /The same, but for numbering/);
   await app.openExample("Struct by value");
   await shows(app.pane(2).locator(".added", { hasText: "_global_" }).first(), /ld_\w*global/);
 });

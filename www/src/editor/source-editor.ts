@@ -37,6 +37,7 @@ export class SourceEditor {
   #file?: File;
   /** The file's text as the view last had it. */
   #text = "";
+  #height = 0;
   #remarks = new Map<number, Remark[]>();
   #linesWithCode = new Set<number>();
 
@@ -49,6 +50,8 @@ export class SourceEditor {
     problems.changed.listen(soon(() => this.#showProblems()));
     remarks.changed.listen(soon(() => this.#showRemarks()));
     outputs.changed.listen(soon(() => this.#followOutputs()));
+    // The list of problems and a phone's keyboard both take their room from the editor.
+    new ResizeObserver(() => this.#keepCaretInView()).observe(this.view.dom);
     pointer.moved.listen(soon(() => this.view.dispatch({})));
     pointer.revealed.listen(({ file, line }, sender) => {
       if (sender !== this && file === this.#index) queueMicrotask(() => revealLines(this.view, [line]));
@@ -63,6 +66,14 @@ export class SourceEditor {
     const anchor = positionIn(this.view.state.doc, line, column);
     this.view.dispatch({ selection: { anchor }, scrollIntoView: true });
     this.view.focus();
+  }
+
+  #keepCaretInView(): void {
+    const height = this.view.dom.clientHeight;
+    if (height < this.#height && this.view.hasFocus) {
+      this.view.dispatch({ effects: EditorView.scrollIntoView(this.view.state.selection.main.head) });
+    }
+    this.#height = height;
   }
 
   #showFile(): void {

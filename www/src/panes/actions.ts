@@ -20,13 +20,20 @@ async function wholeOutput(pane: Pane): Promise<string> {
   return (await compiler.call("compile", [request])).code?.text ?? "";
 }
 
+/** An error is not handed on as if it were the output. */
+async function withCode(pane: Pane, use: (text: string) => void): Promise<void> {
+  const { compiled } = await outputs.settled(pane);
+  if (compiled?.code) await wholeOutput(pane).then(use, complain);
+  else notify("This pane has no output, because of an error.", { tone: "bad" });
+}
+
 export function copyOutput(pane: Pane): void {
-  wholeOutput(pane).then((text) => copy("Output", text), complain);
+  withCode(pane, (text) => copy("Output", text));
 }
 
 export function downloadOutput(pane: Pane): void {
   const stem = store.workspace.files[pane.file]?.name.replace(/\.\w+$/, "");
-  wholeOutput(pane).then((text) => download(`${stem}.${EXTENSIONS[pane.target]}`, text), complain);
+  withCode(pane, (text) => download(`${stem}.${EXTENSIONS[pane.target]}`, text));
 }
 
 export function copyBugReport(pane: Pane): void {

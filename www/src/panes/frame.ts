@@ -1,6 +1,14 @@
 // One pane: compiles when its inputs change, and shows its view or what went wrong.
 
-import { type Compiled, compiler, type Failure, type Pane, type Request, type View } from "../compiler/index.ts";
+import {
+  type Compiled,
+  compiler,
+  type Failure,
+  type File,
+  type Pane,
+  type Request,
+  type View,
+} from "../compiler/index.ts";
 import { button, type Child, dimmer, fill, h } from "../dom.ts";
 import { goToPlace } from "../shell/sources.ts";
 import { problems } from "../state/marks.ts";
@@ -27,13 +35,14 @@ const retried = new Channel();
 
 export function paneFrame(pane: Pane, closed: AbortSignal): HTMLElement {
   const [body, trouble] = [h("div", "pane-body"), h("div", { className: "trouble", hidden: true })];
-  const frame = h("section", "panel pane loading", ...paneHeader(pane, closed), trouble, body);
+  const blank = h("p", { className: "empty", hidden: true }, "There is no output until the errors are fixed.");
+  const frame = h("section", "panel pane loading", ...paneHeader(pane, closed), trouble, blank, body);
   const [inputsChanged, viewChanged] = [changeDetector(), changeDetector()];
   const [supersede, replaceView] = [superseder(closed), superseder(closed)];
   const dim = dimmer(body);
   let view: PaneView | undefined;
   /** The last result for a valid source, which stays on show while there is an error. */
-  let shown: [Compiled, Request] | undefined;
+  let shown: { compiled: Compiled; request: Request; source?: File } | undefined;
 
   function compile(): void {
     const request = requestFor(store.workspace, pane);
@@ -48,7 +57,7 @@ export function paneFrame(pane: Pane, closed: AbortSignal): HTMLElement {
 
   function finish(output: Output, request: Request): void {
     const { compiled } = output;
-    if (compiled?.code || compiled?.refusal) shown = [compiled, request];
+    if (compiled?.code || compiled?.refusal) shown = { compiled, request, source: store.workspace.files[pane.file] };
     const explanation = explain(output, pane);
     fill(trouble, ...explanation);
     trouble.hidden = explanation.length === 0;
@@ -77,7 +86,15 @@ export function paneFrame(pane: Pane, closed: AbortSignal): HTMLElement {
     if (pane.view === "code" && !outputs.latest.has(pane)) return;
     if (viewChanged(pane.view, pane.target)) return void loadView();
     if (frame.ariaBusy === "true") return;
-    if (shown) view?.update(...shown);
+    // What another target or source gave is not this pane's last good output.
+    if (shown && (shown.request.target !== pane.target || shown.source !== store.workspace.files[pane.file])) {
+      shown = undefined;
+    }
+    if (shown) view?.update(shown.compiled, shown.request);
+    const { compiled } = outputs.latest.get(pane) ?? {};
+    if (!compiled?.code) view?.withdraw?.();
+    body.hidden = !shown;
+    blank.hidden = !compiled || shown !== undefined;
     outputs.drawn.send();
   }
 

@@ -3,6 +3,7 @@
 import type { Pane } from "../compiler/index.ts";
 import { button, fill, h } from "../dom.ts";
 import { type SplitOptions, split } from "../shell/split.ts";
+import { tabStrip } from "../shell/tab-strip.ts";
 import { outputs } from "../state/outputs.ts";
 import { changeDetector, superseder } from "../state/reactive.ts";
 import { store } from "../state/store.ts";
@@ -25,9 +26,10 @@ function arrange(frames: HTMLElement[], until: AbortSignal): HTMLElement {
 }
 
 export function paneGrid(): HTMLElement {
-  const [tabs, grid] = [h("nav", { className: "pane-tabs tabs", ariaLabel: "Panes" }), h("div", "grid")];
+  const [tabs, grid] = [tabStrip(h("nav", { className: "pane-tabs", ariaLabel: "Panes" })), h("div", "grid")];
   const frames = new Map<Pane, { element: HTMLElement; tab: HTMLElement; controller: AbortController }>();
   const [panesChanged, rearrange] = [changeDetector(), superseder()];
+  const currentChanged = changeDetector();
   let current: Pane | undefined;
 
   function open(pane: Pane) {
@@ -50,6 +52,7 @@ export function paneGrid(): HTMLElement {
       tab.ariaCurrent = String(pane === current);
       if (tab.textContent !== paneTitle(pane)) tab.textContent = paneTitle(pane);
     }
+    if (currentChanged(current)) tabs.showCurrent();
   }
 
   store.changed.listen(() => {
@@ -70,10 +73,10 @@ export function paneGrid(): HTMLElement {
           rearrange(),
         ),
       );
-      fill(tabs, ...shown.map(({ tab }) => tab));
+      tabs.fill(...shown.map(({ tab }) => tab));
     }
     drawTabs();
   });
   outputs.changed.listen(drawTabs);
-  return h("div", "outputs", tabs, grid);
+  return h("div", "outputs", tabs.dom, grid);
 }

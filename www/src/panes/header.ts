@@ -92,7 +92,7 @@ export function paneHeader(pane: Pane, closed: AbortSignal): HTMLElement[] {
       String(pane.file),
     );
     setText(flags, pane.flags);
-    hint.textContent = withFlag(pane.flags, PROCESSOR_FLAG, "");
+    hint.title = hint.textContent = withFlag(pane.flags, PROCESSOR_FLAG, "");
     processor.hidden = !isAmdgpu || processors.length === 0;
     source.hidden = files.length === 1;
     close.hidden = maximize.hidden = panes.length === 1;
@@ -113,7 +113,7 @@ export function paneHeader(pane: Pane, closed: AbortSignal): HTMLElement[] {
     h(
       "div",
       "bar",
-      h("div", "tabs", target, processor, view, source),
+      h("div", "choices", target, processor, view, source),
       hint,
       h("div", "actions", more, maximize, close),
     ),

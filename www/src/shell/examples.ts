@@ -5,6 +5,8 @@ import { newPane, newWorkspace } from "../state/workspace.ts";
 
 const TEXTS = import.meta.glob<string>("../../examples/*", { query: "?raw", import: "default", eager: true });
 
+export const EXAMPLE_TEXTS = Object.values(TEXTS);
+
 export interface Example {
   title: string;
   lesson: string;

@@ -1,15 +1,16 @@
 // The editors with their tabs, and the list of problems below them.
 
-import type { Message, Workspace } from "../compiler/index.ts";
+import type { Message } from "../compiler/index.ts";
 import { button, fill, h, iconButton } from "../dom.ts";
 import { type Pasted, SourceEditor } from "../editor/source-editor.ts";
 import { problems } from "../state/marks.ts";
 import { changeDetector } from "../state/reactive.ts";
 import { store } from "../state/store.ts";
-import { addFile, isAssembly, isHeader, isIn, MAX_PANES, removeFile, showFile } from "../state/workspace.ts";
+import { addFile, closeBeside, isIn, openBeside, removeFile, showFile } from "../state/workspace.ts";
 import { notify } from "./notices.ts";
 import { examinePaste } from "./paste.ts";
 import { split } from "./split.ts";
+import { tabStrip } from "./tab-strip.ts";
 
 const MAX_LISTED_PROBLEMS = 50;
 
@@ -43,28 +44,26 @@ function remove(index: number): void {
   if (text.trim()) notify(`${name} was removed.`, { actions: { Undo: undo } });
 }
 
-/** Opens another source, or else a copy of this one, with a pane of its own. */
-function openBeside(workspace: Workspace): void {
-  const [open = 0] = workspace.editors;
-  const { name = "", text = "" } = workspace.files[open] ?? {};
-  const other = workspace.files.findIndex((file, index) => index !== open && !isHeader(file));
-  const file = other >= 0 ? other : addFile(workspace, name, text);
-  workspace.editors = [open, file];
-  const { panes } = workspace;
-  if (isAssembly(workspace.files[file]) || panes.some((pane) => pane.file === file)) return;
-  const twins = panes.slice(0, 2).flatMap((pane) => [pane, { ...pane, file }]);
-  const isPlain = panes.every((pane) => pane.view === "code" && pane.flags === "");
-  workspace.panes = isPlain ? twins : [...panes, ...twins.slice(1, 2)].slice(0, MAX_PANES);
-}
-
-function closeBeside(workspace: Workspace): void {
-  workspace.editors.length = 1;
-}
-
 function editorFrame(slot: 0 | 1): HTMLElement {
-  const [tabs, actions, changed] = [h("div", "tabs"), h("div", "actions"), changeDetector()];
+  const tabs = tabStrip(h("div"));
+  const changed = changeDetector();
+  const openFile = () => store.workspace.editors[slot] ?? 0;
+  const bin = iconButton("remove", "Remove this file", () => remove(openFile()));
+  // The last button keeps its place whatever it does, so that no other one moves under the pointer.
+  const beside =
+    slot === 0
+      ? iconButton("beside", "Open a second source", () => store.update(openBeside))
+      : iconButton("close", "Close the second source", () => store.update(closeBeside));
+  const actions = h(
+    "div",
+    "actions",
+    iconButton("add", "New file", () => newFile(slot)),
+    iconButton("rename", "Rename this file", () => rename(openFile())),
+    bin,
+    beside,
+  );
   const listing = h("div", "listing");
-  const frame = h("div", "panel", h("div", "bar", tabs, actions), listing);
+  const frame = h("div", "panel", h("div", "bar", tabs.dom, actions), listing);
   store.watch(({ files, editors: shown }) => {
     const open = shown[slot];
     frame.hidden = open === undefined;
@@ -73,29 +72,20 @@ function editorFrame(slot: 0 | 1): HTMLElement {
       editors[slot] = new SourceEditor(slot, onPaste);
       listing.append(editors[slot].view.dom);
     }
-    const hadFocus = tabs.contains(document.activeElement);
+    const hadFocus = tabs.dom.contains(document.activeElement);
     const tab = (name: string, index: number) => {
       const element = button(name, () => store.update((workspace) => showFile(workspace, slot, index)), "tab");
       return Object.assign(element, { ariaCurrent: String(index === open), hidden: index === shown[1 - slot] });
     };
-    fill(
-      tabs,
-      ...files.map((file, index) => tab(file.name, index)),
-      iconButton("add", "New file", () => newFile(slot)),
-    );
-    if (hadFocus) tabs.querySelector<HTMLElement>("[aria-current=true]")?.focus();
-    fill(
-      actions,
-      iconButton("rename", "Rename this file", () => rename(open)),
-      files.length > 1 && iconButton("remove", "Remove this file", () => remove(open)),
-      shown.length === 1 && iconButton("beside", "Open a second source", () => store.update(openBeside)),
-      slot === 1 && iconButton("close", "Close the second source", () => store.update(closeBeside)),
-    );
+    tabs.fill(...files.map((file, index) => tab(file.name, index)));
+    if (hadFocus) tabs.dom.querySelector<HTMLElement>("[aria-current=true]")?.focus();
+    bin.hidden = files.length === 1;
+    beside.disabled = slot === 0 && shown.length > 1;
   });
   return frame;
 }
 
-export function goToPlace({ place }: Message): void {
+export function goToPlace({ place }: Pick<Message, "place">): void {
   const index = store.workspace.files.findIndex((file) => isIn(place, file));
   if (!place || index < 0) return;
   if (!store.workspace.editors.includes(index)) store.update((workspace) => showFile(workspace, 0, index));

@@ -1,13 +1,15 @@
 // Keeps what the user typed. A tab's workspace is in its session storage, for reloads. Each workspace whose text
-// was edited is also a draft in local storage, until the user deletes it.
+// was edited is also a draft in local storage, until the user deletes it. When two tabs edit one draft, the second
+// to save goes on in a draft of its own.
 
 import type { Workspace } from "../compiler/index.ts";
-import { notify } from "../shell/notices.ts";
+import { notify, withdraw } from "../shell/notices.ts";
 import { store } from "./store.ts";
 
 const DRAFT_PREFIX = "kernelscope.draft.";
 const SESSION_KEY = "kernelscope.session";
 const SAVE_DELAY_MS = 300;
+const OTHER_TAB = "other tab";
 
 export interface Draft {
   /** Of this format. A draft of a later one is left alone. */
@@ -19,12 +21,20 @@ export interface Draft {
   workspace: Workspace;
 }
 
+interface Session extends Draft {
+  /** The draft had this very text when the tab last saved, so the tab has none that is only its own. */
+  isStored?: boolean;
+}
+
 const newKey = () => DRAFT_PREFIX + crypto.getRandomValues(new Uint32Array(2)).join("-");
 const textOf = ({ files, note }: Workspace) => JSON.stringify([files, note]);
 
 let key = newKey();
 /** The text as it was opened, while that can be had again from an example or a link. */
 let pristineText: string | undefined;
+/** The text that this tab last wrote to its draft. */
+let storedText: string | undefined;
+let persistence: Promise<boolean> | undefined;
 let timer: ReturnType<typeof setTimeout> | undefined;
 let hasWarned = false;
 let hasStarted = false;
@@ -51,24 +61,60 @@ export function listDrafts(): Draft[] {
 export const isOpen = (draft: Draft) => draft.key === key;
 export const deleteDraft = (draft: Draft) => localStorage.removeItem(draft.key);
 
+function write(storage: "localStorage" | "sessionStorage", name: string, draft: Draft | Session): boolean {
+  try {
+    window[storage].setItem(name, JSON.stringify(draft));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+function writeDraft(draftKey: string, workspace: Workspace): boolean {
+  // Otherwise a browser may clear the drafts when it needs room. It is asked once, and is free to refuse.
+  persistence ??= navigator.storage?.persist?.().catch(() => false);
+  return write("localStorage", draftKey, {
+    version: 1,
+    key: draftKey,
+    saved: Date.now(),
+    isPristine: false,
+    workspace,
+  });
+}
+
+/** Keeps a workspace that is not open as a draft, and gives that draft's key. The open one stays the newest. */
+export function keepAsDraft(workspace: Workspace): string {
+  const draftKey = newKey();
+  writeDraft(draftKey, workspace);
+  save();
+  return draftKey;
+}
+
+/** The open draft as it is stored, if another tab has changed its text since this one read or wrote it. */
+function changedElsewhere(): Draft | undefined {
+  const stored = read("localStorage", key);
+  return stored && storedText !== undefined && textOf(stored.workspace) !== storedText ? stored : undefined;
+}
+
 /** Says whether the text is safe. */
 export function save(): boolean {
   clearTimeout(timer);
   timer = undefined;
   const { workspace } = store;
-  if (textOf(workspace) !== pristineText) pristineText = undefined;
+  const text = textOf(workspace);
+  if (text !== pristineText) pristineText = undefined;
   const isPristine = pristineText !== undefined;
-  const draft = JSON.stringify({ version: 1, key, saved: Date.now(), isPristine, workspace } satisfies Draft);
-  const storedIn = (storage: "localStorage" | "sessionStorage", name: string) => {
-    try {
-      window[storage].setItem(name, draft);
-      return true;
-    } catch {
-      return false;
-    }
-  };
-  const isKept = isPristine || storedIn("localStorage", key);
-  storedIn("sessionStorage", SESSION_KEY);
+  const theirs = changedElsewhere();
+  // A tab that is merely behind has nothing to add, and its older text must not become the newest draft.
+  const isBehind = theirs !== undefined && text === storedText;
+  if (theirs && !isBehind) {
+    key = newKey();
+    withdraw(OTHER_TAB);
+  }
+  const isKept = isPristine || isBehind || writeDraft(key, workspace);
+  if (isKept && !isPristine) storedText = text;
+  const isStored = text === storedText;
+  write("sessionStorage", SESSION_KEY, { version: 1, key, saved: Date.now(), isPristine, isStored, workspace });
   if (!isKept && !hasWarned) {
     notify("This browser's storage is full or blocked, so your text is not saved. Share keeps it in a link.", {
       tone: "bad",
@@ -78,32 +124,48 @@ export function save(): boolean {
   return isKept;
 }
 
-/** Opens a workspace, and gives a function that goes back. Text that only the user has must be `isOwn`. */
-export function openWorkspace(workspace: Workspace, { isOwn = false, draftKey = newKey() } = {}): () => void {
+interface Origin {
+  /** Only the user has this text: it is no example's or link's. */
+  isOwn?: boolean;
+  draftKey?: string;
+}
+
+/** Opens a workspace, and gives a function that goes back. */
+export function openWorkspace(workspace: Workspace, { isOwn = false, draftKey = newKey() }: Origin = {}): () => void {
+  const isAtRisk = hasStarted && pristineText === undefined && !save();
   const left = { workspace: store.workspace, isOwn: pristineText === undefined, draftKey: key };
   const goBack = () => openWorkspace(left.workspace, left);
-  const isAtRisk = hasStarted && left.isOwn && !save();
   store.open(workspace);
-  [key, pristineText, hasStarted] = [draftKey, isOwn ? undefined : textOf(workspace), true];
+  const text = textOf(workspace);
+  const stored = read("localStorage", draftKey);
+  // Where the draft has moved on, this older text was asked for all the same, and becomes a draft of its own.
+  key = stored && textOf(stored.workspace) !== text ? newKey() : draftKey;
+  pristineText = isOwn ? undefined : text;
+  storedText = undefined;
+  hasStarted = true;
   save();
   if (isAtRisk) notify("Your earlier text could not be saved as a draft.", { actions: { "Go back to it": goBack } });
   return goBack;
 }
 
+/** Opens the draft as it is now, which may be newer than when it was listed. */
 export function openDraft(draft: Draft): void {
-  openWorkspace(draft.workspace, { isOwn: true, draftKey: draft.key });
+  const { workspace } = read("localStorage", draft.key) ?? draft;
+  openWorkspace(workspace, { isOwn: true, draftKey: draft.key });
 }
 
 /** Opens what this tab had before a reload, or else the newest draft. */
 export function restore(): boolean {
-  const session = read("sessionStorage", SESSION_KEY);
+  const session: Session | undefined = read("sessionStorage", SESSION_KEY);
   const stored = session ? read("localStorage", session.key) : listDrafts()[0];
   if (!session) {
     if (stored) openDraft(stored);
-  } else if (stored && textOf(stored.workspace) === textOf(session.workspace)) {
-    openDraft(session);
+  } else if (stored && session.isStored && textOf(stored.workspace) !== textOf(session.workspace)) {
+    openDraft(stored);
+    const goBack = () => openWorkspace(session.workspace, { isOwn: true });
+    notify("This is the draft as another tab changed it.", { actions: { "Go back to this tab's text": goBack } });
   } else {
-    openWorkspace(session.workspace, { isOwn: !session.isPristine });
+    openWorkspace(session.workspace, { isOwn: !session.isPristine, draftKey: stored?.key });
   }
   return hasStarted;
 }
@@ -119,11 +181,12 @@ export function keepDrafts(): void {
     flush();
     if (hasWarned) event.preventDefault();
   });
-  // Another tab wrote other text to this draft, so ours goes on as a draft of its own.
   addEventListener("storage", (event) => {
-    const theirs = event.key === key && read("localStorage", key);
-    if (theirs === false || (theirs && textOf(theirs.workspace) === textOf(store.workspace))) return;
-    key = newKey();
-    if (theirs) save();
+    const theirs = event.key === key && changedElsewhere();
+    if (!theirs) return;
+    notify("Another tab has changed this draft. If you edit it here too, both versions are kept.", {
+      topic: OTHER_TAB,
+      actions: { "Open the other version": () => openDraft(theirs) },
+    });
   });
 }

@@ -3,6 +3,7 @@
 import type { File, Pane, Place, Request, Target, Workspace } from "../compiler/index.ts";
 
 export const MAX_PANES = 9;
+const PANES_FOR_SECOND_SOURCE = 2;
 
 export const TARGET_NAMES: Record<Target, string> = {
   hsail: "HSAIL",
@@ -58,6 +59,7 @@ export const isIn = (place?: Place, file?: File) => `/${place?.file}`.endsWith(`
 
 export const isHeader = (file?: File) => /\.(h|hpp|inc|clh)$/i.test(file?.name ?? "");
 export const isAssembly = (file?: File) => /\.(s|asm)$/i.test(file?.name ?? "");
+export const isSource = (file?: File) => !isHeader(file) && !isAssembly(file);
 
 /** The request for the source in the first editor, with the flags of its pane for this target if it has one. */
 export function mainRequest(workspace: Workspace, target: Target): Request {
@@ -71,7 +73,7 @@ export function mainRequest(workspace: Workspace, target: Target): Request {
 export function showFile(workspace: Workspace, editor: number, file: number): void {
   const beside = workspace.editors[1 - editor];
   if (file === beside) return;
-  if (!isHeader(workspace.files[file]) && !isAssembly(workspace.files[file])) {
+  if (isSource(workspace.files[file])) {
     const left = workspace.editors[editor];
     const follows = (pane: Pane) => pane.file === left || !workspace.editors.includes(pane.file);
     for (const pane of workspace.panes.filter(follows)) pane.file = file;
@@ -89,12 +91,39 @@ export function addFile(workspace: Workspace, name: string, text: string): numbe
 }
 
 export function removeFile(workspace: Workspace, removed: number): void {
-  workspace.files.splice(removed, 1);
+  const { files } = workspace;
+  files.splice(removed, 1);
   const shifted = (file: number) => (file > removed ? file - 1 : file);
-  const others = workspace.editors.filter((file) => file !== removed).map(shifted);
-  const [fallback = 0] = others;
-  workspace.editors = others.length > 0 ? others : [fallback];
+  const stillShown = (shown: number[]) => shown.filter((file) => file !== removed).map(shifted);
+  const editors = stillShown(workspace.editors);
+  const compiled = stillShown(workspace.panes.map((pane) => pane.file));
+  const fallback = [...editors, ...compiled, ...files.keys()].find((file) => isSource(files[file])) ?? 0;
+  workspace.editors = editors.length > 0 ? editors : [fallback];
   for (const pane of workspace.panes) pane.file = pane.file === removed ? fallback : shifted(pane.file);
+}
+
+/** Opens another source, or else a copy of this one, and adds panes for it. Those that are there stay. */
+export function openBeside(workspace: Workspace): void {
+  const { files, panes } = workspace;
+  const [open = 0] = workspace.editors;
+  const { name = "", text = "" } = files[open] ?? {};
+  const other = files.findIndex((file, index) => index !== open && !isHeader(file));
+  const file = other >= 0 ? other : addFile(workspace, name, text);
+  workspace.editors = [open, file];
+  if (!isSource(files[file]) || panes.some((pane) => pane.file === file)) return;
+  const twins = panes.slice(0, Math.min(PANES_FOR_SECOND_SOURCE, MAX_PANES - panes.length));
+  panes.push(...twins.map((pane) => ({ ...pane, file })));
+  workspace.maximized = undefined;
+}
+
+/** The second source stays as a tab. Its panes go, where the first source has one with the same target and flags. */
+export function closeBeside(workspace: Workspace): void {
+  const second = workspace.editors.splice(1)[0];
+  const others = workspace.panes.filter((pane) => pane.file !== second);
+  const hasTwin = (pane: Pane) => others.some(({ target, flags }) => target === pane.target && flags === pane.flags);
+  for (const pane of workspace.panes.filter((pane) => pane.file === second && hasTwin(pane))) {
+    removePane(workspace, workspace.panes.indexOf(pane));
+  }
 }
 
 export function removePane(workspace: Workspace, removed: number): void {

@@ -1,7 +1,7 @@
 // Runs the source's RUN lines, and shows each check beside its line.
 
 import { type CheckLine, type Failure, jobs, type RunLine, type Verdict } from "../compiler/index.ts";
-import { button, fill, h, sentence } from "../dom.ts";
+import { button, dimmer, fill, h, sentence } from "../dom.ts";
 import { pointer, type Remark, remarks } from "../state/marks.ts";
 import { changeDetector } from "../state/reactive.ts";
 import { store } from "../state/store.ts";
@@ -51,14 +51,21 @@ function item(run: RunLine, file: number): HTMLElement {
 
 export const createTool: ToolFactory = (closed) => {
   const list = h("ul", "run-lines");
+  const dim = dimmer(list);
+  const unusedFlags = h("p", { className: "muted", hidden: true });
   const job = new Job("Run checks", closed, async (options) => {
-    const { file = 0, ...request } = mainRequest(store.workspace, "ir");
+    const { file = 0, flags, ...request } = mainRequest(store.workspace, "ir");
+    unusedFlags.hidden = !flags;
+    unusedFlags.textContent = `Each RUN line has its own flags. The page's flags (${flags}) do not apply here.`;
+    dim(true);
+    remarks.set(job, []);
     const runs = await jobs.call("check", [{ ...request, file }], options);
     remarks.set(
       job,
       runs.flatMap((run) => remarksOn(run, file)),
     );
     fill(list, ...runs.map((run) => item(run, file)));
+    dim(false);
     const tally = (verdict: Verdict) => runs.filter((run) => run.verdict === verdict).length;
     const summary = `${tally("passed")} passed, ${tally("failed")} failed, ${tally("notRun")} not run.`;
     job.say(runs.length > 0 ? summary : HOW_TO, tally("failed") > 0 ? "bad" : tally("passed") > 0 ? "good" : "muted");
@@ -84,5 +91,5 @@ export const createTool: ToolFactory = (closed) => {
     button("Write the check lines", updateChecks, "outlined"),
     job.progress,
   );
-  return h("div", "tool", controls, job.status, list);
+  return h("div", "tool", controls, job.status, unusedFlags, list);
 };

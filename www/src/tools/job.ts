@@ -2,7 +2,7 @@
 
 import type { CallOptions } from "../compiler/client.ts";
 import { Failure } from "../compiler/index.ts";
-import { button, h, sentence } from "../dom.ts";
+import { h, onFirstClick, sentence } from "../dom.ts";
 import { superseder } from "../state/reactive.ts";
 
 /** Work that follows an edit or a link, and not a click, gets no longer than this. */
@@ -18,7 +18,8 @@ export class Job {
 
   constructor(label: string, closed: AbortSignal, work: (options: CallOptions) => Promise<void>) {
     [this.#label, this.#work, this.#supersede] = [label, work, superseder(closed)];
-    this.button = button(label, () => (this.progress.hidden ? this.start(true) : this.#stop()), "primary");
+    const onclick = onFirstClick(() => (this.progress.hidden ? this.start(true) : this.#stop()));
+    this.button = h("button", { type: "button", className: "primary", onclick }, label);
   }
 
   readonly showProgress = (done: number): void => {

@@ -24,12 +24,30 @@ export function launchFor({ launch, parameters }: Form): LaunchSpec {
   return { ...stated, kernel: launch.kernel, args };
 }
 
+/** Throws an `Error` that says what is wrong. */
+function parseSizes(text: string): number[] {
+  if (/^\d{1,3}(,\d{3})+$/.test(text.trim())) {
+    throw new Error(`Write ${text.replaceAll(",", "")} for one number, or put × or a space between the dimensions.`);
+  }
+  const sizes = text.split(/[\s,x×]+/).filter(Boolean);
+  const isHexadecimal = /\b0x/.test(text);
+  if (isHexadecimal || sizes.length > 3 || !sizes.every((size) => /^(0|[1-9]\d{0,8})$/.test(size))) {
+    throw new Error("Write up to three whole numbers in decimal, such as 256 or 64 × 4.");
+  }
+  return sizes.map(Number);
+}
+
 function sizeInput(field: (typeof SIZES)[number][0], label: string): HTMLInputElement {
   const input = textInput(label, "", (text) => {
-    const sizes = text.split(/[\s,x×]+/).filter(Boolean);
-    const isValid = sizes.length <= 3 && sizes.every((size) => /^\d{1,9}$/.test(size));
-    input.ariaInvalid = String(!isValid);
-    if (isValid) edit({ [field]: sizes.map(Number) });
+    let sizes: number[] = [];
+    try {
+      sizes = parseSizes(text);
+      input.setCustomValidity("");
+    } catch (error) {
+      input.setCustomValidity(`${label} cannot be “${text}”. ${(error as Error).message}`);
+    }
+    input.ariaInvalid = String(!input.validity.valid);
+    edit({ [field]: sizes });
   });
   input.value = store.workspace.launch[field]?.join(" × ") ?? "";
   return input;
@@ -68,5 +86,7 @@ export function launchForm() {
   }
 
   const grid = h("div", "fields", ...sizes.map(({ label, input }) => h("label", {}, h("span", {}, label), input)));
-  return { kernels, dom: h("div", "launch", grid, fields), show };
+  /** What is wrong with the sizes as they are typed. Nothing may run until it is fixed. */
+  const problem = () => sizes.find(({ input }) => !input.validity.valid)?.input.validationMessage;
+  return { kernels, dom: h("div", "launch", grid, fields), show, problem };
 }

@@ -42,6 +42,8 @@ export const createTool: ToolFactory = (closed) => {
     const source = mainRequest(workspace, "amdgpu");
     dim(true);
     mark([], []);
+    const problem = form.problem();
+    if (problem) return job.say(problem, "bad");
     const described = await jobs.call("launchForm", [source, workspace.launch], { signal: options.signal });
     form.show(described);
     const request = { source, launch: launchFor(described), mode: workspace.runMode, assembly: otherAssembly() };
@@ -64,13 +66,16 @@ export const createTool: ToolFactory = (closed) => {
       return { file, line, tone: "plain", text };
     };
     mark(diagnostics, lines.map(remark));
+    const hasFailed = diagnostics.some((message) => message.isError);
     const tally = kinds.map(([kind, executed]) => `${executed.toLocaleString("en")} ${kind}`).join(", ");
     fill(
       details,
+      hasFailed && found.length > 0 && h("p", {}, "The run failed, so these buffers are not a result."),
       tally !== "" && h("p", "muted", tally),
       printed !== "" && h("pre", { className: "printed", tabIndex: 0 }, printed.slice(0, MAX_PRINTED)),
     );
     buffers.show(found);
+    buffers.dom.classList.toggle("stale", hasFailed);
     dim(false);
   }
 
@@ -78,7 +83,7 @@ export const createTool: ToolFactory = (closed) => {
   store.watch((workspace) => {
     setChoices(mode, modes(), workspace.runMode);
     const inputs = [...inputsOf(mainRequest(workspace, "amdgpu")), workspace.runMode, JSON.stringify(workspace.launch)];
-    if (changed(...inputs)) job.start(false);
+    if (changed(...inputs, form.problem())) job.start(false);
   }, closed);
   closed.addEventListener("abort", () => mark([], []));
   return h(

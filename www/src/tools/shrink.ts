@@ -1,14 +1,16 @@
 // Cuts the source down while something stays true. One worker proposes cuts, and another, which may crash,
 // judges them. The result opens as a new workspace, so that its link is small too.
 
-import { Failure, type Goal, jobs, type Pane, type Request, reducer } from "../compiler/index.ts";
+import { Failure, type Goal, jobs, type Pane, type Request, reducer, type Workspace } from "../compiler/index.ts";
 import { type Choices, count, h, select, setChoices, textInput } from "../dom.ts";
 import { copyBugReport } from "../panes/actions.ts";
 import { paneTitle } from "../panes/title.ts";
 import { notify } from "../shell/notices.ts";
-import { openWorkspace } from "../state/drafts.ts";
+import { keepAsDraft, openWorkspace } from "../state/drafts.ts";
+import { outputs } from "../state/outputs.ts";
+import { changeDetector } from "../state/reactive.ts";
 import { store } from "../state/store.ts";
-import { requestFor } from "../state/workspace.ts";
+import { inputsOf, requestFor } from "../state/workspace.ts";
 import { crashes, type ToolFactory } from "./drawer.ts";
 import { Job } from "./job.ts";
 
@@ -47,43 +49,106 @@ async function* shrink(request: Request, goal: Goal, signal?: AbortSignal): Asyn
 
 const linesIn = (text: string) => count(text.trimEnd().split("\n").length, "line");
 
-function openResult(pane: Pane, original: string, text: string): void {
-  const workspace = { ...structuredClone(store.workspace), tool: undefined, selection: undefined };
-  const twin = workspace.panes[store.workspace.panes.indexOf(pane)];
-  const file = workspace.files[pane.file];
-  if (!file || !twin) return;
-  file.text = text;
-  const goBack = openWorkspace(workspace, { isOwn: true });
-  notify(`Shrunk from ${linesIn(original)} to ${linesIn(text)}.`, {
-    actions: { "Copy as bug report": () => copyBugReport(twin), Undo: goBack },
+/** Code that was copied as a pattern, with its brackets and dots, means itself. */
+const asPlainText = (text: string) =>
+  text
+    .trim()
+    .replace(/[\\^$.*+?()[\]{}|]/g, "\\$&")
+    .replace(/\s+/g, "\\s+");
+
+/** The goal if it holds of the source as it is, with its pattern taken as plain text if only that matches. */
+async function goalThatHolds(request: Request, goal: Goal, signal?: AbortSignal): Promise<Goal | undefined> {
+  const text = request.files[request.file ?? 0]?.text ?? "";
+  if (goal.kind === "output" || goal.kind === "diagnostic") {
+    const plain = { ...goal, detail: asPlainText(goal.detail) };
+    const asWritten = holds(request, text, goal, signal);
+    if (await asWritten.catch(() => false)) return goal;
+    if (await holds(request, text, plain, signal)) return plain;
+    // This throws if the pattern is not valid.
+    await asWritten;
+    return undefined;
+  }
+  return (await holds(request, text, goal, signal)) ? goal : undefined;
+}
+
+async function whyNot(pane: Pane, goal: Goal, signal?: AbortSignal): Promise<string> {
+  const { compiled } = await outputs.settled(pane);
+  const title = paneTitle(pane);
+  if (goal.kind === "crash") return `The compiler does not crash on this source for ${title}.`;
+  const error = compiled?.diagnostics.find((message) => message.isError) ?? compiled?.refusal;
+  if (error && goal.kind !== "diagnostic") return `${title} has no output, because of an error: ${error.text}`;
+  if (goal.kind === "disagreement") return "The runs do not disagree, or the unoptimised one has a fault or a warning.";
+  const missing =
+    goal.kind === "output"
+      ? `The output for ${title} does not match the pattern.`
+      : `No diagnostic's message for ${title} matches the pattern.`;
+  for (const other of store.workspace.panes.filter((other) => other !== pane)) {
+    if (await goalThatHolds(requestFor(store.workspace, other), goal, signal)) {
+      return `${missing} It matches for ${paneTitle(other)}: choose that pane.`;
+    }
+  }
+  return missing;
+}
+
+interface Result {
+  /** The workspace as it was at the start, with the smaller source. */
+  workspace: Workspace;
+  /** Its pane that was judged by. */
+  pane: Pane;
+  summary: string;
+}
+
+function openResult({ workspace, pane, summary }: Result, draftKey?: string): void {
+  const goBack = openWorkspace(workspace, { isOwn: true, draftKey });
+  notify(summary, { actions: { "Copy as bug report": () => copyBugReport(pane), Undo: goBack } });
+}
+
+/** For a user who has gone on to something else, whose text must stay where it is. */
+function offerResult(result: Result): void {
+  const draftKey = keepAsDraft(result.workspace);
+  notify(`${result.summary} The result is among your drafts.`, {
+    actions: { "Open the result": () => openResult(result, draftKey) },
   });
 }
 
 export const createTool: ToolFactory = (closed) => {
   const panes = select("Pane to judge by", [], () => {});
   const kind = select("What stays true", GOALS, () => draw());
-  const pattern = textInput("Pattern", "A regular expression, such as OpAtomic", () => {});
+  const pattern = textInput("Pattern", "A regular expression or a line of output", () => {});
   const chosenPane = () => store.workspace.panes[Number(panes.value)];
 
   const job = new Job("Shrink", closed, async ({ signal }) => {
-    const [{ workspace }, pane] = [store, chosenPane()];
+    const judged = chosenPane();
+    const workspace = { ...structuredClone(store.workspace), tool: undefined, selection: undefined };
+    const pane = workspace.panes[Number(panes.value)];
     const source = pane && workspace.files[pane.file];
-    if (!pane || !source) return;
-    const [request, original] = [structuredClone(requestFor(workspace, pane)), source.text];
+    if (!judged || !pane || !source) return;
+    const request = requestFor(workspace, pane);
+    const original = source.text;
+    const inputsChanged = changeDetector();
+    const hasMovedOn = () =>
+      inputsChanged(store.workspace.panes.includes(judged), ...inputsOf(requestFor(store.workspace, judged)));
+    hasMovedOn();
+
     const detail = kind.value === "disagreement" ? workspace.launch : pattern.hidden ? undefined : pattern.value;
-    const goal = { kind: kind.value, detail } as Goal;
-    if (detail === "") return job.say("Give a pattern for what must stay.", "bad");
-    if (!(await holds(request, original, goal, signal)))
-      return job.say("That is not true of the source as it is.", "bad");
+    if (typeof detail === "string" && detail.trim() === "") return job.say("Give a pattern for what must stay.", "bad");
+    const asked = { kind: kind.value, detail } as Goal;
+    const goal = await goalThatHolds(request, asked, signal);
+    if (!goal) return job.say(await whyNot(judged, asked, signal), "bad");
     let best = original;
     try {
       for await (best of shrink(request, goal, signal)) {
         job.showProgress(1 - best.length / original.length);
         job.say(`${linesIn(best)} so far, from ${linesIn(original)}…`);
       }
-      if (best === original) job.say("Nothing can be cut.");
+      job.say(best === original ? "Nothing can be cut." : "Done.");
     } finally {
-      if (best !== original && store.workspace === workspace) openResult(pane, original, best);
+      if (best !== original) {
+        source.text = best;
+        const result = { workspace, pane, summary: `Shrunk from ${linesIn(original)} to ${linesIn(best)}.` };
+        if (closed.aborted || hasMovedOn()) offerResult(result);
+        else openResult(result);
+      }
     }
   });
 
@@ -98,7 +163,7 @@ export const createTool: ToolFactory = (closed) => {
   }
 
   pattern.onkeydown = ({ key }) => {
-    if (key === "Enter") job.start(true);
+    if (key === "Enter" && job.progress.hidden) job.start(true);
   };
   store.watch(draw, closed);
   return h(
