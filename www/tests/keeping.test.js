@@ -43,6 +43,19 @@ test("a second tab does not bring back older text", async (t) => {
   assert.doesNotMatch(await stored(later.page), /older/);
 });
 
+test("a tab keeps the text that was typed in it, but the later edit is the newest draft", async (t) => {
+  const first = await visit(t);
+  await first.write(kernel("older"));
+  await isStored(first, /older/);
+  const second = await anotherTab(first);
+  await second.write(kernel("newer"));
+  await shows(first.notices, /Another tab has changed this draft/);
+  await first.page.reload();
+  await holds(first.sources, /older/);
+  for (const { page } of [second, first]) await page.goto("about:blank");
+  assert.equal(await (await anotherTab(first)).source(), kernel("newer"));
+});
+
 for (const storages of [["localStorage"], ["localStorage", "sessionStorage"]]) {
   test(`a draft that the first release wrote opens whole from ${storages.join(" and ")}`, async (t) => {
     const frozen = JSON.parse(readFileSync(new URL("draft-format-1.json", import.meta.url), "utf8"));

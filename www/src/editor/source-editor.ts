@@ -1,11 +1,11 @@
-// Edits one of the workspace's files at a time. Each file keeps its own history.
+// Edits one of the workspace's files at a time. Each file keeps its own history and scroll position.
 
 import { closeBrackets, closeBracketsKeymap } from "@codemirror/autocomplete";
 import { defaultKeymap, history, historyKeymap, indentWithTab, isolateHistory } from "@codemirror/commands";
 import { bracketMatching, indentOnInput, indentUnit } from "@codemirror/language";
 import { type Diagnostic, setDiagnostics } from "@codemirror/lint";
 import { searchKeymap } from "@codemirror/search";
-import { Compartment, EditorState, type Text } from "@codemirror/state";
+import { Compartment, EditorState, type StateEffect, type Text } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder, type ViewUpdate } from "@codemirror/view";
 import type { Compiled, File, Message } from "../compiler/index.ts";
 import { pointer, problems, type Remark, remarks } from "../state/marks.ts";
@@ -31,7 +31,7 @@ export class SourceEditor {
   readonly view = new EditorView();
   readonly #slot: number;
   readonly #onPaste: (pasted: Pasted) => void;
-  readonly #states = new WeakMap<File, EditorState>();
+  readonly #states = new WeakMap<File, { state: EditorState; scroll: StateEffect<unknown> }>();
   readonly #language = new Compartment();
   readonly #bandsChanged = changeDetector();
   #file?: File;
@@ -79,11 +79,15 @@ export class SourceEditor {
   #showFile(): void {
     const file = store.workspace.files[this.#index];
     const isAnother = file !== this.#file;
-    if (isAnother && this.#file) this.#states.set(this.#file, this.view.state);
+    if (isAnother && this.#file)
+      this.#states.set(this.#file, { state: this.view.state, scroll: this.view.scrollSnapshot() });
     this.#file = file;
     if (!file) return;
     if (isAnother) {
-      this.view.setState(this.#states.get(file) ?? this.#newState(file.text));
+      const left = this.#states.get(file);
+      this.view.setState(left?.state ?? this.#newState(file.text));
+      // Otherwise the view would stay scrolled as it was for the other file.
+      this.view.dispatch({ effects: left?.scroll ?? EditorView.scrollIntoView(0, { y: "end" }) });
       this.#text = this.view.state.doc.toString();
     }
     if (file.text !== this.#text) {

@@ -29,7 +29,7 @@ export function paneGrid(): HTMLElement {
   const [tabs, grid] = [tabStrip(h("nav", { className: "pane-tabs", ariaLabel: "Panes" })), h("div", "grid")];
   const frames = new Map<Pane, { element: HTMLElement; tab: HTMLElement; controller: AbortController }>();
   const [panesChanged, rearrange] = [changeDetector(), superseder()];
-  const currentChanged = changeDetector();
+  const tabsChanged = changeDetector();
   let current: Pane | undefined;
 
   function open(pane: Pane) {
@@ -52,7 +52,7 @@ export function paneGrid(): HTMLElement {
       tab.ariaCurrent = String(pane === current);
       if (tab.textContent !== paneTitle(pane)) tab.textContent = paneTitle(pane);
     }
-    if (currentChanged(current)) tabs.showCurrent();
+    if (tabsChanged(current, ...panes.map(paneTitle))) tabs.showCurrent();
   }
 
   store.changed.listen(() => {

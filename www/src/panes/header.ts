@@ -110,13 +110,7 @@ export function paneHeader(pane: Pane, closed: AbortSignal): HTMLElement[] {
     draw();
   }, closed);
   return [
-    h(
-      "div",
-      "bar",
-      h("div", "choices", target, processor, view, source),
-      hint,
-      h("div", "actions", more, maximize, close),
-    ),
+    h("div", "bar choices", target, processor, view, source, hint, h("div", "actions", more, maximize, close)),
     options,
   ];
 }

@@ -1,15 +1,16 @@
 // Keeps what the user typed. A tab's workspace is in its session storage, for reloads. Each workspace whose text
-// was edited is also a draft in local storage, until the user deletes it. When two tabs edit one draft, the second
-// to save goes on in a draft of its own.
+// was edited is also a draft in local storage, until the user deletes it.
+//
+// When another tab changes the open draft, text that was typed in this one goes on as a draft of its own. It keeps
+// its date, so the latest edit stays the newest draft. A tab that has only read the draft has nothing to keep.
 
 import type { Workspace } from "../compiler/index.ts";
-import { notify, withdraw } from "../shell/notices.ts";
+import { notify } from "../shell/notices.ts";
 import { store } from "./store.ts";
 
 const DRAFT_PREFIX = "kernelscope.draft.";
 const SESSION_KEY = "kernelscope.session";
 const SAVE_DELAY_MS = 300;
-const OTHER_TAB = "other tab";
 
 export interface Draft {
   /** Of this format. A draft of a later one is left alone. */
@@ -22,8 +23,8 @@ export interface Draft {
 }
 
 interface Session extends Draft {
-  /** The draft had this very text when the tab last saved, so the tab has none that is only its own. */
-  isStored?: boolean;
+  /** The tab has only read the draft. */
+  isReader?: boolean;
 }
 
 const newKey = () => DRAFT_PREFIX + crypto.getRandomValues(new Uint32Array(2)).join("-");
@@ -32,9 +33,12 @@ const textOf = ({ files, note }: Workspace) => JSON.stringify([files, note]);
 let key = newKey();
 /** The text as it was opened, while that can be had again from an example or a link. */
 let pristineText: string | undefined;
-/** The text that this tab last wrote to its draft. */
+/** The text that the draft had when this tab opened it, or last wrote it. */
 let storedText: string | undefined;
-let persistence: Promise<boolean> | undefined;
+/** When that text was typed, or opened by the user. */
+let saved = 0;
+let isReader = false;
+let hasAskedToPersist = false;
 let timer: ReturnType<typeof setTimeout> | undefined;
 let hasWarned = false;
 let hasStarted = false;
@@ -70,22 +74,18 @@ function write(storage: "localStorage" | "sessionStorage", name: string, draft: 
   }
 }
 
-function writeDraft(draftKey: string, workspace: Workspace): boolean {
+function writeDraft(draftKey: string, workspace: Workspace, saved: number): boolean {
   // Otherwise a browser may clear the drafts when it needs room. It is asked once, and is free to refuse.
-  persistence ??= navigator.storage?.persist?.().catch(() => false);
-  return write("localStorage", draftKey, {
-    version: 1,
-    key: draftKey,
-    saved: Date.now(),
-    isPristine: false,
-    workspace,
-  });
+  if (!hasAskedToPersist) navigator.storage?.persist?.().catch(() => {});
+  hasAskedToPersist = true;
+  return write("localStorage", draftKey, { version: 1, key: draftKey, saved, isPristine: false, workspace });
 }
 
 /** Keeps a workspace that is not open as a draft, and gives that draft's key. The open one stays the newest. */
 export function keepAsDraft(workspace: Workspace): string {
   const draftKey = newKey();
-  writeDraft(draftKey, workspace);
+  saved = Date.now();
+  writeDraft(draftKey, workspace, saved - 1);
   save();
   return draftKey;
 }
@@ -93,7 +93,7 @@ export function keepAsDraft(workspace: Workspace): string {
 /** The open draft as it is stored, if another tab has changed its text since this one read or wrote it. */
 function changedElsewhere(): Draft | undefined {
   const stored = read("localStorage", key);
-  return stored && storedText !== undefined && textOf(stored.workspace) !== storedText ? stored : undefined;
+  return stored && textOf(stored.workspace) !== storedText ? stored : undefined;
 }
 
 /** Says whether the text is safe. */
@@ -104,17 +104,15 @@ export function save(): boolean {
   const text = textOf(workspace);
   if (text !== pristineText) pristineText = undefined;
   const isPristine = pristineText !== undefined;
-  const theirs = changedElsewhere();
-  // A tab that is merely behind has nothing to add, and its older text must not become the newest draft.
-  const isBehind = theirs !== undefined && text === storedText;
-  if (theirs && !isBehind) {
-    key = newKey();
-    withdraw(OTHER_TAB);
+  if (text !== storedText) {
+    saved = Date.now();
+    isReader = false;
   }
-  const isKept = isPristine || isBehind || writeDraft(key, workspace);
-  if (isKept && !isPristine) storedText = text;
-  const isStored = text === storedText;
-  write("sessionStorage", SESSION_KEY, { version: 1, key, saved: Date.now(), isPristine, isStored, workspace });
+  const isOvertaken = changedElsewhere() !== undefined;
+  if (isOvertaken && !isReader) key = newKey();
+  const isKept = isPristine || (isOvertaken && isReader) || writeDraft(key, workspace, saved);
+  if (isKept) storedText = text;
+  write("sessionStorage", SESSION_KEY, { version: 1, key, saved, isPristine, isReader, workspace });
   if (!isKept && !hasWarned) {
     notify("This browser's storage is full or blocked, so your text is not saved. Share keeps it in a link.", {
       tone: "bad",
@@ -128,10 +126,13 @@ interface Origin {
   /** Only the user has this text: it is no example's or link's. */
   isOwn?: boolean;
   draftKey?: string;
+  /** What the tab had before a reload, which is no edit and leaves the draft's date alone. */
+  session?: Session;
 }
 
 /** Opens a workspace, and gives a function that goes back. */
-export function openWorkspace(workspace: Workspace, { isOwn = false, draftKey = newKey() }: Origin = {}): () => void {
+export function openWorkspace(workspace: Workspace, origin: Origin = {}): () => void {
+  const { isOwn = false, draftKey = newKey(), session } = origin;
   const isAtRisk = hasStarted && pristineText === undefined && !save();
   const left = { workspace: store.workspace, isOwn: pristineText === undefined, draftKey: key };
   const goBack = () => openWorkspace(left.workspace, left);
@@ -141,7 +142,9 @@ export function openWorkspace(workspace: Workspace, { isOwn = false, draftKey = 
   // Where the draft has moved on, this older text was asked for all the same, and becomes a draft of its own.
   key = stored && textOf(stored.workspace) !== text ? newKey() : draftKey;
   pristineText = isOwn ? undefined : text;
-  storedText = undefined;
+  storedText = text;
+  saved = session?.saved ?? Date.now();
+  isReader = key === stored?.key && (!session || session.isReader === true);
   hasStarted = true;
   save();
   if (isAtRisk) notify("Your earlier text could not be saved as a draft.", { actions: { "Go back to it": goBack } });
@@ -160,12 +163,12 @@ export function restore(): boolean {
   const stored = session ? read("localStorage", session.key) : listDrafts()[0];
   if (!session) {
     if (stored) openDraft(stored);
-  } else if (stored && session.isStored && textOf(stored.workspace) !== textOf(session.workspace)) {
+  } else if (stored && session.isReader && textOf(stored.workspace) !== textOf(session.workspace)) {
     openDraft(stored);
     const goBack = () => openWorkspace(session.workspace, { isOwn: true });
     notify("This is the draft as another tab changed it.", { actions: { "Go back to this tab's text": goBack } });
   } else {
-    openWorkspace(session.workspace, { isOwn: !session.isPristine, draftKey: stored?.key });
+    openWorkspace(session.workspace, { isOwn: !session.isPristine, draftKey: stored?.key, session });
   }
   return hasStarted;
 }
@@ -184,8 +187,8 @@ export function keepDrafts(): void {
   addEventListener("storage", (event) => {
     const theirs = event.key === key && changedElsewhere();
     if (!theirs) return;
-    notify("Another tab has changed this draft. If you edit it here too, both versions are kept.", {
-      topic: OTHER_TAB,
+    save();
+    notify("Another tab has changed this draft. What you type here is kept as a draft of its own.", {
       actions: { "Open the other version": () => openDraft(theirs) },
     });
   });
