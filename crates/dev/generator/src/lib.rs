@@ -1,38 +1,61 @@
-//! Hunts our own bugs: wrong code with random, well-defined kernels, and crashes with damaged input.
+//! Hunts our own bugs: wrong code with random, well-defined programs, and crashes with damaged input.
 
 pub mod damage;
-mod expression;
-mod statement;
+mod ir;
+mod opencl;
 
-use kernelscope::running::{Engine, LaunchSpec, Report, Runner, Settings};
-use kernelscope::{Input, Options, Style};
+use kernelscope::running::{Argument, Engine, LaunchSpec, Report, Runner, Settings};
+use kernelscope::{Input, Options, Processor, Program, Style};
 
 /// Two groups, each of one and a half waves of 32, so that waves are both full and partial.
 const GROUP_SIZE: usize = 48;
 const ITEMS: usize = 2 * GROUP_SIZE;
 /// Four digests, eight words of memory, and a share of the cells that all items add to.
 const RESULTS_PER_ITEM: usize = 13;
+/// Among the results, the items' own memory follows the digests.
+const OWN_MEMORY_ROW: usize = 4;
 const INPUTS: usize = 256;
+const BUDGET: u64 = 500_000_000;
 
-const PROCESSORS: [&str; 12] = [
-    "gfx900", "gfx1100", "gfx803", "gfx600", "gfx1030", "gfx942", "gfx1200", "gfx700", "gfx1010", "gfx90a", "gfx906",
-    "gfx908",
-];
-
+/// Both languages write a kernel `generated(out, in, n)`.
 pub struct Case {
     pub seed: u64,
     pub source: String,
     inputs: Vec<u32>,
 }
 
+/// Code that gave the right results in the simulator.
+pub struct Simulated {
+    pub processor: Processor,
+    pub flags: String,
+    pub assembly: String,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+pub struct Failure {
+    /// Those with which it happens.
+    pub flags: String,
+    pub message: String,
+}
+
 impl Case {
+    /// An even seed gives OpenCL C, and an odd one LLVM IR.
     pub fn new(seed: u64) -> Case {
         let mut random = fastrand::Rng::with_seed(seed);
         let edges = [0, 1, 2, 0x7f, 0x80, 0xff, 0x7fff, 0x8000, 0xffff, 0x7fff_ffff, 0x8000_0000, u32::MAX];
         let inputs = (0..INPUTS)
             .map(|_| if random.u8(..4) == 0 { edges[random.usize(..edges.len())] } else { random.u32(..) })
             .collect();
-        Case { seed, source: statement::program(random), inputs }
+        let source = if seed.is_multiple_of(2) { opencl::program(random) } else { ir::program(random) };
+        Case { seed, source, inputs }
+    }
+
+    pub fn is_opencl(&self) -> bool {
+        self.seed.is_multiple_of(2)
+    }
+
+    pub fn file_name(&self) -> String {
+        format!("{}.{}", self.seed, if self.is_opencl() { "cl" } else { "ll" })
     }
 
     fn input_list(&self, separator: &str) -> String {
@@ -41,56 +64,100 @@ impl Case {
 
     /// The flags for `kernelscope run`.
     pub fn launch(&self) -> String {
-        let (results, inputs) = (ITEMS * RESULTS_PER_ITEM, self.input_list(","));
+        let results = ITEMS * RESULTS_PER_ITEM;
         format!(
-            "--global {ITEMS} --local {GROUP_SIZE} --arg 'out=zeros({results})' --arg n={} --arg in={inputs}",
-            self.inputs[0]
+            "--global {ITEMS} --local {GROUP_SIZE} --arg 'out=uint:zeros({results})' --arg n={} --arg in=uint:{}",
+            self.inputs[0],
+            self.input_list(",")
         )
     }
 
-    /// The results, or the diagnostics if there are any.
-    fn run(&self, flags: &str, engine: Engine) -> Result<Report, String> {
-        let options: Options = format!("-w {flags}").parse().map_err(|error| format!("{error}"))?;
-        let launch: LaunchSpec = self.launch().parse().map_err(|error| format!("{error}"))?;
-        let runner = Runner::new(Input::new("generated.cl", &self.source), &options, engine);
-        let report = runner.run(&launch, &Settings { budget: 500_000_000, ..Settings::default() });
+    /// The compiler's flags that the program is written for.
+    pub fn flags(&self) -> String {
+        let unrolling = if self.seed % 7 == 0 { " -fno-unroll-loops" } else { "" };
+        format!("-w -cl-fp32-correctly-rounded-divide-sqrt{unrolling}")
+    }
+
+    /// Holds the optimised IR, and the simulator on each processor, to the results of the unoptimised IR. The seed
+    /// chooses each processor's wave size, level and register limits.
+    pub fn check(&self, processors: &[Processor]) -> Result<Vec<Simulated>, Failure> {
+        let unoptimized = self.build("-O0");
+        let optimized = self.build("-O2");
+        let expected = self.run(&unoptimized, "-O0", Engine::Interpreter)?.1.outcome.args;
+        self.run_expecting(&optimized, "-O2", Engine::Interpreter, &expected)?;
+
+        let mut random = fastrand::Rng::with_seed(!self.seed);
+        let mut simulated = Vec::new();
+        for &processor in processors {
+            // The first generation has no instructions for generic pointers.
+            if processor.name().starts_with("gfx6") && self.source.contains("addrspacecast") {
+                continue;
+            }
+            let (program, variant) = match random.u8(..8) {
+                0 => (&unoptimized, "-O0"),
+                1 => (&optimized, "--max-vgprs 32 --max-sgprs 32"),
+                2 | 3 => (&optimized, "--wave-size 64"),
+                _ => (&optimized, "-O2"),
+            };
+            let flags = format!("--cpu {} {variant}", processor.name());
+            let runner = self.run_expecting(program, &flags, Engine::Simulator, &expected)?;
+            let assembly = runner.assembly().expect("the simulator has run").into();
+            simulated.push(Simulated { processor, flags: self.flags_with(&flags), assembly });
+        }
+        Ok(simulated)
+    }
+
+    fn flags_with(&self, more: &str) -> String {
+        format!("{} {more}", self.flags())
+    }
+
+    fn options(&self, flags: &str) -> Options {
+        self.flags_with(flags).parse().expect("the flags are our own")
+    }
+
+    fn build(&self, flags: &str) -> Program {
+        Program::build(Input::new(&self.file_name(), &self.source), &self.options(flags))
+    }
+
+    /// Any diagnostic is a failure.
+    fn run(&self, program: &Program, flags: &str, engine: Engine) -> Result<(Runner, Report), Failure> {
+        let launch: LaunchSpec = self.launch().parse().expect("the launch is our own");
+        let runner = Runner::for_program(program, &self.options(flags), engine);
+        let report = runner.run(&launch, &Settings { budget: BUDGET, ..Settings::default() });
         match runner.diagnostics.first().or(report.outcome.diagnostics.first()) {
-            Some(diagnostic) => {
-                Err(format!("with '{flags}': {}", kernelscope::render(diagnostic, &runner.sources, Style::Plain)))
-            }
-            None => Ok(report),
+            Some(diagnostic) => Err(Failure {
+                flags: self.flags_with(flags),
+                message: kernelscope::render(diagnostic, &runner.sources, Style::Plain),
+            }),
+            None => Ok((runner, report)),
         }
     }
 
-    /// Compares the unoptimised interpreter with the optimised one, and with the simulator on `processors` of them.
-    /// The seed chooses which, and their wave sizes, levels and register limits.
-    pub fn check(&self, processors: usize) -> Result<(), String> {
-        let expected = self.run("-O0", Engine::Interpreter)?.outcome.args;
-        let variants = ["", "", "--max-vgprs 24 --max-sgprs 32", "--wave-size 64", "-O0", "-fno-unroll-loops", ""];
-        let simulated = (self.seed as usize..).take(processors).map(|turn| {
-            (
-                format!("--cpu {} {}", PROCESSORS[turn % PROCESSORS.len()], variants[turn % variants.len()]),
-                Engine::Simulator,
-            )
-        });
-        for (flags, engine) in std::iter::once(("-O2".into(), Engine::Interpreter)).chain(simulated) {
-            if self.run(&flags, engine)?.outcome.args != expected {
-                return Err(format!("with '{flags}' the results differ"));
-            }
+    fn run_expecting(
+        &self,
+        program: &Program,
+        flags: &str,
+        engine: Engine,
+        expected: &[Argument],
+    ) -> Result<Runner, Failure> {
+        let (runner, report) = self.run(program, flags, engine)?;
+        if report.outcome.args != expected {
+            return Err(Failure { flags: self.flags_with(flags), message: "the results differ".into() });
         }
-        Ok(())
+        Ok(runner)
     }
 
-    /// The case as a piglit test, with the unoptimised interpreter's results as the expected ones.
-    pub fn to_piglit(&self) -> Result<String, String> {
-        let report = self.run("-O0", Engine::Interpreter)?;
+    /// An OpenCL C case as a piglit test, with the unoptimised interpreter's results as the expected ones.
+    pub fn to_piglit(&self) -> Result<String, Failure> {
+        let report = self.run(&self.build("-O0"), "-O0", Engine::Interpreter)?.1;
         let results = report
             .buffers()
             .take(1)
             .flat_map(|(.., values)| (0..values.rows()).map(|row| values.text(row, 0)).collect::<Vec<_>>());
         let lines = [
-            "/*!\n[config]\nname: generated\nclc_version_min: 12\n\n[test]\nname: generated\nkernel_name: generated"
-                .into(),
+            "/*!\n[config]\nname: generated\nclc_version_min: 12".into(),
+            "build_options: -cl-fp32-correctly-rounded-divide-sqrt\n".into(),
+            "[test]\nname: generated\nkernel_name: generated".into(),
             format!("dimensions: 1\nglobal_size: {ITEMS} 0 0\nlocal_size: {GROUP_SIZE} 0 0"),
             format!("arg_in: 0 buffer uint[{}] repeat 0", ITEMS * RESULTS_PER_ITEM),
             format!("arg_out: 0 buffer uint[{}] {}", ITEMS * RESULTS_PER_ITEM, results.collect::<Vec<_>>().join(" ")),

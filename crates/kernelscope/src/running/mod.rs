@@ -83,7 +83,8 @@ impl Runner {
         }
     }
 
-    fn for_program(program: &Program, options: &Options, engine: Engine) -> Runner {
+    /// For a source that is built already, which several runners can share.
+    pub fn for_program(program: &Program, options: &Options, engine: Engine) -> Runner {
         let mut runner =
             Runner::empty(program.sources.clone(), program.diagnostics.clone(), options, program.processor(options));
         let Ok(module) = program.module() else { return runner };
@@ -112,6 +113,12 @@ impl Runner {
 
     pub fn is_ready(&self) -> bool {
         self.machine.is_some()
+    }
+
+    /// The text that the simulator runs.
+    pub fn assembly(&self) -> Option<&str> {
+        let file = self.sources.files().last().filter(|_| matches!(self.machine, Some(Machine::Simulator(_))))?;
+        Some(&file.text)
     }
 
     /// The kernel with this name, or else the one that the options name, or else the first.

@@ -4,45 +4,48 @@ use std::cell::RefCell;
 
 use fastrand::Rng;
 
+use super::float::FloatVariable;
 use crate::INPUTS;
 
-pub(crate) const INTEGERS: [&str; 12] =
+pub(super) const INTEGERS: [&str; 12] =
     ["uint", "uint", "uint", "int", "int", "int", "ulong", "long", "ushort", "short", "uchar", "char"];
 
-const TESTS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
+pub(super) const TESTS: [&str; 6] = ["<", "<=", ">", ">=", "==", "!="];
 
 /// What an expression may name.
 #[derive(Default)]
-pub(crate) struct Scope {
-    pub(crate) random: RefCell<Rng>,
+pub(super) struct Scope {
+    pub(super) random: RefCell<Rng>,
     /// What can be assigned. `#` stands for any index.
-    pub(crate) places: Vec<String>,
-    pub(crate) read_only: Vec<String>,
+    pub(super) places: Vec<String>,
+    pub(super) read_only: Vec<String>,
     /// Those of the loops around, each from 0 to 15.
-    pub(crate) counters: Vec<String>,
+    pub(super) counters: Vec<String>,
     /// Contraction is off, so that floats may be rounded.
-    pub(crate) rounds_floats: bool,
+    pub(super) rounds_floats: bool,
+    /// There are some only where floats may be rounded.
+    pub(super) floats: Vec<FloatVariable>,
     /// Of type `uint4`.
-    pub(crate) vectors: Vec<String>,
+    pub(super) vectors: Vec<String>,
     /// Each takes a `uint`, a `long`, and the input buffer.
-    pub(crate) functions: Vec<String>,
+    pub(super) functions: Vec<String>,
 }
 
 impl Scope {
-    pub(crate) fn below(&self, limit: usize) -> usize {
+    pub(super) fn below(&self, limit: usize) -> usize {
         self.random.borrow_mut().usize(..limit)
     }
 
-    pub(crate) fn pick<'a, T: AsRef<str>>(&self, choices: &'a [T]) -> &'a str {
+    pub(super) fn pick<'a, T: AsRef<str>>(&self, choices: &'a [T]) -> &'a str {
         choices[self.below(choices.len())].as_ref()
     }
 
-    pub(crate) fn place(&self, depth: u32) -> String {
+    pub(super) fn place(&self, depth: u32) -> String {
         let place = self.pick(&self.places);
         if place.contains('#') { place.replace('#', &self.typed("uint", depth)) } else { place.into() }
     }
 
-    pub(crate) fn typed(&self, ty: &str, depth: u32) -> String {
+    pub(super) fn typed(&self, ty: &str, depth: u32) -> String {
         format!("({ty})({})", self.integer(depth))
     }
 
@@ -69,7 +72,7 @@ impl Scope {
     }
 
     /// Of any integer type.
-    pub(crate) fn integer(&self, depth: u32) -> String {
+    pub(super) fn integer(&self, depth: u32) -> String {
         let Some(depth) = depth.checked_sub(1 + self.below(2) as u32) else {
             return match self.below(8) {
                 0 | 1 => self.constant(),
@@ -84,7 +87,7 @@ impl Scope {
         let (any, ty) = (|| self.integer(depth), self.pick(&INTEGERS));
         let (unsigned, bits) = if ty.ends_with("long") { ("ulong", 64) } else { ("uint", 32) };
         let [typed, wrapping] = [ty, unsigned].map(|ty| move || self.typed(ty, depth));
-        match self.below(31) {
+        match self.below(34) {
             0..=4 => format!("({} {} {})", wrapping(), self.pick(&["+", "-", "*"]), wrapping()),
             5 | 6 => format!("({} {} {})", any(), self.pick(&["&", "|", "^"]), any()),
             7 => format!("({} << {})", wrapping(), any()),
@@ -127,6 +130,7 @@ impl Scope {
             27 => format!("(({}) - {})", self.affine(), self.below(100)),
             28 if self.rounds_floats => format!("convert_{ty}_sat({})", self.rounded_float(depth)),
             29 => format!("({ty})({} {} {})", wrapping(), self.pick(&["+", "-", "*"]), typed()),
+            30..=32 if !self.floats.is_empty() => self.integer_from_floats(ty, depth),
             _ => typed(),
         }
     }
@@ -155,7 +159,7 @@ impl Scope {
     }
 
     /// An index of the input, in signed arithmetic, that steps with the loops around it.
-    pub(crate) fn affine(&self) -> String {
+    pub(super) fn affine(&self) -> String {
         let start = self.pick(&["(int)(id & 15)", "(int)(n & 15)", "(long)(id & 15)", "4"]);
         let steps = self.counters.iter().map(|counter| format!(" + {counter} * {}", self.below(4)));
         format!("{start} * {}{} + {}", self.below(5), steps.collect::<String>(), self.below(8))
@@ -175,7 +179,7 @@ impl Scope {
         }
     }
 
-    pub(crate) fn condition(&self, depth: u32) -> String {
+    pub(super) fn condition(&self, depth: u32) -> String {
         let (any, test) = (|| self.integer(depth), self.pick(&TESTS));
         match self.below(8) {
             0 | 1 if depth > 0 => {
@@ -200,7 +204,7 @@ impl Scope {
         }
     }
 
-    pub(crate) fn vector(&self, depth: u32) -> String {
+    pub(super) fn vector(&self, depth: u32) -> String {
         let Some(depth) = depth.checked_sub(1) else { return self.pick(&self.vectors).into() };
         let (vector, lane) = (|| self.vector(depth), || self.typed("uint", depth));
         let ty = self.pick(&INTEGERS[5..]);

@@ -2,8 +2,9 @@
 
 use fastrand::Rng;
 
-use crate::expression::{INTEGERS, Scope};
-use crate::{GROUP_SIZE, INPUTS, ITEMS, RESULTS_PER_ITEM};
+use super::expression::{INTEGERS, Scope};
+use super::float::{self, FloatVariable};
+use crate::{GROUP_SIZE, INPUTS, ITEMS, OWN_MEMORY_ROW, RESULTS_PER_ITEM};
 
 const PRELUDE: &str = "#pragma OPENCL EXTENSION cl_khr_fp64 : enable
 typedef struct { uchar tag; long wide; ushort pair[2]; int last; } Record;
@@ -35,9 +36,11 @@ struct Context {
 
 pub(crate) fn program(mut random: Rng) -> String {
     let scope = Scope { rounds_floats: random.bool(), random: random.into(), ..Scope::default() };
-    let contraction = if scope.rounds_floats { "#pragma OPENCL FP_CONTRACT OFF\n" } else { "" };
-    let mut writer = Writer { scope, text: [contraction, PRELUDE].concat(), names: 0, fuel: 0, has_returned: false };
-    (0..writer.scope.below(3)).for_each(|_| writer.function());
+    let for_floats = if scope.rounds_floats { float::PRELUDE } else { "" };
+    let mut writer = Writer { scope, text: [PRELUDE, for_floats].concat(), names: 0, fuel: 0, has_returned: false };
+    for _ in 0..writer.scope.below(3) {
+        writer.function();
+    }
     writer.kernel();
     writer.text
 }
@@ -77,6 +80,26 @@ impl Writer {
             self.line(context, "Record r = {id, n, {1, 2}, -3}, s = r;");
             self.scope.places.extend(["r.tag", "r.wide", "s.wide", "s.last", "r.pair[(#) & 1]"].map(String::from));
             digest.push("r.tag ^ r.wide ^ r.pair[1] ^ s.wide ^ s.last".into());
+        }
+        digest.extend(self.float_variables(context));
+        digest
+    }
+
+    /// Declares floats if they may be rounded, and gives the bits of each lane.
+    fn float_variables(&mut self, context: Context) -> Vec<String> {
+        self.scope.floats.clear();
+        let mut digest = Vec::new();
+        let count = if self.scope.rounds_floats { 1 + self.scope.below(4) } else { 0 };
+        for _ in 0..count {
+            let variable = FloatVariable { name: self.name("y"), ty: self.scope.float_type() };
+            let mut lanes = Vec::new();
+            for lane in 0..variable.ty.lane_count() {
+                let index = format!("({} + {lane} + {}u) % {INPUTS}", self.scope.pick(&["id", "id", "n"]), self.names);
+                lanes.push(self.scope.float_from(variable.ty, &format!("in[{index}] * 0x100000001UL")));
+                digest.push(variable.bits(lane));
+            }
+            self.line(context, format!("{0} {1} = ({0})({2});", variable.ty, variable.name, lanes.join(", ")));
+            self.scope.floats.push(variable);
         }
         digest
     }
@@ -124,7 +147,7 @@ impl Writer {
     /// Declares eight words of global, local and private memory that no other item touches, and gives a digest.
     fn own_memory(&mut self, context: Context) -> String {
         self.line(context, format!("local uint cells[{GROUP_SIZE} * 8];\n  uint words[8], *p = words;"));
-        self.line(context, format!("global uint *own = out + {ITEMS} * 4 + id * 8, *cursor = own;"));
+        self.line(context, format!("global uint *own = out + {ITEMS} * {OWN_MEMORY_ROW} + id * 8, *cursor = own;"));
         self.line(context, "local uint *mine = cells + lid * 8;");
         self.line(context, "for (int i = 0; i < 8; i++) mine[i] = words[i] = i * n;");
         for (base, space) in [("own", "global"), ("mine", "local"), ("words", "private")] {
@@ -182,6 +205,11 @@ impl Writer {
     }
 
     fn assignment(&mut self, context: Context) {
+        if !self.scope.floats.is_empty() && self.scope.below(2) == 0 {
+            let FloatVariable { name, ty } = &self.scope.floats[self.scope.below(self.scope.floats.len())];
+            let operator = self.scope.pick(&["=", "=", "+=", "*="]);
+            return self.line(context, format!("{name} {operator} {};", self.scope.float(*ty, 3)));
+        }
         let (place, value) = (self.scope.place(1), self.scope.integer(4));
         let operator = self.scope.pick(&["=", "=", "^=", "|="]);
         // With an unsigned long on the right, the sum wraps.
