@@ -4,9 +4,9 @@ typedef struct { char tag; float2 position; } Point;
 // MOVE: points = {1, 1.5, 1}, {2, 3.5, 3}
 kernel void move(global Point *points, Point by) { points[get_global_id(0)].position += by.position; }
 
-// With no arguments given, buffers grow until they are enough.
+// With no arguments given, the buffers that need to grow until they are enough.
 // RUN: kernelscope run %s --kernel strided --global 2 | FileCheck %s --check-prefix=GROWN
-// GROWN: out = 0, 6, 0, 0, 0, 0, 0, 0{{$}}
+// GROWN: out = 0, 6{{$}}
 kernel void strided(global int *out, const global int *in, int n) { out[get_global_id(0)] = in[3 * get_global_id(0)] * n; }
 
 // RUN: kernelscope run %s --kernel bytes --global 1 --arg 'raw=float:1,-2' | FileCheck %s --check-prefix=TYPED

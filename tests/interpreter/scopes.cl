@@ -1,10 +1,10 @@
 // A fence or an atomic orders memory only for the items in its scope.
 // CLEAN-NOT: warning
 
-// RUN: kernelscope run %s --kernel handover --global 2 --local 1 -DFENCE=GROUP 2>&1 | FileCheck %s --check-prefix=HANDOVER
-// RUN: kernelscope run %s --kernel handover --global 2 --local 2 -DFENCE=ACQUIRE 2>&1 | FileCheck %s --check-prefix=HANDOVER
-// RUN: kernelscope run %s --kernel handover --global 2 --local 2 -DFENCE=GROUP 2>&1 | FileCheck %s --check-prefix=CLEAN
-// RUN: kernelscope run %s --kernel handover --global 2 --local 1 -DFENCE=DEVICE 2>&1 | FileCheck %s --check-prefix=CLEAN
+// RUN: kernelscope run %s --kernel handover --arg 'parts=zeros(3)' --global 2 --local 1 -DFENCE=GROUP 2>&1 | FileCheck %s --check-prefix=HANDOVER
+// RUN: kernelscope run %s --kernel handover --arg 'parts=zeros(3)' --global 2 --local 2 -DFENCE=ACQUIRE 2>&1 | FileCheck %s --check-prefix=HANDOVER
+// RUN: kernelscope run %s --kernel handover --arg 'parts=zeros(3)' --global 2 --local 2 -DFENCE=GROUP 2>&1 | FileCheck %s --check-prefix=CLEAN
+// RUN: kernelscope run %s --kernel handover --arg 'parts=zeros(3)' --global 2 --local 1 -DFENCE=DEVICE 2>&1 | FileCheck %s --check-prefix=CLEAN
 #define GROUP mem_fence(CLK_GLOBAL_MEM_FENCE)
 #define ACQUIRE read_mem_fence(CLK_GLOBAL_MEM_FENCE)
 #define DEVICE atomic_work_item_fence(CLK_GLOBAL_MEM_FENCE, memory_order_acq_rel, memory_scope_device)

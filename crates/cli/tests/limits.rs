@@ -135,7 +135,8 @@ fn patterns_in_checks() {
 #[test]
 fn bytes_all_over_a_large_buffer_fit_in_memory() {
     let text = "kernel void k(global uchar *p) { p[get_global_id(0) * 500] = 1; }";
-    assert_eq!(capped("run --global 200000 --arg 'p=zeros(100000000)'", "k.cl", text), (Some(0), String::new()));
+    let (status, diagnostics) = capped("run --global 200000 --arg 'p=zeros(100000000)'", "k.cl", text);
+    assert!(status == Some(0) && diagnostics.contains("not all data races were checked"), "{diagnostics}");
 }
 
 #[test]

@@ -17,7 +17,7 @@ pub use arguments::{Pointee, Stated, default_text, parse_argument};
 pub use image::{Channels, Image};
 pub use interpreter::interpret;
 pub use launch::{Argument, Launch};
-pub use outcome::{Count, InstructionKind, Outcome, Settings};
+pub use outcome::{Count, InstructionKind, Outcome, Races, Settings};
 pub use pointers::Pointer;
 pub use signature::{Parameter, ParameterKind, Signature};
 pub use simulator::Assembly;

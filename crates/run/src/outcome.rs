@@ -11,13 +11,16 @@ pub struct Settings<'a> {
     pub budget: u64,
     /// The interpreter's. The simulator's is the code's wave size.
     pub sub_group_size: u32,
+    /// If not 0, the interpreter moves each result that a target may round otherwise by a few ULP, in a way that
+    /// this number chooses. That shows how far rounding alone can change what a kernel computes.
+    pub rounding_noise: u64,
     /// Hears the fraction that is done, before each work-group.
     pub progress: &'a dyn Fn(f64),
 }
 
 impl Default for Settings<'_> {
     fn default() -> Self {
-        Settings { budget: 2_000_000_000, sub_group_size: 64, progress: &|_| {} }
+        Settings { budget: 2_000_000_000, sub_group_size: 64, rounding_noise: 0, progress: &|_| {} }
     }
 }
 
@@ -32,8 +35,21 @@ pub struct Outcome {
     pub diagnostics: Vec<Diagnostic>,
     /// Whether that error was an access beyond the end of a buffer or of local memory.
     pub overran: bool,
+    /// Whether the interpreter warned of undefined behaviour, such as a race or the use of an uninitialised value.
+    pub is_undefined: bool,
+    pub races: Races,
     /// From the simulator, for each line that ran.
     pub counts: Vec<Count>,
+}
+
+/// What the search for data races gave. The simulator makes none.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Races {
+    #[default]
+    NoneFound,
+    /// None was found, but the run touched more memory than the search can remember.
+    PartlyChecked,
+    Found,
 }
 
 impl Outcome {

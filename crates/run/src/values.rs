@@ -46,16 +46,32 @@ impl<'b> Values<'b> {
         }
     }
 
-    /// Whether two results agree: integers exactly, and floats as far as fused operations and library maths allow.
+    /// How far apart two results are. A NaN is as far from any number as can be.
+    pub fn distance(&self, other: &Values<'_>, row: usize, column: usize) -> f64 {
+        let (left, leaf) = self.bits(row, column);
+        let (right, _) = other.bits(row, column);
+        if !leaf.ty.is_float() {
+            let number = |bits| if leaf.signed { sign_extend(bits, leaf.ty.bits()).into() } else { i128::from(bits) };
+            return number(left).abs_diff(number(right)) as f64;
+        }
+        match [left, right].map(|bits| leaf.ty.decode_float(bits)) {
+            [x, y] if x == y || (x.is_nan() && y.is_nan()) => 0.0,
+            [x, y] if x.is_nan() || y.is_nan() => f64::INFINITY,
+            [x, y] => (x - y).abs(),
+        }
+    }
+
+    /// Whether two results agree: integers exactly, and floats within a small share of their own size.
     pub fn agrees_with(&self, other: &Values<'_>, row: usize, column: usize) -> bool {
-        let ((left, leaf), (right, _)) = (self.bits(row, column), other.bits(row, column));
-        let [x, y] = [left, right].map(|bits| leaf.ty.decode_float(bits));
-        let tolerance = match leaf.ty {
-            Type::Half => 1e-2,
-            Type::Float => 1e-4,
-            Type::Double => 1e-12,
-            _ => return left == right,
+        let distance = self.distance(other, row, column);
+        // Below the smallest normal number, a format's spacing no longer shrinks.
+        let (share, smallest_normal) = match self.leaves[column].ty {
+            Type::Half => (1e-2, 1.0 / 16384.0),
+            Type::Float => (1e-4, f32::MIN_POSITIVE.into()),
+            Type::Double => (1e-12, f64::MIN_POSITIVE),
+            _ => return distance == 0.0,
         };
-        x == y || (x.is_nan() && y.is_nan()) || (x - y).abs() <= tolerance * x.abs().min(y.abs()).max(0.01)
+        let [x, y] = [self, other].map(|values| values.leaves[column].ty.decode_float(values.bits(row, column).0));
+        distance == 0.0 || (distance.is_finite() && distance <= share * x.abs().min(y.abs()).max(smallest_normal))
     }
 }

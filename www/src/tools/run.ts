@@ -26,9 +26,15 @@ function verdict({ diagnostics, instructions }: RunResult, mode: RunMode): [stri
   const fault = diagnostics.find((message) => message.isError);
   if (fault)
     return [[fault, ...fault.notes.filter((note) => !note.place)].map(({ text }) => sentence(text)).join(" "), "bad"];
-  const warnings = diagnostics.length > 0 ? `, with ${count(diagnostics.length, "warning")}` : "";
-  if (mode === "compare") return [`The unoptimised IR, the optimised IR and the assembly agree${warnings}.`, "good"];
-  return [`Ran ${count(instructions, "instruction")}${warnings}.`, "muted"];
+  const summary =
+    mode === "compare"
+      ? "The unoptimised IR, the optimised IR and the assembly agree"
+      : `Ran ${count(instructions, "instruction")}`;
+  const [warning] = diagnostics;
+  if (!warning) return [`${summary}.`, mode === "compare" ? "good" : "muted"];
+  // A warning with no place has no mark in the source, so only this line can show it.
+  const shown = diagnostics.filter((message) => message === warning || !message.place).map(({ text }) => sentence(text));
+  return [`${summary}, with ${count(diagnostics.length, "warning")}. ${shown.join(" ")}`, "muted"];
 }
 
 export const createTool: ToolFactory = (closed) => {

@@ -3,7 +3,8 @@
 
 use ir::{BinaryOp, CastOp, Diagnostic, Function, Op, Span};
 
-use super::{Engine, LaunchSpec, Machine, Report, Runner, Settings};
+use super::difference::{Likeness, Reference};
+use super::{Engine, LaunchSpec, Machine, Races, Report, Runner, Settings};
 use crate::{Input, Options, Program, Target, Trace};
 
 pub struct Comparison {
@@ -11,9 +12,9 @@ pub struct Comparison {
     pub runner: Runner,
     /// The unoptimised run.
     pub reference: Report,
-    /// The warnings of that run, and an error if the stages differ or one fails.
+    /// The warnings of that run, and an error if the stages differ, one fails, or a race makes their results mean nothing.
     pub diagnostics: Vec<Diagnostic>,
-    /// A later stage did start, and then failed or gave other results.
+    /// A later stage did start, and then failed or gave other results, with no fault of the kernel's in sight.
     pub disagrees: bool,
 }
 
@@ -27,24 +28,56 @@ pub fn compare(
 ) -> Comparison {
     let (runner, reference) = run_unoptimized(input, options, spec, settings);
     let mut diagnostics = [&runner.diagnostics[..], &reference.outcome.diagnostics].concat();
-    let Some(judge) = Judge::new(&reference, settings) else {
+    if reference.outcome.races == Races::Found {
+        let message = "the results were not compared: with a data race they depend on the order of the work-items";
+        diagnostics.push(Diagnostic::error(Span::NONE, message));
+        return Comparison { runner, reference, diagnostics, disagrees: false };
+    }
+    let Some(judge) = Judge::new(&runner, &reference, options, settings) else {
         return Comparison { runner, reference, diagnostics, disagrees: false };
     };
-    let Verdict { stage, failure, disagrees } = judge.later_stages(input, options, assembly);
+    let Verdict { stage, finding, disagrees } = judge.later_stages(input, options, assembly);
     let is_ours = assembly.is_none() || matches!(stage.machine, Some(Machine::Interpreter(_)));
-    let blame = (disagrees && is_ours).then(|| judge.blame(input, options));
-    diagnostics
-        .extend(failure.map(|error| blame.into_iter().fold(error, |error, note| error.with_note(Span::NONE, note))));
+    let cause =
+        || doubts(&runner, &reference).map(String::from).or_else(|| is_ours.then(|| judge.blame(input, options)));
+    diagnostics.extend(finding.map(|finding| match disagrees.then(cause).flatten() {
+        Some(note) => finding.with_note(Span::NONE, note),
+        None => finding,
+    }));
+    let disagrees = disagrees && !reference.outcome.is_undefined;
     Comparison { runner: stage, reference, diagnostics, disagrees }
 }
 
 /// Whether the stages disagree on a kernel that is well defined. It spends no time on finding the pass at fault.
 pub(crate) fn disagrees(input: Input<'_>, options: &Options, spec: &LaunchSpec, settings: &Settings<'_>) -> bool {
     let (runner, reference) = run_unoptimized(input, options, spec, settings);
-    let is_defined = reference.outcome.diagnostics.is_empty()
-        && matches!(&runner.machine, Some(Machine::Interpreter(module)) if !module.functions.values().any(sees_addresses));
-    is_defined
-        && Judge::new(&reference, settings).is_some_and(|judge| judge.later_stages(input, options, None).disagrees)
+    let is_defined = doubts(&runner, &reference).is_none();
+    let judge = Judge::new(&runner, &reference, options, settings).filter(|_| is_defined);
+    judge.is_some_and(|judge| judge.later_stages(input, options, None).disagrees)
+}
+
+impl Runner {
+    fn has_function(&self, test: fn(&Function) -> bool) -> bool {
+        matches!(&self.machine, Some(Machine::Interpreter(module)) if module.functions.values().any(test))
+    }
+}
+
+/// Why a correct compiler might give other results than the reference run.
+fn doubts(runner: &Runner, reference: &Report) -> Option<&'static str> {
+    if reference.outcome.is_undefined {
+        Some("the kernel has undefined behaviour, which may be the cause; fix what the warnings name first")
+    } else if reference.outcome.races != Races::NoneFound {
+        Some("a data race may be the cause, since not all were checked; try a smaller launch")
+    } else if runner.has_function(sees_addresses) {
+        Some("the kernel turns a pointer into a number, which may be the cause: each machine has its own addresses")
+    } else {
+        None
+    }
+}
+
+fn may_flush_subnormals(func: &Function) -> bool {
+    let mut modes = func.attributes.strings.iter().filter(|(key, _)| key.starts_with("denormal-fp-math"));
+    modes.any(|(_, mode)| !mode.starts_with("ieee"))
 }
 
 /// Whether a pointer becomes a number, other than to measure a distance. Each machine has its own addresses.
@@ -67,84 +100,70 @@ fn run_unoptimized(
 struct Verdict {
     /// The stage that failed, or else the last one.
     stage: Runner,
-    failure: Option<Diagnostic>,
+    /// An error, or a warning of a difference that rounding explains.
+    finding: Option<Diagnostic>,
     disagrees: bool,
 }
 
 /// Holds later stages to the unoptimised run.
 struct Judge<'a> {
-    reference: &'a Report,
-    launch: &'a run::Launch,
-    settings: &'a Settings<'a>,
+    reference: Reference<'a>,
 }
 
 impl<'a> Judge<'a> {
     /// There is none if the reference failed.
-    fn new(reference: &'a Report, settings: &'a Settings<'a>) -> Option<Judge<'a>> {
-        let launch = reference.launch.as_ref().filter(|_| !reference.outcome.has_failed())?;
-        Some(Judge { reference, launch, settings })
+    fn new(runner: &'a Runner, report: &'a Report, options: &Options, settings: &'a Settings<'a>) -> Option<Judge<'a>> {
+        let flushes = options.opencl.denormals_are_zero || runner.has_function(may_flush_subnormals);
+        let has_run = report.launch.is_some() && !report.outcome.has_failed();
+        has_run.then(|| Judge { reference: Reference::new(runner, report, settings, flushes) })
     }
 
     /// Runs the optimised IR, and then the assembly.
     fn later_stages(&self, input: Input<'_>, options: &Options, assembly: Option<Input<'_>>) -> Verdict {
         let program = Program::build(input, options);
-        let mut verdict = self.verdict(Runner::for_program(&program, options, Engine::Interpreter), "the optimised IR");
-        if verdict.failure.is_some() {
-            return verdict;
+        let optimized = self.verdict(Runner::for_program(&program, options, Engine::Interpreter), "the optimised IR");
+        if optimized.finding.as_ref().is_some_and(Diagnostic::is_error) {
+            return optimized;
         }
-        let Some(assembly) = assembly else {
-            return self.verdict(Runner::for_program(&program, options, Engine::Simulator), "the assembly");
+        let stage = match assembly {
+            None => Runner::for_program(&program, options, Engine::Simulator),
+            Some(assembly) => {
+                let mut stage = Runner { machine: None, ..optimized.stage };
+                stage.load_assembly(assembly.name, assembly.text, program.processor(options));
+                stage
+            }
         };
-        verdict.stage.machine = None;
-        verdict.stage.load_assembly(assembly.name, assembly.text, program.processor(options));
-        self.verdict(verdict.stage, "the assembly")
+        let last = self.verdict(stage, "the assembly");
+        Verdict { finding: last.finding.or(optimized.finding), ..last }
     }
 
     fn verdict(&self, stage: Runner, name: &str) -> Verdict {
-        let report = self.run(&stage);
-        let failure = self.difference(&report, name);
-        let disagrees = failure.is_some() && stage.is_ready() && report.outcome.instructions > 0;
-        Verdict { stage, failure, disagrees }
-    }
-
-    fn run(&self, runner: &Runner) -> Report {
-        let (parameters, shapes) = (self.reference.parameters.clone(), self.reference.shapes.clone());
-        Report { launch: None, outcome: runner.launch(self.launch, self.settings), parameters, shapes }
+        let report = self.reference.run_on(&stage);
+        let finding = self.finding(&report, name);
+        let has_started = stage.is_ready() && report.outcome.instructions > 0;
+        Verdict { disagrees: has_started && finding.as_ref().is_some_and(Diagnostic::is_error), stage, finding }
     }
 
     fn agrees(&self, runner: &Runner) -> bool {
-        self.difference(&self.run(runner), "").is_none()
+        !self.finding(&self.reference.run_on(runner), "").is_some_and(|finding| finding.is_error())
     }
 
-    fn difference(&self, report: &Report, stage: &str) -> Option<Diagnostic> {
-        let fault = report.outcome.diagnostics.iter().find(|diagnostic| diagnostic.is_error()).cloned();
-        fault.or_else(|| {
-            self.first_mismatch(report).map(|mismatch| {
-                Diagnostic::error(Span::NONE, format!("{stage} differs from the unoptimised IR: {mismatch}"))
-            })
-        })
-    }
-
-    fn first_mismatch(&self, report: &Report) -> Option<String> {
-        // Work-items may print in any order.
-        let [printed, expected] = [report, self.reference]
-            .map(|report| report.outcome.printed.lines().collect::<std::collections::BTreeSet<_>>());
-        let in_buffers =
-            self.reference.buffers().zip(report.buffers()).find_map(|((_, parameter, expected), (.., actual))| {
-                let mut cells =
-                    (0..expected.rows()).flat_map(|row| (0..expected.columns().len()).map(move |column| (row, column)));
-                let (row, column) = cells.find(|&(row, column)| !expected.agrees_with(&actual, row, column))?;
-                let path = expected.columns().nth(column)?;
-                Some(format!(
-                    "{}[{row}]{path} is {}, not {}",
-                    parameter.name,
-                    actual.text(row, column),
-                    expected.text(row, column)
-                ))
-            });
-        in_buffers.or_else(|| {
-            printed.symmetric_difference(&expected).next().map(|line| format!("only one of them prints '{line}'"))
-        })
+    fn finding(&self, report: &Report, stage: &str) -> Option<Diagnostic> {
+        if let Some(fault) = report.outcome.diagnostics.iter().find(|diagnostic| diagnostic.is_error()) {
+            return Some(fault.clone());
+        }
+        match self.reference.likeness(report) {
+            Likeness::Same => None,
+            Likeness::WithinRounding(place) => {
+                let message =
+                    format!("{stage} differs from the unoptimised IR, but no more than rounding can: {place}");
+                let note = "this result depends on how fused multiply-adds or inexact functions are rounded";
+                Some(Diagnostic::warning(Span::NONE, message).with_note(Span::NONE, note))
+            }
+            Likeness::Different(place) => {
+                Some(Diagnostic::error(Span::NONE, format!("{stage} differs from the unoptimised IR: {place}")))
+            }
+        }
     }
 
     /// Bisects the IR's passes on the interpreter. Past those, it tries leaving each optional pass out.
@@ -170,16 +189,19 @@ impl<'a> Judge<'a> {
                 first_wrong + 1
             );
         }
-        let cures = |pass: &&str| {
+        let is_culprit = |pass: &&str| {
             let without = Options {
                 disabled_passes: [&options.disabled_passes[..], &[pass.to_string()]].concat(),
                 ..options.clone()
             };
             self.agrees(&Runner::for_program(&program, &without, Engine::Simulator))
         };
-        let cure =
-            trace.steps[snapshots.len()..].iter().filter(|step| step.is_optional).map(|step| step.pass).find(cures);
-        cure.map_or("the IR is right throughout, so the fault is in the machine passes".into(), |pass| {
+        let culprit = trace.steps[snapshots.len()..]
+            .iter()
+            .filter(|step| step.is_optional)
+            .map(|step| step.pass)
+            .find(is_culprit);
+        culprit.map_or("the IR is right throughout, so the fault is in the machine passes".into(), |pass| {
             format!("the results are right without the pass '{pass}'")
         })
     }

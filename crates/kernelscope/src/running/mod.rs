@@ -12,6 +12,8 @@
 //! ```
 
 mod compare;
+mod difference;
+mod growth;
 mod launch;
 mod report;
 
@@ -21,14 +23,11 @@ use ir::{Diagnostic, Listing, Module, Result, Sources, Span};
 pub use launch::LaunchSpec;
 pub use report::Report;
 pub use run::{
-    Argument, Channels, Count, Image, InstructionKind, Launch, Outcome, Parameter, ParameterKind, Pointer, Settings,
-    Signature, Values,
+    Argument, Channels, Count, Image, InstructionKind, Launch, Outcome, Parameter, ParameterKind, Pointer, Races,
+    Settings, Signature, Values,
 };
 
 use crate::{Input, Language, Options, Program, Target};
-
-/// How many times buffers whose size was left open grow fourfold after an access beyond their end.
-const MAX_GROWTH_STEPS: u32 = 5;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Engine {
@@ -132,37 +131,11 @@ impl Runner {
         self.signatures.iter().find(is_meant).ok_or_else(|| Diagnostic::error(Span::NONE, missing()))
     }
 
-    /// Runs a launch in which anything may be left open. Buffers with no stated size grow until they are enough.
+    /// Runs a launch in which anything may be left open. A buffer with no stated size grows until it is enough, and
+    /// gets a warning.
     pub fn run(&self, spec: &LaunchSpec, settings: &Settings<'_>) -> Report {
-        let attempt = |growth: u32| -> Result<Report> {
-            let signature = self.signature(spec.kernel.as_deref())?;
-            let (launch, shapes) = spec.resolve(signature, 1 << (2 * growth))?;
-            Ok(Report {
-                outcome: self.launch(&launch, settings),
-                parameters: launch.parameters(signature),
-                shapes,
-                launch: Some(launch),
-            })
-        };
-        let first = attempt(0).unwrap_or_else(Report::failure);
-        let sizes = |report: &Report| {
-            report
-                .launch
-                .as_ref()
-                .map(|launch| launch.args.iter().map(|arg| arg.contents().map(<[u8]>::len)).collect::<Vec<_>>())
-        };
-        if !first.outcome.overran {
-            return first;
-        }
-        let grown = (1..=MAX_GROWTH_STEPS)
-            .map_while(|growth| attempt(growth).ok())
-            .take_while(|report| sizes(report) != sizes(&first));
-        // If no size is enough the fault is real, and the first run shows it best.
-        grown
-            .into_iter()
-            .find(|report| !report.outcome.overran)
-            .filter(|report| !report.outcome.has_failed())
-            .unwrap_or(first)
+        let signature = self.signature(spec.kernel.as_deref());
+        signature.and_then(|signature| growth::run(self, signature, spec, settings)).unwrap_or_else(Report::failure)
     }
 
     /// Runs a launch that states every byte.

@@ -8,7 +8,7 @@ use run::{Launch, Outcome, Parameter, Values};
 /// The most elements of a buffer that are printed as text.
 const MAX_SHOWN: usize = 4096;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Report {
     /// `None` if the launch was not understood.
     pub launch: Option<Launch>,

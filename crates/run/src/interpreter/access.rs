@@ -5,6 +5,7 @@ use ir::{Access, AddressSpace, Diagnostic, Op, Result, Span, bit_mask, eval};
 use super::Run;
 use super::code::{Cell, Leaf, Step};
 use super::item::Item;
+use crate::Races;
 
 /// What is being done to memory, and where in the program.
 #[derive(Clone, Copy)]
@@ -90,9 +91,13 @@ impl Run<'_> {
         if touch.access.atomic.is_some() {
             self.memory.clock.acquire();
         }
+        if self.memory.forget_accesses_if_full() && self.warned.insert((Span::NONE, "forgot")) {
+            self.warn_of_forgetting(item, touch.span);
+        }
         let scope = touch.access.atomic.map(|(_, scope)| scope);
         let event = self.memory.clock.event(item.index, touch.is_write, scope, touch.span);
         if let Some(earlier) = self.memory.note_access(object, offset..offset + touch.size as usize, event, repeats) {
+            self.outcome.races = Races::Found;
             self.warn("race", touch.span, item.index, |run| {
                 let verb = |is_write| if is_write { "writes" } else { "reads" };
                 let group_id = |group: u32| crate::launch::coordinates(group.into(), run.launch.group_counts());
@@ -115,5 +120,14 @@ impl Run<'_> {
         if let Some((_, scope)) = touch.access.atomic.filter(|(ordering, _)| touch.is_write && ordering.releases()) {
             self.memory.clock.release(scope);
         }
+    }
+
+    fn warn_of_forgetting(&mut self, item: &Item, span: Span) {
+        self.outcome.races = self.outcome.races.max(Races::PartlyChecked);
+        let message =
+            "not all data races were checked: the race detector is full, and forgets the earlier accesses here";
+        let advice = "it remembers 8 million words, or bytes where accesses are narrower; try a smaller launch";
+        let warning = self.in_item(Diagnostic::warning(span, message), item.index).with_note(Span::NONE, advice);
+        self.outcome.diagnostics.push(warning);
     }
 }

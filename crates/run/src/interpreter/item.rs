@@ -215,7 +215,12 @@ impl Run<'_> {
             (Op::Intrinsic(intrinsic), _) if !intrinsic.traits().contains(Traits::LANEWISE) => {
                 self.builtin(item, step, intrinsic)?
             }
-            _ => item.set_each(step, |item, lane| arithmetic(item, step, lane)),
+            _ => {
+                item.set_each(step, |item, lane| arithmetic(item, step, lane));
+                if self.settings.rounding_noise != 0 {
+                    self.disturb(item, step);
+                }
+            }
         }
         Ok(true)
     }

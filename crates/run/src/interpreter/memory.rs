@@ -125,12 +125,20 @@ impl Memory {
         }
     }
 
+    /// Forgets every access if too many are remembered, and says whether it did.
+    pub(super) fn forget_accesses_if_full(&mut self) -> bool {
+        if self.shadow_size <= MAX_SHADOW_SIZE {
+            return false;
+        }
+        for object in &mut self.objects {
+            object.shadow = Shadow::default();
+        }
+        self.shadow_size = 0;
+        true
+    }
+
     /// Records an access, and gives an earlier one that it races with.
     pub(super) fn note_access(&mut self, id: u32, bytes: Range<usize>, event: Event, repeats: bool) -> Option<Event> {
-        if self.shadow_size > MAX_SHADOW_SIZE {
-            self.objects.iter_mut().for_each(|object| object.shadow = Shadow::default());
-            self.shadow_size = 0;
-        }
         let Object { shadow, space, .. } = &mut self.objects[id as usize - 1];
         self.shadow_size -= shadow.size;
         let race = shadow.access(bytes, event, (*space != AddressSpace::Local, repeats), &self.clock);

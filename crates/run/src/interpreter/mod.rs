@@ -9,6 +9,7 @@ mod collective;
 mod item;
 mod memory;
 mod races;
+mod rounding;
 
 use ir::{Diagnostic, Function, Initializer, Module, Result, SecondaryMap, Span, Symbol, Type, bail};
 use rustc_hash::FxHashSet;
@@ -161,6 +162,7 @@ impl<'a> Run<'a> {
     /// Each kind of warning is given once for a place.
     fn warn(&mut self, kind: &'static str, span: Span, item: u32, diagnostic: impl FnOnce(&Self) -> Diagnostic) {
         if self.warned.insert((span, kind)) {
+            self.outcome.is_undefined = true;
             let warning = self.in_item(diagnostic(self), item);
             self.outcome.diagnostics.push(warning);
         }
