@@ -39,7 +39,7 @@ fn update_replaces_the_old_checks_and_keeps_the_rest() {
     let updated = update(Input::new("a.ll", &text)).unwrap();
     assert!(
         updated.contains("; A remark.\ndefine")
-            && updated.contains("; CHECK-NEXT: %y = add i32 %x, 1\n")
+            && updated.contains("; CHECK-NEXT: {{^}} %y = add i32 %x, 1{{$}}\n")
             && !updated.contains("stale")
     );
     assert!(check(Input::new("a.ll", &updated)).has_passed());
@@ -52,4 +52,58 @@ fn a_processor_that_we_lack_is_named_and_not_replaced() {
     let results = kernelscope::check::check(kernelscope::Input::new("f.ll", test));
     assert!(!results.has_passed());
     assert!(results.describe("f.ll").contains("lacks the processor 'gfx1399'"));
+}
+
+#[test]
+fn a_file_does_not_pass_on_checks_that_were_never_read() {
+    let runs = "; RUN: opt -S %s | FileCheck %s --check-prefix=OURS\n; OURS: add\n";
+    for (steps, unread, passes) in [
+        ("; RUN: opt -S %s\n; RUN: llc -march=r600 %s | FileCheck %s\n; CHECK: wrong\n".to_string(), vec![3], false),
+        (format!("{runs}; RUN: outside && FileCheck %s --check-prefix EG\n; EG: wrong\n"), vec![4], false),
+        ("; RUN: opt -S %s -o %t\n; RUN: grep wrong %t\n".to_string(), vec![], false),
+        (format!("{runs}; RUN: llc -march=r600 %s | FileCheck %s --check-prefix=OURS\n"), vec![], true),
+        (format!("{runs}; RUN: opt -S %s | outside\n"), vec![], true),
+    ] {
+        let results = check(Input::new("a.ll", &format!("{steps}{FUNCTION}")));
+        assert_eq!((&results.unread_lines, results.has_passed()), (&unread, passes), "{steps}");
+        assert!(!results.has_failed());
+    }
+}
+
+#[test]
+fn updated_checks_match_no_other_output() {
+    let output = "x + 4 {\n\n  {{a}} [[b]] {[[c\t\nlast RUN: line\n";
+    for flags in ["", "--strict-whitespace", "--match-full-lines", "--strict-whitespace --match-full-lines"] {
+        let test = format!("; RUN: FileCheck %s {flags} < out\n");
+        let updated = update(Input { name: "a.ll", text: &test, includes: &|_| Some(output.into()) }).unwrap();
+        let passes = |output: &str| {
+            check(Input { name: "a.ll", text: &updated, includes: &|_| Some(output.into()) }).has_passed()
+        };
+        assert!(passes(output), "{updated}");
+        for (old, new) in [("line", "lines"), ("x +", "xx +"), ("x +", "new\nx +"), ("line\n", "line\nnew\n")] {
+            assert!(!passes(&output.replace(old, new)), "{new}\n{updated}");
+        }
+    }
+}
+
+#[test]
+fn update_keeps_the_code_around_a_check() {
+    let run = "// RUN: kernelscope compile %s --target ir | FileCheck %s\n";
+    let kernel = "kernel void k(global int *p) { *p = 1; }";
+    for (before, after) in [
+        (format!("/* CHECK: old */ {kernel}"), kernel.to_string()),
+        (format!("{kernel} /* CHECK: old */"), kernel.to_string()),
+        (format!("/* CHECK: old\n   CHECK: older */ {kernel}"), format!("/*\n */ {kernel}")),
+        (format!("{kernel} // CHECK: a */ b"), kernel.to_string()),
+    ] {
+        let updated = update(Input::new("a.cl", &format!("{run}{before}\n"))).unwrap();
+        assert!(updated.starts_with(&format!("{run}{after}\n\n// CHECK")), "{updated}");
+        assert!(check(Input::new("a.cl", &updated)).has_passed());
+    }
+    for (source, cause) in
+        [("constant char a[] = \"CHECK: b\";", "line 2: this check is inside"), ("int x = y;", "'y'")]
+    {
+        let problem = update(Input::new("a.cl", &format!("{run}{source}\n"))).unwrap_err();
+        assert!(problem.contains(cause), "{problem}");
+    }
 }

@@ -17,22 +17,43 @@ pub(crate) struct Check {
     /// Rewrite each file's check lines from its present output
     #[arg(long)]
     update: bool,
+    /// Do not fail a file for the checks of its steps that cannot be run
+    #[arg(long)]
+    allow_not_run: bool,
 }
 
 impl Check {
     pub(crate) fn run(&self) -> Outcome {
-        let (mut passed, mut failed, mut not_run) = (0, 0, 0);
+        let mut all = Vec::new();
         for path in &self.files {
-            let file = File::read(path)?;
-            for results in self.check(path, file)? {
-                let runs = results.iter().flat_map(|results| &results.runs);
-                not_run += runs.filter(|run| matches!(run.status, Status::NotRun(_))).count();
-                *if results.is_some_and(|results| results.has_passed()) { &mut passed } else { &mut failed } += 1;
-            }
+            all.extend(self.check(path, File::read(path)?)?);
         }
-        let skipped = if not_run > 0 { format!("; {not_run} RUN lines were not run") } else { String::new() };
-        io::print(&format!("{passed} passed, {failed} failed{skipped}\n"))?;
-        if failed == 0 { Ok(()) } else { Err(Failure::Reported) }
+        if all.is_empty() {
+            return Err(Failure::Input("nothing was checked: the Markdown has no live example".into()));
+        }
+        let sound: Vec<&Results> = all.iter().flatten().filter(|results| !results.has_failed()).collect();
+        let failed = all.len() - sound.len();
+        let incomplete = sound.iter().filter(|results| results.is_incomplete()).count();
+        let runs = all.iter().flatten().flat_map(|results| &results.runs);
+        let not_run = runs.filter(|run| matches!(run.status, Status::NotRun(_))).count();
+
+        let mut summary = format!("{} passed, {failed} failed", sound.len() - incomplete);
+        if incomplete > 0 {
+            summary += &format!(", {incomplete} not fully checked");
+        }
+        match not_run {
+            0 => {}
+            1 => summary += "; 1 RUN line was not run",
+            _ => summary += &format!("; {not_run} RUN lines were not run"),
+        }
+        io::print(&format!("{summary}\n"))?;
+        if failed > 0 {
+            Err(Failure::Reported)
+        } else if incomplete > 0 && !self.allow_not_run {
+            Err(Failure::Input("steps that were not run left output unchecked; --allow-not-run accepts that".into()))
+        } else {
+            Ok(())
+        }
     }
 
     /// Prints what fails. Gives the results of a test, or of each example in Markdown: `None` for a malformed one.

@@ -106,3 +106,17 @@ fn run_lines_start_no_program_and_write_no_file() {
     assert!(String::from_utf8_lossy(&[&output.stdout[..], &output.stderr].concat()).contains("not run"), "{output:?}");
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
 }
+
+#[test]
+fn a_check_that_was_not_made_shows_in_the_exit_status() {
+    let folder = tempfile::tempdir().unwrap();
+    fs::write(folder.path().join("a.ll"), "; RUN: true\n; RUN: outside | FileCheck %s\n; CHECK: a\n").unwrap();
+    fs::write(folder.path().join("a.md"), "No example.\n").unwrap();
+    for (arguments, status) in
+        [(&["check", "a.ll"][..], 1), (&["check", "a.ll", "--allow-not-run"], 0), (&["check", "a.md"], 1)]
+    {
+        let output = kernelscope(folder.path(), arguments);
+        assert_eq!(output.status.code(), Some(status), "{output:?}");
+        assert!(!String::from_utf8_lossy(&output.stdout).contains("1 passed"), "{output:?}");
+    }
+}

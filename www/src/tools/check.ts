@@ -68,7 +68,10 @@ export const createTool: ToolFactory = (closed) => {
     dim(false);
     const tally = (verdict: Verdict) => runs.filter((run) => run.verdict === verdict).length;
     const summary = `${tally("passed")} passed, ${tally("failed")} failed, ${tally("notRun")} not run.`;
-    job.say(runs.length > 0 ? summary : HOW_TO, tally("failed") > 0 ? "bad" : tally("passed") > 0 ? "good" : "muted");
+    if (runs.length === 0) job.say(HOW_TO, "muted");
+    else if (tally("failed") > 0) job.say(summary, "bad");
+    else if (tally("notRun") > 0) job.say(`${summary} What was not run was not checked.`, "muted");
+    else job.say(summary, "good");
   });
 
   function updateChecks(): void {

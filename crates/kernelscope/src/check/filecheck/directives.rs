@@ -75,7 +75,7 @@ pub(super) fn read(request: &Request, text: &str) -> Result<Vec<Directive>, (u32
         let (kind, is_literal) =
             kind_of(suffix).ok_or((line, format!("{prefix}{suffix}: is misspelled; it needs a '-'")))?;
         let (name, rest) = (format!("{prefix}{suffix}"), &text[at + prefix.len() + suffix.len() + 1..]);
-        let is_exact = request.has("strict-whitespace") && request.has("match-full-lines");
+        let is_exact = request.is_exact();
         let pattern = Pattern::parse(if is_exact { rest } else { rest.trim_matches([' ', '\t']) }, is_literal, line)
             .map_err(|message| (line, message))?;
         let has_earlier = directives.iter().any(|earlier| !matches!(earlier.kind, Kind::Not | Kind::Dag));

@@ -4,6 +4,7 @@ mod directives;
 mod matching;
 mod numbers;
 mod pattern;
+mod posix;
 
 use std::ops::Range;
 
@@ -16,7 +17,7 @@ use super::Checked;
 pub struct Request {
     pub check_file: String,
     pub input_file: Option<String>,
-    prefixes: Vec<String>,
+    pub(super) prefixes: Vec<String>,
     comment_prefixes: Vec<String>,
     implicit_nots: Vec<String>,
     definitions: Vec<String>,
@@ -71,6 +72,11 @@ impl Request {
         self.switches.iter().any(|known| known == switch)
     }
 
+    /// Whether the blanks around a pattern are part of it.
+    fn is_exact(&self) -> bool {
+        self.has("strict-whitespace") && self.has("match-full-lines")
+    }
+
     fn canonical(&self, text: &str) -> String {
         let mut characters: Vec<char> = text.replace("\r\n", "\n").chars().collect();
         if !self.has("strict-whitespace") {
@@ -94,8 +100,12 @@ pub struct Finding {
 
 /// Failures are in the order in which LLVM's tool reports them. The error is for checks that cannot start.
 pub fn file_check(request: &Request, checks: &str, input: &str) -> (Checked, Option<String>) {
-    let mut checked =
-        Checked { input: request.canonical(input), prefixes: request.prefixes.clone(), findings: Vec::new() };
+    let mut checked = Checked {
+        input: request.canonical(input),
+        prefixes: request.prefixes.clone(),
+        findings: Vec::new(),
+        is_exact: request.is_exact(),
+    };
     let error = match directives::read(request, &request.canonical(checks)) {
         Err((0, message)) => Some(message),
         Err((line, message)) => {

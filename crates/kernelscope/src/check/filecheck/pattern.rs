@@ -3,12 +3,8 @@
 use std::collections::BTreeMap;
 use std::ops::Range;
 
-use regex_lite::{RegexBuilder, escape};
-
 use super::numbers::{self, Format};
-
-/// The most memory for one compiled pattern. Matching is linear in it and in the input.
-const MAX_REGEX_BYTES: usize = 1 << 20;
+use super::posix::{self, Piece, escape, translate};
 
 #[derive(Clone)]
 pub(super) enum Binding {
@@ -85,82 +81,70 @@ impl Pattern {
         if let ([Part::Text(plain)], false, None) = (&self.parts[..], mode.ignores_case, mode.line_padding) {
             return Ok(text.find(plain).map(|start| start..start + plain.len()));
         }
-        let (source, groups) = self.regex(variables)?;
-        let source = mode.line_padding.map_or(source.clone(), |padding| format!("^{padding}{source}{padding}$"));
-        let mut builder = RegexBuilder::new(&source);
-        let regex = builder
-            .multi_line(true)
-            .case_insensitive(mode.ignores_case)
-            .size_limit(MAX_REGEX_BYTES)
-            .build()
-            .map_err(|error| error.to_string())?;
-        let mut from = 0;
-        while let Some(captures) = regex.captures_at(text, from) {
-            let (whole, captured) = (captures.get(0).map_or(0..0, |whole| whole.range()), |group: usize| {
-                captures.get(group + 1).map_or("", |part| part.as_str())
-            });
-            // The library has no back references, so a repeat is matched by its definition and compared here.
-            let mut defined = Variables::new();
-            let agrees = groups.iter().enumerate().all(|(index, group)| match group {
-                Group::Repeat(name) => {
-                    matches!(defined.get(*name), Some(Binding::Text(first)) if first == captured(index))
-                }
-                Group::Define(name, format) => {
-                    let binding = format.map_or(Some(Binding::Text(captured(index).into())), |format| {
-                        Some(Binding::Number(format.read(captured(index))?, format))
-                    });
-                    binding.map(|binding| defined.insert(name.to_string(), binding)).is_some()
-                }
-            });
-            if agrees {
-                variables.extend(defined);
-                return Ok(Some(whole));
-            }
-            let Some(first) = text[whole.start..].chars().next() else { break };
-            from = whole.start + first.len_utf8();
+        let (mut pieces, definitions) = self.pieces(variables)?;
+        if let Some(padding) = mode.line_padding {
+            pieces[0].regex = format!("^{padding}");
+            pieces.push(Piece { regex: format!("{padding}$"), repeats: None, is_captured: false });
         }
-        Ok(None)
+        let Some(found) = posix::find(&pieces, text, mode.ignores_case)? else { return Ok(None) };
+        for Definition { name, format, piece } in definitions {
+            let captured = &text[found.pieces[piece].clone()];
+            let binding = match format {
+                None => Binding::Text(captured.into()),
+                Some(format) => {
+                    Binding::Number(format.read(captured).ok_or(format!("{captured} is too large for {name}"))?, format)
+                }
+            };
+            variables.insert(name.into(), binding);
+        }
+        Ok(Some(found.whole))
     }
 
-    fn regex(&self, variables: &Variables) -> Result<(String, Vec<Group<'_>>), String> {
-        let (mut source, mut groups) = (String::new(), Vec::new());
-        for (position, part) in self.parts.iter().enumerate() {
-            let definition = |wanted: &str| {
-                self.parts[..position].iter().rev().find_map(|part| match part {
-                    Part::Define(name, regex) if name == wanted => Some(regex.clone()),
-                    _ => None,
-                })
-            };
-            let (regex, group) = match part {
-                Part::Text(text) => (escape(text), None),
-                Part::Regex(regex) => (regex.clone(), None),
-                Part::Define(name, regex) => (regex.clone(), Some(Group::Define(name, None))),
-                Part::Use(name) => match (definition(name), variables.get(name)) {
-                    (Some(regex), _) => (regex, Some(Group::Repeat(name))),
-                    (_, Some(Binding::Text(text))) => (escape(text), None),
-                    _ => return Err(format!("the variable {name} is not defined")),
-                },
+    /// A piece for each part, after an empty one for the start of the line.
+    fn pieces(&self, variables: &Variables) -> Result<(Vec<Piece>, Vec<Definition<'_>>), String> {
+        let mut pieces = vec![Piece { regex: String::new(), repeats: None, is_captured: false }];
+        let mut definitions: Vec<Definition<'_>> = Vec::new();
+        for part in &self.parts {
+            let piece = pieces.len();
+            let mut repeats = None;
+            let regex = match part {
+                Part::Text(text) => escape(text),
+                Part::Regex(regex) => regex.clone(),
+                Part::Define(name, regex) => {
+                    definitions.push(Definition { name, format: None, piece });
+                    regex.clone()
+                }
+                Part::Use(name) => {
+                    let is_original = |earlier: &&Definition<'_>| earlier.name == name && earlier.format.is_none();
+                    repeats = definitions.iter().rfind(is_original).map(|original| original.piece);
+                    match (repeats, variables.get(name)) {
+                        (Some(original), _) => pieces[original].regex.clone(),
+                        (_, Some(Binding::Text(text))) => escape(text),
+                        _ => return Err(format!("the variable {name} is not defined")),
+                    }
+                }
                 Part::Number { format, name, expression } => {
                     let value = (!expression.is_empty())
                         .then(|| numbers::evaluate(expression, variables, self.line))
                         .transpose()?;
                     let format = format.or(value.and_then(|(_, implied)| implied)).unwrap_or_default();
-                    (
-                        value.map_or(format.wildcard(), |(value, _)| format.write(value)),
-                        name.as_deref().map(|name| Group::Define(name, Some(format))),
-                    )
+                    definitions.extend(name.as_deref().map(|name| Definition { name, format: Some(format), piece }));
+                    value.map_or(format.wildcard(), |(value, _)| format.write(value))
                 }
             };
-            source.extend([if group.is_some() { "(" } else { "(?:" }, &regex, ")"]);
-            groups.extend(group);
+            let is_captured = definitions.last().is_some_and(|last| last.piece == piece);
+            pieces.push(Piece { regex, repeats, is_captured });
         }
-        Ok((source, groups))
+        Ok((pieces, definitions))
     }
 }
 
-enum Group<'p> {
-    Define(&'p str, Option<Format>),
-    Repeat(&'p str),
+/// A variable that takes the text of a piece.
+struct Definition<'p> {
+    name: &'p str,
+    /// Only a number has one.
+    format: Option<Format>,
+    piece: usize,
 }
 
 /// Where the `]]` is, past any brackets of a regular expression.
@@ -204,45 +188,4 @@ fn variable(text: &str) -> Result<Part, String> {
         name: name.map(checked).transpose()?,
         expression,
     })
-}
-
-/// From POSIX's extended syntax, in which nothing but a literal newline or `[[:space:]]` crosses a line.
-fn translate(posix: &str) -> Result<String, String> {
-    let (mut regex, mut rest) = (String::new(), posix);
-    while let Some(c) = rest.chars().next() {
-        rest = &rest[c.len_utf8()..];
-        match c {
-            '\\' => {
-                let escaped = rest.chars().next().ok_or("a regular expression ends in a backslash")?;
-                rest = &rest[escaped.len_utf8()..];
-                regex += &escape(&escaped.to_string());
-            }
-            '(' => regex += "(?:",
-            '{' => match rest
-                .split_once('}')
-                .filter(|(bounds, _)| bounds.starts_with(|first: char| first.is_ascii_digit()))
-            {
-                Some((bounds, after)) => (regex, rest) = (format!("{regex}{{{bounds}}}"), after),
-                None => regex += "\\{",
-            },
-            '}' | ']' => regex.extend(['\\', c]),
-            '[' => regex += &bracket(&mut rest).ok_or("a '[' in a regular expression is not closed")?,
-            _ => regex.push(c),
-        }
-    }
-    Ok(regex)
-}
-
-fn bracket(rest: &mut &str) -> Option<String> {
-    let negated = rest.strip_prefix('^').map(|after| *rest = after).is_some();
-    let mut members = String::new();
-    while members.is_empty() || !rest.starts_with(']') {
-        let length = if rest.starts_with("[:") { rest.find(":]")? + 2 } else { rest.chars().next()?.len_utf8() };
-        let member;
-        (member, *rest) = rest.split_at(length);
-        let is_range = member == "-" && !members.is_empty() && !rest.starts_with(']');
-        members += &if is_range || member.len() > 1 { member.into() } else { escape(member) };
-    }
-    *rest = &rest[1..];
-    Some(format!("[{}{members}]", if negated { "^\\n" } else { "" }))
 }
