@@ -41,12 +41,14 @@ pub(crate) fn resources(output: &Output, sources: &Sources, as_json: bool) -> St
 fn describe(usage: &Usage) -> String {
     let Usage { function, vgprs, sgprs, spilled_vgprs, spilled_sgprs, lds_bytes, scratch_bytes, .. } = usage;
     let Usage { occupancy, max_occupancy, advice, peak_vgprs, peak_line, .. } = usage;
+    let more_lds = if usage.has_dynamic_lds { ", and what the launch adds" } else { "" };
+    let more_scratch = if usage.has_dynamic_stack { ", and a stack of unknown depth" } else { "" };
     format!(
         "{function}
   VGPRs      {vgprs} ({spilled_vgprs} spilled), with {peak_vgprs} alive at line {peak_line}
   SGPRs      {sgprs} ({spilled_sgprs} spilled)
-  LDS        {lds_bytes} bytes
-  scratch    {scratch_bytes} bytes
+  LDS        {lds_bytes} bytes{more_lds}
+  scratch    {scratch_bytes} bytes{more_scratch}
   occupancy  {occupancy} of {max_occupancy} waves. {advice}
 "
     )

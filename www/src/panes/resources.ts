@@ -27,8 +27,8 @@ function figures(usage: Usage): HTMLElement {
     figure("Occupancy", String(occupancy), ` of ${maxOccupancy} waves`, h("span", "slots", ...slots)),
     figure("VGPRs", String(usage.vgprs), spilled(usage.spilledVgprs)),
     figure("SGPRs", String(usage.sgprs), spilled(usage.spilledSgprs)),
-    figure("LDS", String(usage.ldsBytes), " B"),
-    figure("Scratch", String(usage.scratchBytes), " B"),
+    figure("LDS", String(usage.ldsBytes), " B", usage.hasDynamicLds && " + what the launch adds"),
+    figure("Scratch", String(usage.scratchBytes), " B", usage.hasDynamicStack && " + a stack of unknown depth"),
   );
 }
 

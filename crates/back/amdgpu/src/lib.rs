@@ -15,6 +15,7 @@ mod improve;
 mod layout;
 mod legalize;
 mod mir;
+mod occupancy;
 mod prepare;
 mod print;
 mod processor;
@@ -25,9 +26,10 @@ mod target;
 pub use help::help;
 use ir::{Listing, Module, Result};
 use mir::Program;
+pub use occupancy::{Limiter, Occupancy};
 use passes::{Driver, Pass, Unit};
 pub use processor::{Features, Generation, Processor};
-pub use resources::{Limiter, Live, Peak, Resources};
+pub use resources::{Live, Peak, Resources};
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {

@@ -1,22 +1,9 @@
-//! What a function takes from a compute unit, and how many of its waves then fit, by LLVM's formulas.
+//! What a function takes from a compute unit, and how many of its waves then fit.
 
-use ir::{Convention, Module, Name, SecondaryMap, Span, Symbol};
+use ir::{AddressSpace, Convention, Module, Name, SecondaryMap, Span, Symbol, Type};
 
 use crate::mir::{Function, Program, Reg, reg};
-use crate::{Features, frame};
-
-/// What keeps more waves from fitting.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Limiter {
-    /// The processor holds no more.
-    #[default]
-    Hardware,
-    Vgprs,
-    Sgprs,
-    Lds,
-    /// Groups of this size leave slots empty.
-    GroupSize,
-}
+use crate::{Features, Occupancy, frame};
 
 /// The registers that hold values at a line of the listing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,19 +46,18 @@ pub struct Resources {
     /// With the special ones, such as `vcc`.
     pub sgprs: u32,
     pub lds_bytes: u32,
+    /// A launch adds more, for `local` arguments or arrays of no size.
+    pub has_dynamic_lds: bool,
     /// For each work-item.
     pub scratch_bytes: u32,
     /// Recursion, or a call to another module, may need more scratch memory.
     pub has_dynamic_stack: bool,
     pub spilled_vgprs: u32,
     pub spilled_sgprs: u32,
-    /// Waves on each SIMD.
+    /// Waves on each SIMD by LLVM's formulas, which let a SIMD hold part of a group.
     pub occupancy: u32,
-    pub max_occupancy: u32,
-    pub limiter: Limiter,
-    /// How many of each must go for one more wave to fit.
-    pub excess_vgprs: u32,
-    pub excess_sgprs: u32,
+    /// The waves that a launch can reach, and what limits them.
+    pub reachable: Occupancy,
     /// For each line that holds an instruction.
     pub live: Vec<Live>,
     pub peak: Peak,
@@ -88,7 +74,9 @@ impl Resources {
         if program.functions.iter().any(|func| func.usage.calls) {
             add_callees(module, program, &mut all);
         }
-        all.iter_mut().zip(&program.functions).for_each(|(resources, func)| resources.find_occupancy(module, func));
+        for (resources, func) in all.iter_mut().zip(&program.functions) {
+            resources.find_occupancy(module, func);
+        }
         all
     }
 
@@ -114,6 +102,7 @@ impl Resources {
             numbered_sgprs,
             uses_vcc,
             lds_bytes: usage.lds_bytes,
+            has_dynamic_lds: has_dynamic_lds(module, func),
             scratch_bytes: usage.frame_bytes,
             spilled_sgprs: usage.spilled[0],
             spilled_vgprs: usage.spilled[1],
@@ -125,28 +114,26 @@ impl Resources {
     }
 
     fn find_occupancy(&mut self, module: &Module, func: &Function) {
-        let (target, processor) = (func.target, func.target.processor);
+        let target = func.target;
         self.sgprs = match target.has(Features::SGPR_INIT_BUG) && func.convention == Convention::Kernel {
             true => 96,
             false => self.numbered_sgprs + target.special_sgprs(self.uses_vcc, frame::sets_flat_scratch(func)),
         };
-        let group_size = crate::target::group_size(&module.functions[func.id]);
-        let limits = [
-            (processor.max_waves(), Limiter::Hardware),
-            (processor.waves_with_groups(group_size, 0, target.wave_size), Limiter::GroupSize),
-            (processor.waves_with_groups(group_size, self.lds_bytes, target.wave_size), Limiter::Lds),
-            (processor.waves_with_vgprs(self.vgprs, target.wave_size), Limiter::Vgprs),
-            (processor.waves_with_sgprs(self.sgprs), Limiter::Sgprs),
-        ];
-        (self.occupancy, self.limiter) = limits.into_iter().min_by_key(|limit| limit.0).unwrap_or_default();
-        self.max_occupancy = processor.max_waves();
-        if matches!(self.limiter, Limiter::Vgprs | Limiter::Sgprs) {
-            self.excess_vgprs =
-                self.vgprs.saturating_sub(processor.vgprs_for_waves(self.occupancy + 1, target.wave_size));
-            self.excess_sgprs =
-                processor.sgprs_for_waves(self.occupancy + 1).map_or(0, |most| self.sgprs.saturating_sub(most));
-        }
+        let demand = crate::occupancy::Demand::new(self, &module.functions[func.id], target);
+        self.occupancy = demand.by_llvm();
+        self.reachable = demand.reachable();
     }
+}
+
+fn has_dynamic_lds(module: &Module, func: &Function) -> bool {
+    if func.convention != Convention::Kernel {
+        return false;
+    }
+    let kernel = &module.functions[func.id];
+    let is_unsized = |global: &ir::GlobalData| global.space == AddressSpace::Local && module.types.size(global.ty) == 0;
+    let mut unsized_arrays = module.globals.iter().filter(|(_, global)| is_unsized(global));
+    kernel.params.iter().any(|param| kernel.ty(param.value) == Type::Ptr(AddressSpace::Local))
+        || unsized_arrays.any(|(id, _)| module.reachable_from([Symbol::Function(func.id)]).1.contains(id))
 }
 
 /// Adds to each function what its callees need, with callees first.

@@ -1,6 +1,6 @@
 //! What AMDGPU code takes of the hardware, and which lines of the source are to blame.
 
-use amdgpu::{Limiter, Resources};
+use amdgpu::{Limiter, Occupancy, Resources};
 use ir::{Sources, Span};
 use serde::Serialize;
 
@@ -15,7 +15,11 @@ pub struct Usage {
     pub vgprs: u32,
     pub sgprs: u32,
     pub lds_bytes: u32,
+    /// A launch adds more, for `local` arguments or arrays of no size, which the occupancy does not count.
+    pub has_dynamic_lds: bool,
     pub scratch_bytes: u32,
+    /// Recursion, or a call to another module, may need more scratch memory.
+    pub has_dynamic_stack: bool,
     pub spilled_vgprs: u32,
     pub spilled_sgprs: u32,
     /// Waves on each SIMD.
@@ -48,11 +52,13 @@ impl Usage {
             vgprs: resources.vgprs,
             sgprs: resources.sgprs,
             lds_bytes: resources.lds_bytes,
+            has_dynamic_lds: resources.has_dynamic_lds,
             scratch_bytes: resources.scratch_bytes,
+            has_dynamic_stack: resources.has_dynamic_stack,
             spilled_vgprs: resources.spilled_vgprs,
             spilled_sgprs: resources.spilled_sgprs,
-            occupancy: resources.occupancy,
-            max_occupancy: resources.max_occupancy,
+            occupancy: resources.reachable.waves,
+            max_occupancy: resources.reachable.most,
             advice: advice(resources),
             live: resources.live.iter().filter_map(in_code).collect(),
             peak_vgprs: resources.peak.vgprs,
@@ -66,16 +72,39 @@ impl Usage {
 }
 
 fn advice(resources: &Resources) -> String {
-    let fewer = |count: u32, file: &str| format!("{count} fewer {file}{}", if count == 1 { "" } else { "s" });
-    match resources.limiter {
-        Limiter::Hardware => "The processor holds no more waves.".into(),
-        Limiter::GroupSize => "Limited by the work-group's size, which leaves slots for waves empty.".into(),
-        Limiter::Lds => "Limited by LDS: more groups would fit with less local memory.".into(),
-        Limiter::Vgprs | Limiter::Sgprs => {
-            let excess = [(resources.excess_vgprs, "VGPR"), (resources.excess_sgprs, "SGPR")];
-            let cuts: Vec<String> = excess.iter().filter(|cut| cut.0 > 0).map(|cut| fewer(cut.0, cut.1)).collect();
-            let file = if resources.limiter == Limiter::Vgprs { "VGPRs" } else { "SGPRs" };
-            format!("Limited by {file}: {} would gain a wave.", cuts.join(" and "))
-        }
+    let Occupancy { waves, group_size, .. } = resources.reachable;
+    let mut text = limits(&resources.reachable);
+    if resources.occupancy > waves {
+        let alone = resources.occupancy;
+        text += &format!(" There is room for {alone} waves, but only whole groups of {group_size} can start.");
     }
+    if resources.has_dynamic_lds {
+        text +=
+            " This leaves out the local memory that a launch adds, such as for local arguments, which can lower it.";
+    }
+    text
+}
+
+fn limits(occupancy: &Occupancy) -> String {
+    let plural = |count: u32| if count == 1 { "" } else { "s" };
+    let mut names = Vec::new();
+    let mut cuts = Vec::new();
+    for &limiter in &occupancy.limiters {
+        let (name, cut) = match limiter {
+            Limiter::Hardware => return "The processor holds no more waves.".into(),
+            Limiter::GroupSize => {
+                return "Limited by the work-group's size, which leaves slots for waves empty.".into();
+            }
+            Limiter::Vgprs(count) => ("VGPRs", format!("{count} fewer VGPR{}", plural(count))),
+            Limiter::Sgprs(count) => ("SGPRs", format!("{count} fewer SGPR{}", plural(count))),
+            Limiter::Lds(bytes) => ("LDS", format!("{bytes} fewer byte{} of LDS", plural(bytes))),
+        };
+        names.push(name);
+        cuts.push(cut);
+    }
+    let gain = match occupancy.next - occupancy.waves {
+        1 => "a wave".into(),
+        waves => format!("{waves} waves"),
+    };
+    format!("Limited by {}: {} would gain {gain}.", names.join(" and "), cuts.join(" and "))
 }

@@ -90,6 +90,8 @@ fn demote_phis(func: &mut Function, bank: Bank, most: usize, mut slots: u32) -> 
             .map(|(index, phi)| Inst::new(Opcode::Reload, phi.span).def(phi.defs()).with(slot(index)));
         func.blocks[at].insts.splice(count - demoted.len()..count - demoted.len(), loads);
         slots += demoted.len() as u32;
+        func.usage.spilled[bank as usize] += demoted.len() as u32;
+        func.usage.spill_spans.extend(demoted.iter().map(|phi| phi.span));
     }
     slots
 }
