@@ -13,8 +13,10 @@ fn damaged_test_files_give_only_output_or_diagnostics() {
 /// `cargo xtask test` also hunts on the newest processors, with llvm-mc.
 #[test]
 fn generated_programs_agree_on_the_interpreter_and_the_simulator() {
-    let processors =
-        ["gfx600", "gfx700", "gfx803", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx1010", "gfx1030", "gfx1100", "gfx1200"];
+    let processors = [
+        "gfx600", "gfx700", "gfx803", "gfx900", "gfx906", "gfx908", "gfx90a", "gfx1010", "gfx1030", "gfx1100",
+        "gfx1200",
+    ];
     for (seed, name) in (0..66).zip(processors.iter().cycle()) {
         let case = generator::Case::new(seed);
         let failure = case.check(&[kernelscope::Processor::from_name(name).unwrap()]).err();

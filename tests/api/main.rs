@@ -2,13 +2,16 @@
 
 mod check;
 mod diff;
+mod compare;
 mod examples;
 mod extract;
 mod generated;
 mod language;
 mod links;
 mod ordinary_files;
+mod passes;
 mod reduce;
+mod resources;
 mod shader;
 mod simulator;
 mod variants;

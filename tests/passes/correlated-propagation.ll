@@ -15,3 +15,15 @@ outside:
   %open = icmp slt i32 %x, 20
   ret i1 %open
 }
+
+; Below 10 as a signed number, it may still be negative.
+define i1 @unchanged_unsigned_test(i32 %x) {
+entry:
+  %small = icmp slt i32 %x, 10
+  br i1 %small, label %then, label %else
+then:
+  %also = icmp ult i32 %x, 10
+  ret i1 %also
+else:
+  ret i1 false
+}

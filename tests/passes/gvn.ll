@@ -56,3 +56,11 @@ define i32 @commuted(i32 %x, i32 %y) {
   %both = mul i32 %a, %b
   ret i32 %both
 }
+
+define i32 @unchanged_load_after_a_store_that_may_alias(ptr %p, ptr %q) {
+  %before = load i32, ptr %p
+  store i32 1, ptr %q
+  %after = load i32, ptr %p
+  %sum = add i32 %before, %after
+  ret i32 %sum
+}

@@ -43,3 +43,16 @@ body:
 end:
   ret void
 }
+
+; The branch is what keeps the divisor from being zero.
+define i32 @unchanged_guarded_division(i32 %x, i32 %y) {
+entry:
+  %safe = icmp ne i32 %y, 0
+  br i1 %safe, label %divide, label %end
+divide:
+  %quotient = udiv i32 %x, %y
+  br label %end
+end:
+  %result = phi i32 [ 0, %entry ], [ %quotient, %divide ]
+  ret i32 %result
+}

@@ -18,3 +18,8 @@ define void @two_spaces(ptr addrspace(3) %p, ptr addrspace(1) %q, i1 %c) {
   store i32 1, ptr addrspace(4) %either
   ret void
 }
+
+define i32 @unchanged_pointer_from_elsewhere(ptr addrspace(4) %p) {
+  %x = load i32, ptr addrspace(4) %p
+  ret i32 %x
+}

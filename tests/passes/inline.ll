@@ -26,3 +26,8 @@ define i32 @caller(i32 %x) {
   %c = call i32 @recursive(i32 %b)
   ret i32 %c
 }
+
+define i32 @unchanged_call_of_noinline(i32 %x) {
+  %y = call i32 @kept(i32 %x)
+  ret i32 %y
+}

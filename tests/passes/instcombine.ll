@@ -104,3 +104,9 @@ define i32 @carry_free(i32 %x) {
   %sum = add i32 %high, 3
   ret i32 %sum
 }
+
+; Adding zero turns -0 into 0.
+define float @unchanged_addition_of_zero(float %x) {
+  %y = fadd float %x, 0.0
+  ret float %y
+}

@@ -43,3 +43,18 @@ loop:
 done:
   ret void
 }
+
+define void @unchanged_address_that_is_no_line(ptr %p, ptr %q, i32 %n) {
+entry:
+  br label %loop
+loop:
+  %i = phi i32 [ 0, %entry ], [ %next, %loop ]
+  %offset = mul i32 %i, %i
+  %element = getelementptr i8, ptr %p, i32 %offset
+  store i32 %i, ptr %element
+  %next = add i32 %i, 1
+  %more = icmp ult i32 %next, %n
+  br i1 %more, label %loop, label %end
+end:
+  ret void
+}

@@ -15,3 +15,10 @@ loop:
 end:
   ret void
 }
+
+define spir_kernel void @unchanged_load_after_a_store_that_may_alias(ptr addrspace(1) %p, ptr addrspace(1) %q) {
+  store i32 1, ptr addrspace(1) %q
+  %x = load i32, ptr addrspace(1) %p
+  store i32 %x, ptr addrspace(1) %q
+  ret void
+}

@@ -18,3 +18,10 @@ define i32 @kept(i32 %x) {
   %square = mul i32 %next, %next
   ret i32 %square
 }
+
+define float @unchanged_floats(float %x, float %y) {
+  %a = fadd float %x, 1.0
+  %b = fadd float %a, %y
+  %c = fadd float %b, 2.0
+  ret float %c
+}

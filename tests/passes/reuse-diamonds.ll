@@ -43,3 +43,21 @@ end:
   %sum = add i32 %first, %second
   ret i32 %sum
 }
+
+define i32 @unchanged_other_condition(i1 %c, i1 %d, i32 %x, i32 %y) {
+entry:
+  br i1 %c, label %first, label %middle
+first:
+  %a = udiv i32 %x, %y
+  br label %middle
+middle:
+  %p = phi i32 [ 0, %entry ], [ %a, %first ]
+  br i1 %d, label %second, label %end
+second:
+  %b = udiv i32 %x, %y
+  br label %end
+end:
+  %q = phi i32 [ 0, %middle ], [ %b, %second ]
+  %sum = add i32 %p, %q
+  ret i32 %sum
+}

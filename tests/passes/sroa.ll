@@ -54,3 +54,13 @@ define void @stays(i32 %i, ptr %out) {
   store ptr %escaped, ptr %out
   ret void
 }
+
+declare void @keeps(ptr)
+
+define i32 @unchanged_escaping_address(i32 %x) {
+  %slot = alloca i32
+  store i32 %x, ptr %slot
+  call void @keeps(ptr %slot)
+  %y = load i32, ptr %slot
+  ret i32 %y
+}
