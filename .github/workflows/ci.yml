@@ -27,6 +27,10 @@ jobs:
           node-version: 22
           cache: npm
           cache-dependency-path: www/package-lock.json
+      # PoCL comes from conda-forge, and so does llvm-mc, since Ubuntu's is too old.
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - name: Install the Rust that Cargo.toml names
         run: rustup default "$(sed -n 's/^rust-version = "\(.*\)"/\1/p' Cargo.toml)"
       - uses: actions/cache@v4

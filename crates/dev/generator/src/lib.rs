@@ -74,7 +74,7 @@ impl Case {
 
     /// The compiler's flags that the program is written for.
     pub fn flags(&self) -> String {
-        let unrolling = if self.seed % 7 == 0 { " -fno-unroll-loops" } else { "" };
+        let unrolling = if self.seed.is_multiple_of(7) { " -fno-unroll-loops" } else { "" };
         format!("-w -cl-fp32-correctly-rounded-divide-sqrt{unrolling}")
     }
 
@@ -145,6 +145,12 @@ impl Case {
             return Err(Failure { flags: self.flags_with(flags), message: "the results differ".into() });
         }
         Ok(runner)
+    }
+
+    /// The source with a `RUN:` line. That comes last, so that the other lines keep their numbers.
+    pub fn to_test(&self, flags: &str) -> String {
+        let comment = if self.is_opencl() { "//" } else { ";" };
+        format!("{}{comment} RUN: kernelscope run %s --compare {flags} {}\n", self.source, self.launch())
     }
 
     /// An OpenCL C case as a piglit test, with the unoptimised interpreter's results as the expected ones.

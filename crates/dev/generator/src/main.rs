@@ -42,8 +42,11 @@ struct Hunt {
     /// Write each OpenCL C program to the folder as a piglit test, and check none
     #[arg(long)]
     piglit: bool,
+    /// Write each program to the folder as a test with a RUN: line, for `cargo xtask validate`, and check none
+    #[arg(long, conflicts_with = "piglit")]
+    write: bool,
     /// In place of generating programs, damage the files under this folder, and look for crashes and slowness
-    #[arg(long, value_name = "FOLDER", conflicts_with = "piglit")]
+    #[arg(long, value_name = "FOLDER", conflicts_with_all = ["piglit", "write"])]
     damage: Option<PathBuf>,
 }
 
@@ -57,11 +60,16 @@ fn main() -> io::Result<ExitCode> {
     let next_seed = AtomicU64::new(hunt.first);
     let jobs = hunt.jobs.map_or_else(std::thread::available_parallelism, Ok)?;
     let failed: u64 = std::thread::scope(|scope| {
-        let start = |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || hunt.work(&next_seed));
+        let start =
+            |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, || hunt.work(&next_seed));
         let threads = (0..jobs.get()).map(start).collect::<io::Result<Vec<_>>>()?;
         threads.into_iter().map(|thread| thread.join().expect("the hunt itself does not panic")).sum::<io::Result<_>>()
     })?;
-    println!("{} passed, {failed} failed", hunt.count - failed);
+    if hunt.piglit || hunt.write {
+        println!("the programs are in {}", hunt.folder.display());
+    } else {
+        println!("{} passed, {failed} failed", hunt.count - failed);
+    }
     Ok(if failed == 0 { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }
 
@@ -78,6 +86,7 @@ impl Hunt {
                 _ if seeds.is_empty() => return Ok(failed),
                 Some(samples) => self.try_damaged(samples, seeds)?,
                 None if self.piglit => self.write_piglit(seeds)?,
+                None if self.write => self.write_tests(seeds).map(|()| 0)?,
                 None => self.try_generated(seeds, &mut assembler)?,
             };
         }
@@ -112,10 +121,14 @@ impl Hunt {
     fn keep(&self, case: &Case, Failure { flags, message }: &Failure) -> io::Result<()> {
         let path = self.folder.join(case.file_name());
         println!("{} {flags}\n  {}", path.display(), message.trim_end());
-        let comment = if case.is_opencl() { "//" } else { ";" };
-        // It comes last, so that the lines keep the numbers that the message gives.
-        let run_line = format!("{comment} RUN: kernelscope run %s --compare {flags} {}\n", case.launch());
-        std::fs::write(path, format!("{}{run_line}", case.source))
+        std::fs::write(path, case.to_test(flags))
+    }
+
+    fn write_tests(&self, seeds: Range<u64>) -> io::Result<()> {
+        for case in seeds.map(Case::new) {
+            std::fs::write(self.folder.join(case.file_name()), case.to_test(&case.flags()))?;
+        }
+        Ok(())
     }
 
     fn write_piglit(&self, seeds: Range<u64>) -> io::Result<u64> {

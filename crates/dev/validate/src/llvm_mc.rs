@@ -10,6 +10,8 @@ use crate::Verdict;
 
 /// Bounds the memory of a long run.
 const MAX_REMEMBERED: usize = 1 << 23;
+/// A branch reaches this many bytes, and code is shorter than its text.
+const BRANCH_REACH: usize = 128 << 10;
 
 #[derive(Clone, Copy)]
 pub struct Module<'a> {
@@ -52,7 +54,7 @@ fn assemble(flags: &[String], text: &str) -> io::Result<Verdict> {
 /// Assembles many modules for much less than one call each would cost.
 ///
 /// Those with the same flags become one file, without the instructions that llvm-mc has accepted before with those
-/// flags. Branches are always kept, but they get shorter, so this does not check their reach.
+/// flags. That makes branches shorter, so a module in which one could be out of reach stays whole.
 #[derive(Default)]
 pub struct Assembler {
     /// The hash of each instruction that was accepted, with its flags.
@@ -101,7 +103,8 @@ fn append(file: &mut String, module: &str, index: usize, is_new: &mut dyn FnMut(
     let defined: FxHashSet<&str> = labels.filter(|label| !label.contains(is_boundary)).collect();
     for line in code.lines() {
         let is_instruction = line.starts_with('\t') && !line.starts_with("\t.");
-        if is_instruction && !line.split(is_boundary).any(|word| defined.contains(word)) && !is_new(line) {
+        let may_go = is_instruction && code.len() < BRANCH_REACH;
+        if may_go && !line.split(is_boundary).any(|word| defined.contains(word)) && !is_new(line) {
             continue;
         }
         for piece in line.split_inclusive(is_boundary) {
@@ -125,6 +128,9 @@ mod tests {
         let mut file = String::new();
         let mut seen = std::collections::BTreeSet::new();
         super::append(&mut file, module, 7, &mut |line| seen.insert(line.to_string()));
-        assert_eq!(file, "f_7:\n\ts_nop 0\n.L1_7: ; loop\n\ts_branch .L1_7\n\ts_branch .L1_7\n\t.size f_7, .L1_7-f_7\n");
+        assert_eq!(
+            file,
+            "f_7:\n\ts_nop 0\n.L1_7: ; loop\n\ts_branch .L1_7\n\ts_branch .L1_7\n\t.size f_7, .L1_7-f_7\n"
+        );
     }
 }

@@ -32,14 +32,17 @@ enum Task {
     Pack,
     /// Builds the WebAssembly package, as wasm-pack.toml says
     Wasm,
-    /// Passes the examples and test kernels through the targets' own validators
-    Validate,
+    /// Passes the examples and test kernels through the targets' own tools; see `cargo xtask validate -- --help`
+    Validate {
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
+        args: Vec<String>,
+    },
     /// Measures speed, size and code quality beside the peers: `bench FOLDER [--only MEASURE,...] [--flags FLAGS]`
     Bench {
         #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
         args: Vec<String>,
     },
-    /// Checks random kernels for wrong code; see `cargo xtask hunt -- --help`
+    /// Checks random programs for wrong code; see `cargo xtask hunt -- --help`
     Hunt {
         #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
         args: Vec<String>,
@@ -56,12 +59,9 @@ fn main() -> Result<()> {
         Task::Dist { alone: false } => site::build(&shell).and_then(|()| releases::add_to_site(&shell)),
         Task::Pack => site::pack(&shell),
         Task::Wasm => wasm::build(&shell),
-        Task::Validate => validate::run(&shell),
+        Task::Validate { args } => validate::run(&shell, &args),
         Task::Bench { args } => bench::run(&shell, &args),
-        Task::Hunt { args } => {
-            Ok(cmd!(shell, "cargo run --profile checked --package kernelscope-generator --example hunt -- {args...}")
-                .run()?)
-        }
+        Task::Hunt { args } => validate::hunt(&shell, "checked", &args),
     }
 }
 
@@ -70,5 +70,8 @@ fn test(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo clippy --workspace --all-targets --locked -- --deny warnings").run()?;
     cmd!(shell, "cargo test --workspace --locked").run()?;
+    validate::run(shell, &[])?;
+    // For so few programs, an optimised build would cost more than it saves.
+    validate::hunt(shell, "dev", &["--count=100".into()])?;
     site::test(shell)
 }

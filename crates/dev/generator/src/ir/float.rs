@@ -99,7 +99,9 @@ impl Writer {
         let operation = self.pick(&["fptosi", "fptoui"]);
         let converted = match self.random.u8(..3) {
             0 => self.bits_of(value.clone()),
-            1 => self.intrinsic(narrow, &format!("{operation}.sat.{}.{}", narrow.suffix(), value.ty.suffix()), &[value]),
+            1 => {
+                self.intrinsic(narrow, &format!("{operation}.sat.{}.{}", narrow.suffix(), value.ty.suffix()), &[value])
+            }
             _ => self.convert_in_range(operation, value, narrow),
         };
         self.resize("sext", converted, to)

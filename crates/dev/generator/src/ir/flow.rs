@@ -161,7 +161,10 @@ impl Writer {
         self.line(format_args!("br {goes_on}, label {header}, label {exit}"));
 
         let phi = |result: &Value, first: &Value, later: &Value| {
-            format!("  {} = phi {} [ {}, {before} ], [ {}, {header} ]\n", result.name, result.ty, first.name, later.name)
+            format!(
+                "  {} = phi {} [ {}, {before} ], [ {}, {header} ]\n",
+                result.name, result.ty, first.name, later.name
+            )
         };
         let mut phis = phi(&counter, &ty.splat(0), &next);
         for index in 0..state.len() {

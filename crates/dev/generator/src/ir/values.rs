@@ -45,7 +45,7 @@ impl Writer {
             }
             5 => self.reinterpreted(ty, depth),
             6 if ty.fills_bytes() => self.load_anywhere(ty, depth),
-            7 if ty.lanes == 1 && ty.bits <= 64 => self.from_vector(ty, depth),
+            7 if ty.lanes == 1 && ty.bits <= 64 => self.lane_or_reduction(ty, depth),
             7 | 8 if ty.lanes > 1 => self.rearranged(ty, depth),
             9 if !self.helpers.is_empty() && self.one_in(2) => self.helper_result(ty),
             10 if self.one_in(4) => {
@@ -193,8 +193,7 @@ impl Writer {
         }
     }
 
-    /// A lane, or a reduction of all lanes.
-    fn from_vector(&mut self, ty: Type, depth: u32) -> Value {
+    fn lane_or_reduction(&mut self, ty: Type, depth: u32) -> Value {
         let from = ty.by(self.pick(&[2, 3, 4]));
         let vector = self.operand(from, depth);
         if self.one_in(2) {

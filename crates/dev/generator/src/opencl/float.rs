@@ -56,8 +56,20 @@ BITS(double, ulong)
 ";
 
 const CONSTANTS: [&str; 14] = [
-    "0.0f", "-0.0f", "1.0f", "-1.0f", "0.5f", "2.0f", "-4.0f", "2.5f", "0.1f", "1000.25f", "65504.0f", "0x1p-24f",
-    "0x1p-140f", "INFINITY",
+    "0.0f",
+    "-0.0f",
+    "1.0f",
+    "-1.0f",
+    "0.5f",
+    "2.0f",
+    "-4.0f",
+    "2.5f",
+    "0.1f",
+    "1000.25f",
+    "65504.0f",
+    "0x1p-24f",
+    "0x1p-140f",
+    "INFINITY",
 ];
 const ROUNDINGS: [&str; 6] = ["", "", "_rte", "_rtz", "_rtp", "_rtn"];
 
@@ -94,7 +106,9 @@ impl Scope {
         match self.below(18) {
             0..=4 => format!("({} {} {})", same(), self.pick(&["+", "-", "*"]), same()),
             5 | 6 => format!("fma({}, {}, {})", same(), same(), same()),
-            7 | 8 => format!("{}({})", self.pick(&["-", "-", "fabs", "floor", "ceil", "trunc", "rint", "round"]), same()),
+            7 | 8 => {
+                format!("{}({})", self.pick(&["-", "-", "fabs", "floor", "ceil", "trunc", "rint", "round"]), same())
+            }
             // Adding zero makes both zeros one.
             9 => format!("({}({}, {}) + ({})0)", self.pick(&["fmin", "fmax"]), same(), same(), ty.scalar),
             10 => format!("({} {} {} ? {} : {})", same(), self.pick(&TESTS), same(), same(), same()),
