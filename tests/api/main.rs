@@ -1,8 +1,8 @@
 //! Tests that a file with `RUN:` lines cannot express.
 
 mod check;
-mod diff;
 mod compare;
+mod diff;
 mod examples;
 mod extract;
 mod generated;

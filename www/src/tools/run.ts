@@ -33,7 +33,9 @@ function verdict({ diagnostics, instructions }: RunResult, mode: RunMode): [stri
   const [warning] = diagnostics;
   if (!warning) return [`${summary}.`, mode === "compare" ? "good" : "muted"];
   // A warning with no place has no mark in the source, so only this line can show it.
-  const shown = diagnostics.filter((message) => message === warning || !message.place).map(({ text }) => sentence(text));
+  const shown = diagnostics
+    .filter((message) => message === warning || !message.place)
+    .map(({ text }) => sentence(text));
   return [`${summary}, with ${count(diagnostics.length, "warning")}. ${shown.join(" ")}`, "muted"];
 }
 
