@@ -13,7 +13,7 @@
 ; CHECK: s_and_b64 exec, exec, vcc
 ; CHECK: s_and_saveexec_b64 {{.*}}, [[PIXELS]]
 ; CHECK: exp mrt0 v{{[0-9]+}}, off, off, off done vm
-; ERROR: error: 'llvm.amdgcn.interp.p1' is not supported on gfx942
+; ERROR: error: Kernelscope cannot compile 'llvm.amdgcn.interp.p1' for gfx942
 define amdgpu_ps void @textured(<8 x i32> inreg %image, <4 x i32> inreg %sampler, i32 inreg %primitive, float %i, float %j) {
   %half = call float @llvm.amdgcn.interp.p1(float %i, i32 1, i32 2, i32 %primitive)
   %u = call float @llvm.amdgcn.interp.p2(float %half, float %j, i32 1, i32 2, i32 %primitive)

@@ -3,8 +3,11 @@
 // RUN: kernelscope compile %s --target dxil -cl-fast-relaxed-math | FileCheck %s --check-prefix=FAST
 
 // FAST-NOT: dx.precise
+// `Sqrt` takes a subnormal for zero, so a tiny operand is scaled by 2^32, and its root back.
+// CHECK: select i1 [[TINY:%.*]], float 0x41F0000000000000, float 1.000000e+00
 // CHECK: [[ROOT:%.*]] = call float @dx.op.unary.f32(i32 24, float %{{.*}}), !dx.precise !0
-// CHECK-NEXT: @dx.op.rawBufferStore.f32({{.*}} float [[ROOT]],
+// CHECK-NEXT: [[BACK:%.*]] = select i1 [[TINY]],
+// CHECK-NEXT: fmul float [[ROOT]], [[BACK]]
 // CHECK: !0 = !{i32 1}
 // EXACT: ; Sqrt
 // EXACT: fcmp

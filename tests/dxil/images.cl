@@ -1,5 +1,6 @@
 // RUN: kernelscope compile %s --target dxil | FileCheck %s
 
+// CHECK-DAG: ; byte 32: the CLK_ bits of smooth
 // CHECK-DAG: ; t0: Texture2D from
 // CHECK-DAG: ; s1: SamplerState smooth
 // CHECK-DAG: ; u2: RWTexture2D to
@@ -7,7 +8,7 @@
 // CHECK-NOT: space1
 // CHECK: ; IMin
 // CHECK: @dx.op.textureLoad.f32(i32 66, %dx.types.Handle %from, i32 0,
-// CHECK: @dx.op.sampleLevel.f32(i32 62, %dx.types.Handle %from, %dx.types.Handle %smooth, float 2.500000e-01,
+// CHECK: @dx.op.sampleLevel.f32(i32 62, %dx.types.Handle %from, %dx.types.Handle %smooth, float %
 // CHECK: @dx.op.textureStore.f32(i32 67, %dx.types.Handle %to,
 constant sampler_t edge = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
 

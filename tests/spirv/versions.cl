@@ -15,5 +15,5 @@ constant int table[] = {3, 1, 4, 1, 5};
 kernel void sum(global int *a, global int *b) {
     int same = a == b;
     // EARLY: versions.cl:[[@LINE+1]]:{{.*}} error: OpGroupNonUniformIAdd needs SPIR-V 1.3, but the version is set to 1.0
-    *a = sub_group_reduce_add(table[*b] + same);
+    *a = sub_group_non_uniform_reduce_add(table[*b] + same);
 }

@@ -63,6 +63,7 @@ impl Compile {
             self.destination.write(&facts::snapshots(&trace, pass, self.json)?)?;
         }
         let output = io::reported(output, &sources)?;
+        io::report(&output.warnings, &sources)?;
         match self.print_after {
             Some(_) => Ok(()),
             None if self.times => self.destination.write(&facts::times(&trace, self.json)),

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use ir::{Listing, Module, Result, Sources};
+use ir::{Diagnostic, Listing, Module, Result, Sources, bail};
 use passes::{Driver, Pass};
 
-use crate::{Options, Processor};
+use crate::{Options, Processor, unmet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -36,6 +36,8 @@ pub struct Output {
     pub listing: Listing,
     /// For AMDGPU, what each function takes from a compute unit.
     pub resources: Vec<amdgpu::Resources>,
+    /// About what the source asks for and this target does not give.
+    pub warnings: Vec<Diagnostic>,
 }
 
 pub(crate) fn emit(
@@ -45,19 +47,22 @@ pub(crate) fn emit(
     options: &Options,
     driver: &mut Driver<'_>,
 ) -> Result<Output> {
-    let listing = match target {
-        Target::Hsail => hsail::compile(portable(module, driver)?, driver)?,
+    let mut output = Output::default();
+    output.listing = match target {
+        Target::Hsail => {
+            output.warnings = unmet::sub_group_sizes(&module, "HSAIL", &|_| false)?;
+            hsail::compile(portable(module, driver)?, driver)?
+        }
 
         Target::Amdgpu => {
-            let Options { wave_size, max_sgprs, max_vgprs, .. } = *options;
-            let options = amdgpu::Options {
-                processor: choose_processor(Some(&module), sources, options),
-                wave_size,
-                max_sgprs,
-                max_vgprs,
-            };
-            let amdgpu::Output { listing, resources } = amdgpu::compile(module.into_owned(), &options, driver)?;
-            return Ok(Output { listing, resources });
+            let options = amdgpu_options(&module, sources, options)?;
+            let wave_size = amdgpu::wave_size(&module, &options)?;
+            let machine = format!("{} in wave{wave_size}", options.processor.name());
+            output.warnings = unmet::sub_group_sizes(&module, &machine, &|size| size == wave_size)?;
+            let compiled = amdgpu::compile(module.into_owned(), &options, driver)?;
+            output.warnings.extend(compiled.warnings);
+            output.resources = compiled.resources;
+            compiled.listing
         }
 
         Target::Spirv => {
@@ -65,13 +70,17 @@ pub(crate) fn emit(
         }
 
         Target::Dxil => {
+            output.warnings = unmet::sub_group_sizes(&module, "DXIL", &dxil::has_wave_size)?;
             let options = dxil::Options { local_size: options.local_size, local_bytes: options.local_bytes };
-            dxil::compile(portable(module, driver)?, &options, driver)?
+            let compiled = dxil::compile(portable(module, driver)?, &options, driver)?;
+            output.warnings.extend(compiled.warnings);
+            compiled.listing
         }
 
         Target::Ir => llvm_text::print(&module),
     };
-    Ok(Output { listing, resources: Vec::new() })
+    output.warnings = unmet::graded_or_error(output.warnings, options)?;
+    Ok(output)
 }
 
 /// The module without those of AMDGPU's intrinsics that any target can compute.
@@ -84,17 +93,33 @@ fn portable(module: Cow<'_, Module>, driver: &mut Driver<'_>) -> Result<Module> 
     Ok(module)
 }
 
-pub(crate) fn choose_processor(module: Option<&Module>, sources: &Sources, options: &Options) -> Processor {
-    let from_run_line = || {
-        let command = sources.files()[0].text.lines().find(|line| line.contains("RUN:") && line.contains("amdgcn"))?;
-        let name = command.split_whitespace().find_map(|word| word.trim_start_matches('-').strip_prefix("mcpu="));
-        Processor::from_name(name.unwrap_or(if command.contains("amdhsa") { "gfx700" } else { "gfx600" }))
+pub(crate) fn amdgpu_options(module: &Module, sources: &Sources, options: &Options) -> Result<amdgpu::Options> {
+    let processor = match options.processor {
+        Some(chosen) => chosen,
+        None => match amdgpu::requested_processor(module)? {
+            Some(requested) => requested,
+            None => processor_in_run_line(sources)?.unwrap_or_default(),
+        },
     };
-    let from_attribute = || {
-        let attributes = module?.definitions().flat_map(|(_, func)| &func.attributes.strings);
-        attributes.filter(|(key, _)| &**key == "target-cpu").find_map(|(_, name)| Processor::from_name(name))
+    let Options { wave_size, max_sgprs, max_vgprs, .. } = *options;
+    Ok(amdgpu::Options { processor, overrides_processor: options.processor.is_some(), wave_size, max_sgprs, max_vgprs })
+}
+
+/// The processor of the first `RUN:` line for AMDGPU. Where that names none, it is the one that `llc` would take.
+fn processor_in_run_line(sources: &Sources) -> Result<Option<Processor>> {
+    let file = &sources.files()[0];
+    let Some(command) = file.text.lines().find(|line| line.contains("RUN:") && line.contains("amdgcn")) else {
+        return Ok(None);
     };
-    options.processor.or_else(from_attribute).or_else(from_run_line).unwrap_or_default()
+    let named = command.split_whitespace().find_map(|word| word.trim_start_matches('-').strip_prefix("mcpu="));
+    let name = named.unwrap_or(if command.contains("amdhsa") { "gfx700" } else { "gfx600" });
+    let processor = Processor::from_name(name);
+    if processor.is_none() && name.starts_with("gfx") {
+        let start = file.text.find(command).unwrap_or(0);
+        let span = file.span(start..start + command.len());
+        bail!(span, "Kernelscope does not support the processor '{name}' yet; choose another with --cpu");
+    }
+    Ok(processor)
 }
 
 /// The passes of back ends that can be run by name.

@@ -2,7 +2,7 @@
 
 use ir::{Diagnostic, Module, Result, Sources, Span, Symbol, bail};
 
-use crate::{Includes, Language, Options};
+use crate::{Includes, Language, Options, unmet};
 
 /// Far above any real kernel, and low enough for 32-bit offsets and a browser's memory.
 const MAX_SOURCE_BYTES: usize = 32 << 20;
@@ -15,22 +15,26 @@ pub(crate) fn read(
     includes: Includes<'_>,
 ) -> (Option<Module>, Vec<Diagnostic>) {
     let file = &sources.files()[0];
-    let module = match language {
-        _ if file.text.len() > MAX_SOURCE_BYTES => Err(Diagnostic::error(Span::NONE, "the source is over 32 MiB")),
-        Language::OpenCl => return opencl::compile(sources, &options.opencl, includes),
-        Language::LlvmIr => llvm_text::parse(file, options.dialect),
-        Language::Assembly => {
-            Err(Diagnostic::error(Span::NONE, "this is AMDGPU assembly, which can be run but not compiled"))
-        }
+    let refusal = |message: &str| (None, vec![Diagnostic::error(Span::NONE, message)]);
+    let (module, mut diagnostics) = match language {
+        _ if file.text.len() > MAX_SOURCE_BYTES => refusal("the source is over 32 MiB"),
+        Language::OpenCl => opencl::compile(sources, &options.opencl, includes),
+        Language::LlvmIr => match llvm_text::parse(file, options.dialect) {
+            Ok(parsed) => (Some(parsed.module), unmet::graded(parsed.warnings, options)),
+            Err(error) => (None, vec![error]),
+        },
+        Language::Assembly => refusal("this is AMDGPU assembly, which can be run but not compiled"),
     };
-    match module {
-        Ok(module) => (Some(module), Vec::new()),
-        Err(error) => (None, vec![error]),
-    }
+    let optnone = module.as_ref().and_then(|module| unmet::optnone(module, options));
+    diagnostics.extend(unmet::graded(optnone.into_iter().collect(), options));
+    (module.filter(|_| !diagnostics.iter().any(Diagnostic::is_error)), diagnostics)
 }
 
 /// Leaves the module with only what is to be compiled.
 pub(crate) fn prepare(module: &mut Module, language: Language, options: &Options) -> Result {
+    for func in module.functions.values_mut().filter(|func| func.has_body()) {
+        func.attributes.subnormals.flushes_float |= options.opencl.denormals_are_zero;
+    }
     if language == Language::LlvmIr {
         builtins::resolve_calls(module)?;
     }

@@ -50,6 +50,7 @@ pub mod reduce;
 mod render;
 pub mod running;
 mod trace;
+mod unmet;
 pub mod workbench;
 
 pub use amdgpu::Processor;

@@ -97,7 +97,17 @@ impl Program {
 
     /// The processor that the options name, or else a function's `target-cpu`, or the first `RUN` line.
     pub fn processor(&self, options: &Options) -> Processor {
-        back_end::choose_processor(self.module.as_ref(), &self.sources, options)
+        self.amdgpu_options(options).map_or(options.processor.unwrap_or_default(), |chosen| chosen.processor)
+    }
+
+    /// The lanes of a wave on that processor: what the options name, or else what the source asks for.
+    pub fn wave_size(&self, options: &Options) -> u32 {
+        let chosen = self.amdgpu_options(options).and_then(|chosen| amdgpu::wave_size(self.module()?, &chosen));
+        chosen.unwrap_or(options.wave_size.unwrap_or(self.processor(options).default_wave_size()))
+    }
+
+    fn amdgpu_options(&self, options: &Options) -> Result<amdgpu::Options> {
+        back_end::amdgpu_options(self.module()?, &self.sources, options)
     }
 
     /// Compiles for one target. Of the options, only those for back ends count here.
@@ -161,7 +171,6 @@ pub(crate) fn settings(options: &Options) -> Settings {
     Settings {
         optimize: options.optimize,
         unroll_loops: options.unroll_loops,
-        flush_denormals: options.opencl.denormals_are_zero,
         disabled: options.disabled_passes.clone(),
         expand_intrinsics: library::expand_intrinsics,
     }

@@ -51,6 +51,8 @@ pub(crate) struct Sampler {
     pub(crate) is_normalized: bool,
     pub(crate) is_linear: bool,
     pub(crate) addressing: Addressing,
+    /// A texture unit works with 1/256 of a texel, and takes no care over ties where the image is mirrored.
+    pub(crate) rounds_coordinates: bool,
 }
 
 impl Sampler {
@@ -62,11 +64,17 @@ impl Sampler {
             8 => Addressing::Mirror,
             _ => Addressing::ClampToEdge,
         };
-        Sampler { is_normalized: bits & 1 != 0, is_linear: bits & 0x20 != 0, addressing }
+        Sampler { is_normalized: bits & 1 != 0, is_linear: bits & 0x20 != 0, addressing, rounds_coordinates: false }
     }
 
     /// A coordinate in texels. One that repeats is first folded into the image, which settles a tie between two texels.
     fn position(self, coordinate: f32, size: u32) -> f32 {
+        const STEPS_IN_TEXEL: f32 = 256.0;
+        // Blending is left exact, since the weights are not OpenCL's to name and the two engines should agree.
+        if self.rounds_coordinates && !self.is_linear {
+            let position = if self.is_normalized { coordinate * size as f32 } else { coordinate };
+            return libm::rintf(position * STEPS_IN_TEXEL) / STEPS_IN_TEXEL;
+        }
         let folded = match self.addressing {
             _ if !self.is_normalized => return coordinate,
             Addressing::Repeat => coordinate - libm::floorf(coordinate),

@@ -10,6 +10,12 @@ pub(crate) mod hidden {
     pub(crate) const GLOBAL_OFFSETS: u32 = 40;
     pub(crate) const DIMENSIONS: u32 = 64;
     pub(crate) const PRINTF_BUFFER: u32 = 72;
+    pub(crate) const HOSTCALL_BUFFER: u32 = 80;
+    pub(crate) const MULTIGRID_SYNC: u32 = 88;
+    pub(crate) const HEAP: u32 = 96;
+    pub(crate) const DEFAULT_QUEUE: u32 = 104;
+    pub(crate) const COMPLETION_ACTION: u32 = 112;
+    pub(crate) const DYNAMIC_LDS_SIZE: u32 = 120;
     pub(crate) const PRIVATE_BASE: u32 = 192;
     pub(crate) const SHARED_BASE: u32 = 196;
     pub(crate) const QUEUE: u32 = 200;

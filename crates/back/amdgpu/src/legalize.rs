@@ -10,7 +10,9 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use crate::mir::Opcode::{self, *};
-use crate::mir::{Bank, BlockId, Detail, Encoded, Format, Function, Inst, Kind, Marks, Operand, Options, Traits, Word};
+use crate::mir::{
+    Bank, BlockId, Detail, Encoded, Format, Function, Inst, Kind, Marks, Operand, Options, Traits, Word, Words,
+};
 use crate::mir::{constant_of, encode, groups, groups_mut};
 use crate::{Features, Generation};
 
@@ -206,6 +208,13 @@ impl Legalizer<'_> {
     }
 
     fn vector_operands(&mut self, inst: &mut Inst) {
+        // These read only the low bits of their count, and from gfx11 on its literal has room for no more than 16.
+        if matches!(inst.op, VAlignbit | VAlignbyte)
+            && let Some(count) = constant_of(inst.group(2))
+        {
+            let kept = if inst.op == VAlignbit { 31 } else { 3 };
+            inst.args_mut()[2].set(Word::constant(count as u32 & kept));
+        }
         let is_vector = |inst: &Inst, index: usize| inst.group(index).iter().any(|word| word.is_vgpr());
         let has_short_form = matches!(inst.op.format(), Format::Vop2 | Format::Vopc);
         let is_constant = |inst: &Inst, index: usize| constant_of(inst.group(index)).is_some();
@@ -267,21 +276,34 @@ impl Legalizer<'_> {
         let copies_fixed = !inst.op.is_valu();
         let tied = inst.options.contains(Options::TIED).then(|| groups(inst.args()).count() - 1);
         let mut placed: SmallVec<[Word; 16]> = SmallVec::new();
+        // Each operand of several words as it was, and as it became. One that comes again must take the same
+        // registers, since it was counted as one read of the constant bus.
+        let mut earlier: SmallVec<[(Words, Words); 3]> = SmallVec::new();
         for (index, group) in groups_mut(inst.args_mut()).enumerate() {
             let is_overwritten = tied == Some(index) || copies_fixed && group[0].has(Marks::FIXED);
-            let repeats = |earlier: &[Word]| {
-                earlier.len() == group.len() && earlier.iter().zip(&*group).all(|(one, other)| one.is_same(*other))
-            };
-            if !is_overwritten && (group.len() == 1 || groups(&placed).any(repeats)) {
+            if !is_overwritten && group.len() == 1 {
                 continue;
             }
-            for word in group {
+            let is_same = |other: &Words| {
+                other.len() == group.len() && other.iter().zip(&*group).all(|(one, word)| one.is_same(*word))
+            };
+            if !is_overwritten && let Some((_, became)) = earlier.iter().find(|(was, _)| is_same(was)) {
+                for (word, &shared) in group.iter_mut().zip(became) {
+                    word.set(shared);
+                }
+                continue;
+            }
+            let was = Words::from_slice(group);
+            for word in group.iter_mut() {
                 if let Some(bank) =
                     word.bank().filter(|_| is_overwritten || placed.iter().any(|other| other.is_same(*word)))
                 {
                     word.set(self.emit(bank, *word));
                 }
                 placed.extend((!is_overwritten).then_some(*word));
+            }
+            if !is_overwritten {
+                earlier.push((was, Words::from_slice(group)));
             }
         }
     }

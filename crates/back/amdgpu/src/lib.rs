@@ -19,22 +19,27 @@ mod occupancy;
 mod prepare;
 mod print;
 mod processor;
+mod requests;
 mod resources;
 mod select;
 mod target;
 
 pub use help::help;
-use ir::{Listing, Module, Result};
+use ir::{Diagnostic, Listing, Module, Result};
 use mir::Program;
 pub use occupancy::{Limiter, Occupancy};
 use passes::{Driver, Pass, Unit};
 pub use processor::{Features, Generation, Processor};
+pub use requests::{requested_processor, wave_size};
 pub use resources::{Live, Peak, Resources};
+use target::Target;
 
 #[derive(Clone, Debug, Default)]
 pub struct Options {
     pub processor: Processor,
-    /// 32 or 64. The default is the processor's.
+    /// The user chose the processor, so it is no surprise that a `target-cpu` in the source is not followed.
+    pub overrides_processor: bool,
+    /// 32 or 64. The default is what the source asks for, or else the processor's.
     pub wave_size: Option<u32>,
     /// Values are spilled to stay within these. The SGPRs include `vcc`.
     pub max_sgprs: Option<u32>,
@@ -46,6 +51,8 @@ pub struct Output {
     pub listing: Listing,
     /// For each function, in the order of the listing.
     pub resources: Vec<Resources>,
+    /// About what the source asks for and does not get.
+    pub warnings: Vec<Diagnostic>,
 }
 
 const MACHINE_PIPELINE: &[Pass<Program, ()>] = &[
@@ -74,18 +81,18 @@ pub fn optional_passes() -> impl Iterator<Item = &'static str> {
 }
 
 pub fn compile(mut module: Module, options: &Options, driver: &mut Driver<'_>) -> Result<Output> {
-    let target = target::Target::new(&module, options, driver.settings.flush_denormals)?;
+    let target = Target::new(&module, options)?;
+    let warnings = requests::ignored(&module, options, target.wave_size);
     let formats = prepare::prepare(&mut module, target, driver)?;
     let layout = layout::Layout::new(&module, target)?;
     let functions = module.definitions().map(|(id, func)| {
-        let limits =
-            if func.is_entry_point() { target.limits(options, target::group_size(func)) } else { target.call_limits };
-        select::select(&module, id, &layout, target, limits)
+        let limits = if func.is_entry_point() { target.kernel_limits(options, func) } else { target.call_limits };
+        select::select(&module, id, &layout, Target { subnormals: func.attributes.subnormals, ..target }, limits)
     });
     let mut program = Program { functions: functions.collect::<Result<_>>()? };
     driver.report("select-instructions", &program);
     driver.run_with(&mut program, &(), MACHINE_PIPELINE)?;
-    Ok(print::assembly(&module, &program, &layout, target, &formats))
+    Ok(Output { warnings, ..print::assembly(&module, &program, &layout, target, &formats) })
 }
 
 impl Program {

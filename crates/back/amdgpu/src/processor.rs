@@ -204,6 +204,11 @@ impl Processor {
         (total * 64 / wave_size, granule * 64 / wave_size)
     }
 
+    /// A wave gets its VGPRs in blocks of this many.
+    pub fn vgpr_granule(self, wave_size: u32) -> u32 {
+        self.vgpr_file(wave_size).1
+    }
+
     /// The waves that fit on a SIMD when each has this many VGPRs.
     pub fn waves_with_vgprs(self, vgprs: u32, wave_size: u32) -> u32 {
         let (total, granule) = self.vgpr_file(wave_size);

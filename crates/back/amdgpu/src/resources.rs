@@ -83,6 +83,7 @@ impl Resources {
     fn own(module: &Module, func: &Function) -> Resources {
         let usage = &func.usage;
         let (mut numbered_sgprs, mut vgprs, mut uses_vcc) = (usage.sgprs, usage.vgprs, usage.vcc);
+        vgprs = vgprs.max(func.target.vgprs_to_claim(&module.functions[func.id]));
         for inst in func.insts() {
             // A packed instruction names a whole pair, even where it reads one float of it.
             let other_half = Reg::from(inst.op.operands().first() == Some(&b'P'));

@@ -1,8 +1,9 @@
 //! What is being compiled for: a processor, a wave size, and the registers that code may use.
 
-use ir::{Convention, Result, Span, bail};
+use ir::{Convention, Result, Span, Subnormals, bail};
 
 use crate::mir::{Bank, Opcode, Operand, Reg, Segment, imm, imm64, reg};
+use crate::requests::{self, Budget};
 use crate::{Features, Generation, Options, Processor};
 
 #[derive(Clone, Copy, Debug)]
@@ -10,7 +11,8 @@ pub(crate) struct Target {
     pub processor: Processor,
     pub generation: Generation,
     pub wave_size: u32,
-    pub flush_denormals: bool,
+    /// The mode of the function that is being compiled.
+    pub subnormals: Subnormals,
     /// The registers within which functions that can be called stay. They shape the calling convention.
     pub call_limits: Limits,
     pub stack_align: u32,
@@ -24,6 +26,10 @@ pub(crate) struct Limits {
 }
 
 impl Limits {
+    fn min(self, other: Limits) -> Limits {
+        Limits { sgprs: self.sgprs.min(other.sgprs), vgprs: self.vgprs.min(other.vgprs) }
+    }
+
     /// In words. A wider one might find no aligned registers.
     pub(crate) fn widest_scalar_load(self) -> usize {
         (self.sgprs as usize / 4).min(16)
@@ -49,9 +55,9 @@ const FEWEST_SGPRS: u32 = 24;
 const FEWEST_VGPRS: u32 = 8;
 
 impl Target {
-    pub(crate) fn new(module: &ir::Module, options: &Options, flush_denormals: bool) -> Result<Target> {
+    pub(crate) fn new(module: &ir::Module, options: &Options) -> Result<Target> {
         let processor = options.processor;
-        let wave_size = options.wave_size.unwrap_or(processor.default_wave_size());
+        let wave_size = requests::wave_size(module, options)?;
         if !processor.supports_wave_size(wave_size) {
             bail!(Span::NONE, "{} has no waves of {wave_size} lanes", processor.name());
         }
@@ -62,10 +68,17 @@ impl Target {
                 bail!(Span::NONE, "code needs at least {fewest} {bank}");
             }
         }
-        let (generation, call_limits) = (processor.generation(), Limits { sgprs: 0, vgprs: 0 });
-        let mut target = Target { processor, generation, wave_size, flush_denormals, call_limits, stack_align: 16 };
-        let largest_group = module.kernels().map(|(_, kernel)| group_size(kernel)).max().unwrap_or(1024);
-        target.call_limits = target.limits(options, largest_group);
+        let mut target = Target {
+            processor,
+            generation: processor.generation(),
+            wave_size,
+            subnormals: Subnormals::default(),
+            call_limits: Limits { sgprs: 0, vgprs: 0 },
+            stack_align: 16,
+        };
+        // A function's registers count as those of each kernel that calls it.
+        let of_kernels = module.kernels().map(|(_, kernel)| target.kernel_limits(options, kernel));
+        target.call_limits = of_kernels.reduce(Limits::min).unwrap_or(target.limits(options, 1024, Budget::default()));
         for (_, func) in module.definitions().filter(|(_, func)| !func.is_entry_point()) {
             for inst in func.all_insts() {
                 if let ir::Op::Alloca(_, align) = func.op(inst) {
@@ -76,12 +89,29 @@ impl Target {
         Ok(target)
     }
 
-    /// The limits under which a whole group of this size fits on a compute unit.
-    pub(crate) fn limits(self, options: &Options, group_size: u32) -> Limits {
+    pub(crate) fn kernel_limits(self, options: &Options, kernel: &ir::Function) -> Limits {
+        self.limits(options, group_size(kernel), Budget::of(kernel))
+    }
+
+    /// The limits under which a whole group of this size fits on a compute unit, and the budget is kept.
+    fn limits(self, options: &Options, group_size: u32, budget: Budget) -> Limits {
         let processor = self.processor;
-        let vgprs = processor.vgprs_for_waves(processor.waves_per_group(group_size, self.wave_size), self.wave_size);
-        let sgprs = options.max_sgprs.map_or(u32::MAX, |most| most - self.special_sgprs(true, false));
-        Limits { sgprs: sgprs.min(processor.addressable_sgprs()), vgprs: vgprs.min(options.max_vgprs.unwrap_or(256)) }
+        let waves = processor.waves_per_group(group_size, self.wave_size).max(budget.fewest_waves.unwrap_or(1));
+        let sgprs_for_budget = budget.fewest_waves.and_then(|waves| processor.sgprs_for_waves(waves));
+        let sgprs = [options.max_sgprs, budget.sgprs, sgprs_for_budget].into_iter().flatten().min();
+        let numbered_sgprs = sgprs.map_or(u32::MAX, |most| most.max(FEWEST_SGPRS) - self.special_sgprs(true, false));
+        let vgprs = [options.max_vgprs, budget.vgprs].into_iter().flatten().min().unwrap_or(u32::MAX);
+        Limits {
+            sgprs: numbered_sgprs.min(processor.addressable_sgprs()),
+            vgprs: vgprs.max(FEWEST_VGPRS).min(processor.vgprs_for_waves(waves, self.wave_size)),
+        }
+    }
+
+    /// The fewest VGPRs that a kernel must declare so that no more waves run than its budget allows.
+    pub(crate) fn vgprs_to_claim(self, kernel: &ir::Function) -> u32 {
+        let most_waves = Budget::of(kernel).most_waves.filter(|&waves| waves < self.processor.max_waves());
+        let claimed = most_waves.map_or(0, |waves| self.processor.vgprs_for_waves(waves + 1, self.wave_size) + 1);
+        claimed.min(self.processor.addressable_vgprs())
     }
 
     /// The SGPRs that the hardware takes after the numbered ones.
@@ -198,7 +228,8 @@ impl Target {
         match register.checked_sub(reg::V0) {
             Some(vgpr) if self.has_room_for_convention(Bank::Vector) => vgpr >= 40 && vgpr & 8 != 0,
             Some(vgpr) => u32::from(vgpr) >= self.call_limits.vgprs * 2 / 3,
-            None => matches!(register, 34..40 | 48..56 | 64..72 | 80..88 | 96..106),
+            // The first is LLVM's frame pointer.
+            None => matches!(register, 33..40 | 48..56 | 64..72 | 80..88 | 96..106),
         }
     }
 }
@@ -208,8 +239,6 @@ pub(crate) fn group_size(func: &ir::Function) -> u32 {
     let attributes = &func.attributes;
     let required =
         attributes.required_group_size.map(|sizes| sizes.iter().fold(1u32, |all, &size| all.saturating_mul(size)));
-    let stated =
-        attributes.string("amdgpu-flat-work-group-size").and_then(|range| range.split(',').nth(1)?.parse().ok());
     let default = if let Convention::Shader(_) = func.convention { 64 } else { 256 };
-    required.or(attributes.max_group_size).or(stated).unwrap_or(default).clamp(1, 1024)
+    required.or(attributes.max_group_size).unwrap_or(default).clamp(1, 1024)
 }

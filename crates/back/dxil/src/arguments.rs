@@ -2,10 +2,11 @@
 
 use ir::{
     Access, AddressSpace, Align, Builder, CastOp, EntitySet, Function, Intrinsic, Module, Op, Result, Rewrite, Symbol,
-    Type, Types, Value, bail,
+    Type, Value, bail,
 };
 
 use crate::hlsl;
+use crate::images::asks_about_sampler;
 
 /// The launch buffer opens with eight words: the global offset, the dimensions, the group counts and a zero.
 pub(crate) const GLOBAL_OFFSET_WORD: u64 = 0;
@@ -84,8 +85,9 @@ pub(crate) fn load_value_arguments(module: &mut Module) -> Result {
 /// The byte at which each parameter has something in the launch buffer, and the buffer's size.
 ///
 /// A shader cannot ask for a texture's format, so after the values come the data type and the channel order of each
-/// image that the kernel asks about.
-pub(crate) fn launch_layout(func: &Function, types: &Types) -> (Vec<Option<u64>>, u64) {
+/// image that the kernel asks about. Last come the bits of each sampler that is used at `float` coordinates.
+pub(crate) fn launch_layout(func: &Function, module: &Module) -> (Vec<Option<u64>>, u64) {
+    let types = &module.types;
     let (mut offsets, mut end) = (vec![None; func.params.len()], FIRST_ARGUMENT_BYTE);
     let mut place = |index: usize, align: Align, size: u64| {
         let start = align.round_up(end);
@@ -97,11 +99,16 @@ pub(crate) fn launch_layout(func: &Function, types: &Types) -> (Vec<Option<u64>>
         }
     }
     let asks = |&inst: &Value| matches!(func.op(inst), Op::Intrinsic(Intrinsic::ImageFormat | Intrinsic::ImageOrder));
-    let mut asked = EntitySet::new();
-    asked.extend(func.all_insts().filter(asks).map(|inst| func.arg(inst, 0)));
-    (0..func.params.len())
-        .filter(|&index| asked.contains(func.params[index].value))
-        .for_each(|index| place(index, Align::of(4), 8));
+    let mut images = EntitySet::new();
+    images.extend(func.all_insts().filter(asks).map(|inst| func.arg(inst, 0)));
+    let mut samplers = EntitySet::new();
+    samplers
+        .extend(func.all_insts().filter(|&inst| asks_about_sampler(func, inst, module)).map(|inst| func.arg(inst, 0)));
+    for (asked, bytes) in [(images, 8), (samplers, 4)] {
+        for index in (0..func.params.len()).filter(|&index| asked.contains(func.params[index].value)) {
+            place(index, Align::of(4), bytes);
+        }
+    }
     (offsets, end)
 }
 

@@ -63,6 +63,11 @@ impl Lowering<'_, '_> {
         {
             (operation, args) = (Operation::Saturate, [self.arg(args[0], 1)][..].into());
         }
+        let sees_subnormals =
+            ty == Type::Float && self.interface.keeps_subnormals && !flags.contains(Flags::APPROXIMATE);
+        if sees_subnormals && matches!(intrinsic, Intrinsic::Sqrt | Intrinsic::Rsqrt) {
+            return self.root_of_any_size(operation, args[0], flags);
+        }
         let result = self.call(operation, ty, &args);
         self.set_flags(result, flags);
         match intrinsic {
@@ -74,8 +79,37 @@ impl Lowering<'_, '_> {
             Intrinsic::Rsqrt if ty == Type::Float && !flags.contains(Flags::APPROXIMATE) && !self.interface.is_hlsl => {
                 self.refine_rsqrt(args[0], result)
             }
+            Intrinsic::Floor if sees_subnormals => self.step_past_subnormal(result, FloatPredicate::Ogt, args[0], -1.0),
+            Intrinsic::Ceil if sees_subnormals => self.step_past_subnormal(result, FloatPredicate::Olt, args[0], 1.0),
             _ => self.cast(CastOp::ZExt, result, ty),
         }
+    }
+
+    /// `Round_ni` and `Round_pi` take a subnormal for zero, which leaves their result on the wrong side of it.
+    fn step_past_subnormal(&mut self, rounded: Value, wrong_side: FloatPredicate, x: Value, right: f64) -> Value {
+        let is_wrong = self.fcmp(wrong_side, rounded, x);
+        let right = self.float_like(x, right);
+        self.select(is_wrong, right, rounded)
+    }
+
+    /// `Sqrt` and `Rsqrt` take a subnormal for zero, so a tiny operand is scaled up, and its result back.
+    fn root_of_any_size(&mut self, operation: Operation, x: Value, flags: Flags) -> Value {
+        const ROOT_OF_SCALE: f64 = 65536.0;
+        let least_normal = self.float_like(x, Type::Float.least_normal());
+        let is_tiny = self.fcmp(FloatPredicate::Olt, x, least_normal);
+        let scale_if_tiny = |this: &mut Self, value: Value, factor: f64| {
+            let [factor, one] = [factor, 1.0].map(|number| this.float_like(x, number));
+            let factor = this.select(is_tiny, factor, one);
+            this.binary(BinaryOp::FMul, value, factor)
+        };
+        let scaled = scale_if_tiny(self, x, ROOT_OF_SCALE * ROOT_OF_SCALE);
+        let root = self.call(operation, Type::Float, &[scaled]);
+        self.set_flags(root, flags);
+        if operation == Operation::Sqrt {
+            return scale_if_tiny(self, root, 1.0 / ROOT_OF_SCALE);
+        }
+        let refined = self.refine_rsqrt(scaled, root);
+        scale_if_tiny(self, refined, ROOT_OF_SCALE)
     }
 
     /// One step of Newton's iteration takes Direct3D's 21 bits to within the 2 ULP that OpenCL allows.
@@ -94,7 +128,7 @@ impl Lowering<'_, '_> {
 
     /// A quotient of doubles rounds to the right float.
     pub(crate) fn exact_division(&mut self, inst: Value) -> Option<Value> {
-        if may_round_badly(self, inst) || self.flags(inst).contains(Flags::ALLOW_RECIPROCAL) {
+        if !passes::has_exact_division(self, inst) || self.interface.is_hlsl {
             return None;
         }
         let [left, right] = self.operands(inst).map(|arg| self.cast(CastOp::FpExt, arg, Type::Double));

@@ -55,13 +55,25 @@ impl Lowering<'_, '_> {
             }
             Op::Gep(array) => {
                 // An index that is known to be out of bounds is an error even on a path that never runs.
-                if self.as_bits(args[2]).is_some_and(|index| index >= self.module.types.member_count(array)) {
+                let length = self.module.types.member_count(array);
+                if let Some(index) = self.as_int(args[2]).filter(|&index| index as u64 >= length) {
+                    self.warn(format!(
+                        "this access is to element {index} of a DXIL array of {length}; if it runs, it reaches element 0"
+                    ));
                     self.args_mut(inst)[2] = args[1];
                 }
                 inst
             }
             _ => inst,
         }))
+    }
+
+    /// Once for each place, which unrolling may have repeated.
+    fn warn(&mut self, message: String) {
+        let span = self.place_of_error();
+        if self.interface.warnings.iter().all(|earlier| earlier.span != span) {
+            self.interface.warnings.push(ir::Diagnostic::warning(span, message));
+        }
     }
 
     fn flip_sign(&mut self, value: Value) -> Value {

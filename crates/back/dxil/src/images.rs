@@ -5,8 +5,8 @@
 //! takes normalised coordinates, which every device has, and the shader scales the others.
 
 use ir::{
-    Addressing, BinaryOp, CastOp, Function, ImageAccess, ImageDimension, ImageType, Intrinsic, Name, Op, Operands,
-    Result, Rewrite, SamplerBits, Type, Value, bail,
+    Addressing, BinaryOp, CastOp, Function, ImageAccess, ImageDimension, ImageType, Intrinsic, Module, Name, Op,
+    Operands, Result, Rewrite, SamplerBits, Type, Value, bail,
 };
 
 use crate::lowering::Lowering;
@@ -17,6 +17,36 @@ const LITERAL_SAMPLER_SPACE: u32 = 1;
 
 fn literal_bits(func: &Function, sampler: Value) -> Option<SamplerBits> {
     (func.op(sampler) == Op::Intrinsic(Intrinsic::Sampler)).then(|| SamplerBits(func.constant_arg(sampler, 0)))
+}
+
+/// Gives the `CLK_` bits that the host put in the launch buffer for a sampler argument.
+const SAMPLER_BITS: &str = "dx.op.samplerBits";
+
+/// A shader cannot ask a sampler what it does, so the launch buffer says. Where it says 0, coordinates stay as they are.
+pub(crate) fn snap_to_texels(module: &mut Module) -> Result {
+    const NEAREST: i64 = 0x10;
+    const NORMALIZED: i64 = 0x1;
+    const ADDRESSING: i64 = 0xe;
+    const MIRRORED: i64 = 0x8;
+    passes::snap_to_texels(module, &mut |sampler, module| {
+        let callee = module.find_function(SAMPLER_BITS).unwrap_or_else(|| {
+            let mut declaration = Function::new(SAMPLER_BITS.into(), Type::I32);
+            declaration.add_param(Type::Sampler);
+            declaration.attributes.effects = ir::Effects::None;
+            module.functions.push(declaration)
+        });
+        let bits = sampler.emitter.push(Op::Call(callee), Type::I32, &[sampler]);
+        passes::SamplerFacts {
+            is_nearest: (bits & NEAREST).ne(0),
+            is_normalized: (bits & NORMALIZED).ne(0),
+            is_mirrored: (bits & ADDRESSING).eq(MIRRORED),
+        }
+    })
+}
+
+/// Whether an instruction asks for a sampler's bits.
+pub(crate) fn asks_about_sampler(func: &Function, inst: Value, module: &Module) -> bool {
+    matches!(func.op(inst), Op::Call(callee) if &*module.functions[callee].name == SAMPLER_BITS)
 }
 
 /// Whether a sample is of one texel, at integer coordinates that at most need clamping.
@@ -90,6 +120,12 @@ impl Lowering<'_, '_> {
         };
         let channels: Operands = (0..ty.lanes().into()).map(channel).collect();
         Ok(Rewrite::Replace(if ty.is_vector() { self.compose(ty, &channels) } else { channels[0] }))
+    }
+
+    pub(crate) fn sampler_bits(&mut self, sampler: Value) -> Result<Value> {
+        let (_, index) = self.argument(sampler, "sampler")?;
+        let byte = self.interface.argument_offsets[index as usize].expect("a sampler that is asked about has a place");
+        Ok(self.launch_word(byte / 4))
     }
 
     /// The name and the register of an image or sampler argument.

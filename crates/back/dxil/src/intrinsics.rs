@@ -36,6 +36,9 @@ pub(crate) fn has_wave_fold(operation: GroupOp, mode: GroupMode, ty: Type) -> bo
 pub(crate) fn lower_intrinsics(shader: &mut Shader) -> Result {
     shader.rewrite(&mut |lowering, inst| match lowering.op(inst) {
         Op::Intrinsic(intrinsic) => lowering.intrinsic(inst, intrinsic),
+        Op::Call(_) if crate::images::asks_about_sampler(lowering, inst, lowering.module) => {
+            lowering.sampler_bits(lowering.arg(inst, 0)).map(Rewrite::Replace)
+        }
         Op::Call(callee) => lowering.hlsl_intrinsic(inst, callee),
         Op::Fence(..) => Ok(lowering.barrier(ORDER_UAVS | ORDER_GROUPSHARED)),
         Op::Binary(BinaryOp::FDiv) => Ok(lowering.exact_division(inst).into()),
@@ -54,16 +57,6 @@ impl Lowering<'_, '_> {
                 // A barrier must order some memory.
                 let groupshared = if fences.contains(Fences::LOCAL) || uavs == 0 { ORDER_GROUPSHARED } else { 0 };
                 return Ok(self.barrier(wait | uavs | groupshared));
-            }
-            Intrinsic::Trap => {
-                // The nearest thing is to end the thread. The branch keeps what follows well formed.
-                let ([trap, rest], always) =
-                    ([Some("trap".into()), None].map(|name| self.add_block(name)), self.bool(true));
-                self.branch(always, trap, rest);
-                self.block = trap;
-                self.ret(None);
-                self.block = rest;
-                return Ok(Rewrite::Remove);
             }
             Intrinsic::NarrowPointer => return Ok(Rewrite::Keep),
             Intrinsic::GroupFold => self.wave_fold(inst),
@@ -111,7 +104,7 @@ impl Lowering<'_, '_> {
             }
             Intrinsic::LocalId => self.call(Operation::ThreadIdInGroup, Type::I32, args),
             Intrinsic::GroupId => self.call(Operation::GroupId, Type::I32, args),
-            Intrinsic::LocalSize => self.i32(size as i32),
+            Intrinsic::LocalSize | Intrinsic::EnqueuedLocalSize => self.i32(size as i32),
             Intrinsic::GroupCount => self.launch_word(GROUP_COUNT_WORD + axis),
             Intrinsic::GlobalSize => {
                 let groups = self.launch_word(GROUP_COUNT_WORD + axis);

@@ -8,6 +8,7 @@ mod arguments;
 mod arithmetic;
 mod finish;
 mod flatten;
+mod halves;
 mod handles;
 mod hlsl;
 mod images;
@@ -19,7 +20,7 @@ mod print;
 mod resources;
 mod shader;
 
-use ir::{AddressSpace, Align, AtomicOp, Function, Listing, Module, Op, Result, SecondaryMap};
+use ir::{AddressSpace, Align, AtomicOp, Diagnostic, Function, Listing, Module, Op, Result, SecondaryMap};
 use passes::{Driver, Pass, Settings};
 
 pub use crate::flatten::FLATTEN_ARRAYS;
@@ -32,6 +33,18 @@ pub struct Options {
     pub local_size: Option<[u32; 3]>,
     /// The size of each `__local` argument. The default is 4 KiB, or less where that would not fit.
     pub local_bytes: Option<u32>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Output {
+    pub listing: Listing,
+    /// About sizes that had to be guessed.
+    pub warnings: Vec<Diagnostic>,
+}
+
+/// Whether a shader can require waves of this size.
+pub fn has_wave_size(lanes: u32) -> bool {
+    lanes.is_power_of_two() && (4..=128).contains(&lanes)
 }
 
 const LEGALIZE_INTEGERS: fn(&mut Module, &Settings) -> Result =
@@ -52,9 +65,11 @@ const INLINING: &[Pass] = &[
     passes::LOCALIZE_PRIVATE_GLOBALS,
     SROA,
     passes::COPY_WRITTEN_ARGUMENTS,
+    passes::RETURN_AT_TRAPS,
 ];
 
 const MODULE_PIPELINE: &[Pass] = &[
+    Pass::required("snap-to-texels", |module, _| images::snap_to_texels(module)),
     Pass::required("dxil-bind-arguments", |module, _| arguments::load_value_arguments(module)),
     Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, |op, _| has_atomic(op))),
     Pass::required("expand-sub-groups", |module, _| passes::expand_sub_groups(module, intrinsics::has_wave_fold)),
@@ -62,6 +77,7 @@ const MODULE_PIPELINE: &[Pass] = &[
     Pass::required("expand-intrinsics", |module, settings| {
         (settings.expand_intrinsics)(module, &intrinsics::is_native)
     }),
+    Pass::required("dxil-round-halves", |module, _| halves::round_to_nearest_halves(module)),
     FLATTEN_ARRAYS,
     passes::LOWER_MEMORY_INTRINSICS,
     passes::LOWER_AGGREGATES,
@@ -95,16 +111,17 @@ pub fn optional_passes() -> impl Iterator<Item = &'static str> {
     passes::optional_names(MODULE_PIPELINE)
 }
 
-pub fn compile(mut module: Module, options: &Options, driver: &mut Driver<'_>) -> Result<Listing> {
+pub fn compile(mut module: Module, options: &Options, driver: &mut Driver<'_>) -> Result<Output> {
     let mut out = Listing::default();
+    let mut warnings = Vec::new();
     arguments::retain_kernels(&mut module);
     if module.functions.is_empty() {
         out.set_kind(ir::listing::LineKind::Declaration);
         out.push_str("; A DXIL module is one compute shader, and this source has no kernel.\n");
-        return Ok(out);
+        return Ok(Output { listing: out, warnings });
     }
     driver.run(&mut module, INLINING)?;
-    let formats = passes::lower_printf(&mut module, &mut arguments::printf_buffer)?;
+    let formats = passes::lower_printf(&mut module, passes::PrintfHost::Plain, &mut arguments::printf_buffer)?;
     driver.run(&mut module, MODULE_PIPELINE)?;
 
     // The module holds one kernel at a time, so that passes see only the shader at hand.
@@ -121,11 +138,12 @@ pub fn compile(mut module: Module, options: &Options, driver: &mut Driver<'_>) -
         if !out.text().is_empty() {
             out.push('\n');
         }
-        print::print(&shader, (formats_before, &formats[formats_before..][..own_formats]), driver.settings, &mut out);
+        print::print(&shader, (formats_before, &formats[formats_before..][..own_formats]), &mut out);
         formats_before += own_formats;
+        warnings.extend(shader.interface.warnings);
         module = shader.module;
     }
-    Ok(out)
+    Ok(Output { listing: out, warnings })
 }
 
 /// Leaves only the declarations that the kernels call.

@@ -21,11 +21,14 @@ pub(crate) struct Shader {
 /// What the shader tells the runtime, and what lowering has built for it so far.
 pub(crate) struct Interface {
     pub(crate) group_size: [u32; 3],
+    /// The size of wave that the shader requires.
+    pub(crate) wave_size: Option<u32>,
     pub(crate) local_bytes: Option<u32>,
     /// The shader model is 6 and this.
     pub(crate) minor_version: u8,
     /// It came from HLSL, so it has bindings of its own and no launch buffer.
     pub(crate) is_hlsl: bool,
+    pub(crate) keeps_subnormals: bool,
     pub(crate) resources: Vec<Resource>,
     /// Its groups may hand each other data in any buffer while they run.
     pub(crate) synchronizes_groups: bool,
@@ -37,6 +40,7 @@ pub(crate) struct Interface {
     /// An entry block of our own, for handles and other values that are built once.
     pub(crate) prologue: Block,
     pub(crate) built: Built,
+    pub(crate) warnings: Vec<ir::Diagnostic>,
 }
 
 impl Unit for Shader {
@@ -47,6 +51,7 @@ impl Unit for Shader {
 
 impl Shader {
     pub(crate) fn new(mut module: Module, entry: Func, options: &Options) -> Result<Shader> {
+        let (argument_offsets, launch_bytes) = arguments::launch_layout(&module.functions[entry], &module);
         let func = &mut module.functions[entry];
         let stage = crate::hlsl::stage(func);
         if let Some(stage) = stage.filter(|&stage| stage != "compute") {
@@ -60,16 +65,19 @@ impl Shader {
                 "a group of {x}, {y}, {z} does not fit DXIL's {MAX_THREADS} threads, with {MAX_DEPTH} at most in z"
             );
         }
-        let (argument_offsets, launch_bytes) = arguments::launch_layout(func, &module.types);
         if launch_bytes > MAX_CONSTANT_BYTES {
             bail!(func.span, "the arguments of '{}' do not fit in a constant buffer of 64 KiB", func.name);
         }
         let synchronizes_groups = func.all_insts().any(|inst| reaches_other_groups(func.op(inst)));
+        let wave_size = func.attributes.required_sub_group_size.filter(|&lanes| crate::has_wave_size(lanes));
+        let oldest_version = if wave_size.is_some() { 6 } else { 2 };
         let interface = Interface {
             group_size,
+            wave_size,
             local_bytes: options.local_bytes,
-            minor_version: func.all_insts().map(|inst| minor_version_for(func, inst)).max().unwrap_or(2),
+            minor_version: func.all_insts().map(|inst| minor_version_for(func, inst)).fold(oldest_version, u8::max),
             is_hlsl: stage.is_some(),
+            keeps_subnormals: stage.is_none() && !func.attributes.subnormals.flushes_float,
             resources: Vec::new(),
             synchronizes_groups,
             loads_wide_texels: false,
@@ -77,6 +85,7 @@ impl Shader {
             launch_bytes: launch_bytes.next_multiple_of(16) as u32,
             prologue: add_prologue(func),
             built: Built::default(),
+            warnings: Vec::new(),
         };
         Ok(Shader { module, entry, interface })
     }

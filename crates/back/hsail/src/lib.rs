@@ -27,6 +27,7 @@ const PREPARATION: &[Pass] = &[
         passes::check_portable(module, "HSAIL", &[PRINTF_BUFFER, CYCLE_COUNTER])
     }),
     passes::SEPARATE_CALLED_KERNELS,
+    passes::INLINE_POINTER_CARRIERS,
     passes::LOCALIZE_PRIVATE_GLOBALS,
     passes::COPY_WRITTEN_ARGUMENTS,
 ];
@@ -66,7 +67,7 @@ pub fn compile(mut module: Module, driver: &mut Driver<'_>) -> Result<Listing> {
     driver.run(&mut module, PREPARATION)?;
     let formats = lower_printf(&mut module)?;
     driver.run(&mut module, LOWERING)?;
-    let mut program = select::select(module, &formats, driver.settings)?;
+    let mut program = select::select(module, &formats)?;
     driver.report("select-instructions", &program);
     driver.run_with(&mut program, &(), MACHINE_PIPELINE)?;
     Ok(program.listing())
@@ -88,7 +89,7 @@ fn widest_merged_access(space: AddressSpace, align: Align) -> u64 {
 
 fn lower_printf(module: &mut Module) -> Result<Vec<passes::PrintfFormat>> {
     let (ty, mut callee) = (Type::Ptr(AddressSpace::Global), None);
-    passes::lower_printf(module, &mut |builder, module| {
+    passes::lower_printf(module, passes::PrintfHost::Plain, &mut |builder, module| {
         let callee = *callee.get_or_insert_with(|| module.functions.push(Function::new(PRINTF_BUFFER.into(), ty)));
         builder.push(Op::Call(callee), ty, &[])
     })

@@ -90,6 +90,7 @@ opcodes! {
     WorkItemId  "workitemid"  "Gives the work-item's place in its work-group, in one dimension.";
     WorkGroupId "workgroupid" "Gives the work-group's place in the grid, in one dimension.";
     GridSize    "gridsize"    "Gives the number of work-items in the grid, in one dimension.";
+    FullGroupSize "workgroupsize" "Gives the size of work-group that the launch asked for, in one dimension.";
     GroupSize   "currentworkgroupsize" "Gives the number of work-items in this work-group, in one dimension.";
     GridGroups  "gridgroups"  "Gives the number of work-groups in the grid, in one dimension.";
     Dim         "dim"         "Gives the number of the grid's dimensions.";

@@ -5,8 +5,8 @@
 
 use ir::analysis::KnownBits;
 use ir::{
-    Access, BinaryOp, Builder, CastOp, FloatPredicate, Function, Intrinsic, Module, Op, Operands, Result, Rewrite,
-    Step, Traits, Type, Types, Value, bail,
+    Access, BinaryOp, Builder, CastOp, FloatPredicate, Function, IntPredicate, Intrinsic, Module, Op, Operands, Result,
+    Rewrite, Step, Traits, Type, Types, Value, bail,
 };
 
 use crate::joins::split_wide_joins;
@@ -26,6 +26,8 @@ pub(crate) fn has_legal_vectors(func: &Function, inst: Value) -> bool {
         Op::Cast(op) => matches!(op, CastOp::ZExt | CastOp::SExt),
         Op::ICmp(_) => func.ty(func.arg(inst, 0)).bits() != 1,
         Op::Intrinsic(_) if func.ty(inst).scalar() == Type::Half => return false,
+        // OpenCL's non-uniform shuffles take only scalars.
+        Op::Intrinsic(Intrinsic::GroupRead) if !crate::emit::is_uniform_group_operation(func, inst) => return false,
         Op::Load(_) | Op::Store(_) | Op::Intrinsic(_) => false,
         Op::Gep(_) => return false,
         _ => true,
@@ -46,17 +48,20 @@ pub(crate) fn legalize(module: &mut Module) -> Result {
     module.try_edit_all(|func, module| {
         split_wide_joins(func);
         let (pairs, positions) = (Pairs::find(func), Positions::read(func, Type::Int(module.types.pointers().global)));
-        let known = if func.all_insts().any(|inst| may_miss_lane(func, inst, &KnownBits::default())) {
-            KnownBits::new(func)
-        } else {
-            KnownBits::default()
+        let needs_facts = |inst| {
+            may_miss_lane(func, inst, &KnownBits::default())
+                || matches!(func.op(inst), Op::Binary(op) if op.is_integer_division())
         };
+        let known = if func.all_insts().any(needs_facts) { KnownBits::new(func) } else { KnownBits::default() };
         func.try_rewrite(|builder, inst| match builder.op(inst) {
             Op::Cast(_) if pairs.partner(inst).is_some() => Ok(Rewrite::Keep),
             Op::Load(_) | Op::Store(_) | Op::Gep(_) | Op::Cast(CastOp::IntToPtr) => {
                 legalize_memory(builder, inst, &mut layout, &module.types)
             }
-            Op::Intrinsic(Intrinsic::Trap) => Ok(Rewrite::Remove),
+            Op::Binary(op) if op.is_integer_division() => {
+                guard_divisor(builder, inst, &known);
+                Ok(Rewrite::Keep)
+            }
             Op::Intrinsic(Intrinsic::MemCopy) if builder.as_bits(builder.arg(inst, 2)) == Some(0) => {
                 Ok(Rewrite::Remove)
             }
@@ -90,6 +95,32 @@ fn bound_lane(builder: &mut Builder<'_>, inst: Value) {
     } else {
         builder.intrinsic(Intrinsic::UMin, &[index, last])
     };
+}
+
+/// OpenCL C gives some value for a division by zero, or of the least integer by -1. In SPIR-V all behaviour would be
+/// undefined, so those divide by 1.
+fn guard_divisor(builder: &mut Builder<'_>, inst: Value, known: &KnownBits) {
+    let [dividend, divisor] = builder.operands(inst);
+    let is_signed = matches!(builder.op(inst), Op::Binary(BinaryOp::SDiv | BinaryOp::SRem));
+    let is_safe_constant =
+        |value: Value| builder.as_int(value).is_some_and(|number| number != 0 && (number != -1 || !is_signed));
+    let is_safe_vector =
+        builder.op(divisor) == Op::ConstAggregate && builder.args(divisor).iter().all(|&lane| is_safe_constant(lane));
+    if is_safe_constant(divisor) || is_safe_vector {
+        return;
+    }
+    let ty = builder.ty(inst);
+    let is_known_positive = |value: Value| !ty.is_vector() && known.of(value).is_non_negative();
+    let may_overflow = is_signed && !is_known_positive(dividend) && !is_known_positive(divisor);
+    let mut is_undefined = builder.icmp_imm(IntPredicate::Eq, divisor, 0);
+    if may_overflow {
+        let is_least = builder.icmp_imm(IntPredicate::Eq, dividend, i64::MIN >> (64 - ty.bits()));
+        let is_minus_one = builder.icmp_imm(IntPredicate::Eq, divisor, -1);
+        let overflows = builder.binary(BinaryOp::And, is_least, is_minus_one);
+        is_undefined = builder.binary(BinaryOp::Or, is_undefined, overflows);
+    }
+    let one = builder.int(ty, 1);
+    builder.args_mut(inst)[1] = builder.select(is_undefined, one, divisor);
 }
 
 fn legalize_value(builder: &mut Builder<'_>, inst: Value) -> Option<Value> {

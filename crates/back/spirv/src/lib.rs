@@ -30,6 +30,8 @@ const PIPELINE: &[Pass] = &[
     passes::LOCALIZE_PRIVATE_GLOBALS,
     passes::COPY_WRITTEN_ARGUMENTS,
     Pass::required("check-recursion", |module, _| passes::check_no_recursion(module, "SPIR-V")),
+    passes::RETURN_AT_TRAPS,
+    Pass::required("round-correctly", |module, _| passes::correct_divisions_and_roots(module)),
     Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, |op, _| has_atomic(op))),
     Pass::required("expand-intrinsics", |module, settings| (settings.expand_intrinsics)(module, &emit::is_native)),
     passes::LOWER_MOVES_AND_SETS,

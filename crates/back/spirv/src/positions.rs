@@ -47,8 +47,8 @@ impl Positions {
 }
 
 fn coordinate(func: &Function, inst: Value) -> Option<Coordinate> {
-    use Intrinsic::{GlobalId, GlobalOffset, GlobalSize, GroupCount, GroupId, LocalId, LocalSize};
     let op = func.op(inst);
-    matches!(op, Op::Intrinsic(GlobalId | LocalId | GroupId | GlobalSize | LocalSize | GroupCount | GlobalOffset))
-        .then(|| (op, func.arg(inst, 0)))
+    let is_coordinate =
+        matches!(op, Op::Intrinsic(intrinsic) if (Intrinsic::GlobalId..=Intrinsic::GlobalOffset).contains(&intrinsic));
+    is_coordinate.then(|| (op, func.arg(inst, 0)))
 }

@@ -7,4 +7,4 @@ mod read;
 mod spelling;
 
 pub use print::{print, type_name};
-pub use read::parse;
+pub use read::{Parsed, parse};

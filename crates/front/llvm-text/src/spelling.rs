@@ -54,3 +54,9 @@ pub(crate) fn is_name_character(byte: u8) -> bool {
     };
     TABLE[usize::from(byte)]
 }
+
+/// The attributes for what becomes of subnormal numbers: of any type, and of `float` where that differs.
+pub(crate) const SUBNORMALS_KEY: &str = "denormal-fp-math";
+pub(crate) const FLOAT_SUBNORMALS_KEY: &str = "denormal-fp-math-f32";
+
+pub(crate) const UNIFORM_GROUPS_KEY: &str = "uniform-work-group-size";

@@ -17,6 +17,7 @@ pub struct Options {
     pub(crate) fast_math: Flags,
     pub(crate) single_precision_constants: bool,
     rounds_division_correctly: bool,
+    promises_even_groups: bool,
     hides_warnings: bool,
     /// What follows each `-W`.
     warning_flags: Vec<String>,
@@ -65,11 +66,34 @@ impl Options {
             "finite-math-only" => self.fast_math |= finite,
             "unsafe-math-optimizations" => self.fast_math |= Flags::FAST - finite,
             "fast-relaxed-math" => self.fast_math |= Flags::FAST,
-            "strict-aliasing" | "kernel-arg-info" | "uniform-work-group-size" | "no-subgroup-ifp" | "no-stdinc" => {}
-            _ if name.starts_with("ext=") => {}
+            "uniform-work-group-size" => self.promises_even_groups = true,
+            "strict-aliasing" | "kernel-arg-info" | "no-subgroup-ifp" | "no-stdinc" => {}
+            _ if let Some(list) = name.strip_prefix("ext=") => self.choose_extensions(list)?,
             _ => self.set_version(name.strip_prefix("std=").ok_or_else(|| format!("unknown option '-cl-{name}'"))?)?,
         }
         Ok(())
+    }
+
+    /// `-cl-ext=-all,+cl_khr_fp16` decides which extensions' macros are defined.
+    fn choose_extensions(&mut self, list: &str) -> Result<(), String> {
+        for item in list.split(',') {
+            let Some((sign @ ("+" | "-"), name)) = item.split_at_checked(1) else {
+                return Err(format!("invalid value '{item}' in '-cl-ext': each extension starts with '+' or '-'"));
+            };
+            let names = if name == "all" { crate::preprocess::extensions().collect() } else { vec![name] };
+            for name in names {
+                self.definitions += &format!("#undef {name}\n");
+                if sign == "+" {
+                    self.definitions += &format!("#define {name} 1\n");
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the last work-group of a launch may be smaller than the others.
+    pub(crate) fn allows_uneven_groups(&self) -> bool {
+        self.version >= Some(200) && !self.promises_even_groups
     }
 
     fn set_version(&mut self, name: &str) -> Result<(), String> {
@@ -100,7 +124,7 @@ impl Options {
     }
 
     /// What becomes of the warning with this name, if it is shown at all.
-    pub(crate) fn severity_of(&self, name: &str) -> Option<Severity> {
+    pub fn severity_of(&self, name: &str) -> Option<Severity> {
         let (mut is_shown, mut all_are_errors, mut is_error) = (true, false, None);
         for flag in &self.warning_flags {
             let (is_on, flag) = flag.strip_prefix("no-").map_or((true, flag.as_str()), |rest| (false, rest));

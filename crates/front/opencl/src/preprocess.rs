@@ -11,6 +11,8 @@ mod include;
 mod pragma;
 mod predefined;
 
+pub(crate) use predefined::extensions;
+
 use std::rc::Rc;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};

@@ -149,7 +149,10 @@ impl<'a> Shell<'a> {
 fn compile(input: Input<'_>, options: &Options, target: Target) -> Exit {
     let mut program = Program::build(input, options);
     let output = program.is_valid().then(|| program.emit(target, options)).transpose();
-    program.diagnostics.extend(output.as_ref().err().cloned());
+    match &output {
+        Ok(output) => program.diagnostics.extend(output.iter().flat_map(|output| output.warnings.clone())),
+        Err(error) => program.diagnostics.push(error.clone()),
+    }
     Exit::reporting(
         output.ok().flatten().unwrap_or_default().listing.into_text(),
         &program.diagnostics,

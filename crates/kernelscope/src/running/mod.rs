@@ -87,11 +87,15 @@ impl Runner {
         let mut runner =
             Runner::empty(program.sources.clone(), program.diagnostics.clone(), options, program.processor(options));
         let Ok(module) = program.module() else { return runner };
+        runner.sub_group_size = program.wave_size(options);
         runner.signatures = signatures(module);
         match engine {
             Engine::Interpreter => runner.machine = Some(Machine::Interpreter(module.clone())),
             Engine::Simulator => match program.emit(Target::Amdgpu, options) {
-                Ok(output) => runner.load_listing(&output.listing, program.processor(options)),
+                Ok(output) => {
+                    runner.diagnostics.extend(output.warnings);
+                    runner.load_listing(&output.listing, program.processor(options));
+                }
                 Err(error) => runner.diagnostics.push(error),
             },
         }

@@ -13,7 +13,7 @@ pub struct Compiled {
     /// Missing after an error.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub code: Option<Code>,
-    /// About the source and the flags, whatever the target.
+    /// About the source and the flags, and then the target's own warnings.
     pub diagnostics: Vec<Message>,
     /// Why this target cannot compile a source that is valid.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -62,6 +62,7 @@ impl Compiled {
         }
         match program.emit(request.target, options) {
             Ok(output) => {
+                self.diagnostics.extend(Message::all(&output.warnings, &program.sources));
                 let (code, shown) = Code::new(&output.listing, &program.sources, request.hides_directives);
                 self.usage = output.resources.iter().map(|taken| Usage::new(taken, &program.sources, &shown)).collect();
                 // Three bytes are enough to notice a change, and keep links short.

@@ -28,6 +28,8 @@ pub(crate) struct Modifiers {
     pub rounding: Option<Rounding>,
     /// Whether the name starts with `work_group_` or `sub_group_`.
     pub scope: Option<Scope>,
+    /// The name goes on with `non_uniform_`, so some items of the sub-group may be missing.
+    pub is_non_uniform: bool,
     /// The rest of `sub_group_reduce_add`.
     pub fold: Option<(GroupMode, GroupOp)>,
     /// The fold is of truth values.
@@ -57,6 +59,7 @@ impl Builtin {
         let row = table::find(name).or_else(|| table::find(stem(name, &mut modifiers)?))?;
         if name.starts_with("sub_group_") {
             modifiers.scope = Some(Scope::SubGroup);
+            modifiers.is_non_uniform = name.starts_with("sub_group_non_uniform_");
         }
         Some(Builtin { row, modifiers })
     }

@@ -149,7 +149,7 @@ impl Lowering {
             Lowering::Position(intrinsic) => work_item::position(intrinsic, args[0], call.result),
             Lowering::Axis(intrinsic, axis) => work_item::along(emitter, intrinsic, axis.into(), call.result),
             Lowering::Fetch(op) => atomic::fetch(call, op),
-            Lowering::Vote(op) => group::vote(call.scope(), op, args[0].ne(0)),
+            Lowering::Vote(op) => call.with_uniformity(group::vote(call.scope(), op, args[0].ne(0))),
             Lowering::Unary(lower) => lower(args[0]),
             Lowering::Binary(lower) => lower(args[0], args[1]),
             Lowering::Ternary(lower) => lower(args[0], args[1], args[2]),

@@ -5,6 +5,7 @@
 
 mod amdgpu;
 mod demangle;
+mod fixed_point;
 mod formula;
 mod handles;
 mod image;
@@ -12,6 +13,7 @@ mod llvm;
 mod masked;
 mod spirv;
 mod variables;
+mod vectors;
 mod volatile;
 
 use ir::{Builder, Flags, Func, Intrinsic, Module, Op, Operands, Rewrite, SecondaryMap, Symbol, Type, Value};
@@ -77,6 +79,8 @@ struct OpenClCall {
     builtin: Builtin,
     /// What the name says of the parameters. The IR's types say the rest.
     mangled: Vec<ValueType>,
+    /// The name should say so for every parameter.
+    is_mangled: bool,
     /// The sign of the integers, where the name says that for all of them.
     is_signed: Option<bool>,
     /// How many arguments come before those of the builtin, and after.
@@ -85,7 +89,7 @@ struct OpenClCall {
 
 impl OpenClCall {
     fn named(name: &str, mangled: Vec<ValueType>) -> Option<OpenClCall> {
-        Some(OpenClCall { builtin: Builtin::find(name)?, mangled, is_signed: None, skipped: [0, 0] })
+        Some(OpenClCall { builtin: Builtin::find(name)?, mangled, is_mangled: false, is_signed: None, skipped: [0, 0] })
     }
 }
 
@@ -101,7 +105,8 @@ fn meaning(name: &str) -> Option<Meaning> {
     }
     // Of the plain names, only these cannot be another library's.
     let is_builtin = is_mangled || name.starts_with("get_") || matches!(name, "printf" | "barrier");
-    OpenClCall::named(name, params).filter(|_| is_builtin).map(Meaning::OpenCl)
+    let call = OpenClCall::named(name, params).filter(|_| is_builtin)?;
+    Some(Meaning::OpenCl(OpenClCall { is_mangled, ..call }))
 }
 
 impl Meaning {
@@ -163,6 +168,20 @@ impl OpenClCall {
         let types: SmallVec<[ValueType; 4]> =
             args.iter().enumerate().map(|(index, &arg)| self.argument_type(builder.ty(arg), mangled(index))).collect();
         let overload = self.builtin.resolve(&types).ok()?;
+        // Where the name cannot be read as far as an integer, its sign is unknown. That matters if it picks the overload.
+        let is_unread = |index: usize| self.is_mangled && mangled(index).is_none();
+        let as_unsigned = |(index, &ty): (usize, &ValueType)| match ty {
+            ValueType::Number(number) if is_unread(index) => {
+                number_of(number.ir(), false).map_or(ty, ValueType::Number)
+            }
+            _ => ty,
+        };
+        if (0..args.len()).any(is_unread) {
+            let unsigned: SmallVec<[ValueType; 4]> = types.iter().enumerate().map(as_unsigned).collect();
+            if self.builtin.resolve(&unsigned).is_ok_and(|other| other.varying != overload.varying) {
+                return None;
+            }
+        }
         // The table's `size_t` has 64 bits, and the module's may have 32.
         let is_size =
             |number: Number, ty| number == Scalar::ULong.by(1) && ty == Type::I32 && number != overload.varying;

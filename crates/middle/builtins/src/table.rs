@@ -73,7 +73,7 @@ static ROWS: &[Row] = rows! {
     "get_group_id"                FIXED "z:u" Position(GroupId);
     "get_global_size"             FIXED "z:u" Position(GlobalSize);
     "get_local_size"              FIXED "z:u" Position(LocalSize);
-    "get_enqueued_local_size"     FIXED "z:u" Position(LocalSize);
+    "get_enqueued_local_size"     FIXED "z:u" Position(EnqueuedLocalSize);
     "get_num_groups"              FIXED "z:u" Position(GroupCount);
     "get_global_offset"           FIXED "z:u" Position(GlobalOffset);
     "get_work_dim"                FIXED "u:"  Direct(Dimensions);
@@ -84,7 +84,7 @@ static ROWS: &[Row] = rows! {
     "get_sub_group_size"          FIXED "u:"  Direct(SubGroupSize);
     "get_max_sub_group_size"      FIXED "u:"  Direct(SubGroupMaxSize);
     "get_num_sub_groups"          FIXED "u:"  Direct(SubGroupCount);
-    "get_enqueued_num_sub_groups" FIXED "u:"  Direct(SubGroupCount);
+    "get_enqueued_num_sub_groups" FIXED "u:"  Direct(EnqueuedSubGroupCount);
     "barrier"                     FIXED "v:u" General(group::barrier);
     "work_group_barrier" | "sub_group_barrier" FIXED "v:u v:ui" General(group::barrier);
     "mem_fence"                   FIXED "v:u" General(|call| atomic::group_fence(call, Ordering::AcqRel));
@@ -329,7 +329,8 @@ static ROWS: &[Row] = rows! {
     "work_group_all" | "sub_group_all" | "sub_group_non_uniform_all" FIXED "i:i" Vote(GroupOp::And);
     "work_group_any" | "sub_group_any" | "sub_group_non_uniform_any" FIXED "i:i" Vote(GroupOp::Or);
     "work_group_broadcast"            PROMOTED "T:Tz T:Tzz T:Tzzz" General(group::broadcast);
-    "sub_group_broadcast" | "sub_group_non_uniform_broadcast" | "sub_group_shuffle" | "intel_sub_group_shuffle"
+    "sub_group_broadcast" NUMBERS "T:Tu" Binary(|x, item| group::of_whole_group(group::read(x, item)));
+    "sub_group_non_uniform_broadcast" | "sub_group_shuffle" | "intel_sub_group_shuffle"
         NUMBERS "T:Tu" Binary(group::read);
     "sub_group_shuffle_xor" | "intel_sub_group_shuffle_xor"
         NUMBERS "T:Tu" Binary(|x, mask| group::read(x, group::own_id(x.emitter) ^ mask));
@@ -429,15 +430,14 @@ static ROWS: &[Row] = rows! {
     "__builtin_reduce_min" VECTORS  "S:T" Unary(|x| x.fold(&|a, b| a.min(b)));
     "__builtin_reduce_max" VECTORS  "S:T" Unary(|x| x.fold(&|a, b| a.max(b)));
     "__builtin_expect"                              FIXED  "l:ll"    Binary(|value, _| value);
-    "__builtin_assume"                              FIXED  "v:b"     Nothing;
     "__builtin_unreachable"                         FIXED  "v:"      Nothing;
     "__builtin_prefetch"                            FIXED  "v:&v."   Nothing;
     "__builtin_trap" | "__builtin_debugtrap"        FIXED  "v:"      Direct(Trap);
     "__builtin_memcpy"                              FIXED  "v:*v&vz" General(|call| memory::bulk(call, MemCopy));
     "__builtin_memmove"                             FIXED  "v:*v&vz" General(|call| memory::bulk(call, MemMove));
     "__builtin_memset"                              FIXED  "v:*viz"  General(|call| memory::bulk(call, MemSet));
-    "__builtin_nontemporal_load"  NUMBERS "T:&T"  General(|call| call.load(call.args[0], call.result));
-    "__builtin_nontemporal_store" NUMBERS "v:T*T" General(|call| call.store(call.args[1], call.args[0]));
+    "__builtin_nontemporal_load"  NUMBERS "T:&T"  General(memory::nontemporal_load);
+    "__builtin_nontemporal_store" NUMBERS "v:T*T" General(memory::nontemporal_store);
 
     // AMDGPU's, with a meaning on every target.
     "__builtin_amdgcn_workitem_id_x"    FIXED  "u:"    Axis(LocalId, 0);

@@ -151,7 +151,9 @@ impl Function {
     /// Makes an entry point an ordinary function, which runs in whatever work-group calls it.
     pub fn demote(&mut self) {
         self.convention = Convention::Function;
-        (self.attributes.required_group_size, self.attributes.max_group_size) = (None, None);
+        self.attributes.required_group_size = None;
+        self.attributes.max_group_size = None;
+        self.attributes.required_sub_group_size = None;
     }
 
     pub fn entry(&self) -> Block {

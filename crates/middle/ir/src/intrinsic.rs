@@ -171,6 +171,8 @@ intrinsics! {
     GroupId         "cl.get_group_id"            "i:c";
     GlobalSize      "cl.get_global_size"         "i:c";
     LocalSize       "cl.get_local_size"          "i:c";
+    /// The size that the launch asked for. The last group may be smaller.
+    EnqueuedLocalSize "cl.get_enqueued_local_size" "i:c";
     GroupCount      "cl.get_num_groups"          "i:c";
     GlobalOffset    "cl.get_global_offset"       "i:c";
     Dimensions      "cl.get_work_dim"            "i:";
@@ -178,6 +180,7 @@ intrinsics! {
     SubGroupId      "cl.get_sub_group_id"        "i:";
     SubGroupSize    "cl.get_sub_group_size"      "i:";
     SubGroupMaxSize "cl.get_max_sub_group_size"  "i:";
+    EnqueuedSubGroupCount "cl.get_enqueued_num_sub_groups" "i:";
     SubGroupCount   "cl.get_num_sub_groups"      "i:";
 
     /// `[scope, fences]`: a [`Scope`](crate::Scope), and [`Fences`].

@@ -54,7 +54,9 @@ pub use namer::Namer;
 pub use op::{Access, Align, AtomicOp, BinaryOp, CastOp, Flags, FloatPredicate, IntPredicate, Op, Ordering, Scope};
 pub use partition::Partition;
 pub use sampler::{Addressing, SamplerBits};
-pub use signature::{Attributes, Convention, Declared, Effects, Extension, Field, Inlining, Param, ShaderStage, Shape};
+pub use signature::{
+    Attributes, Convention, Declared, Effects, Extension, Field, Inlining, Param, ShaderStage, Shape, Subnormals,
+};
 pub use source::{Location, SourceFile, Sources, Span};
 pub use ssa::{SsaBuilder, Variable};
 pub use types::{

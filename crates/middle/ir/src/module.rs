@@ -94,6 +94,8 @@ pub struct Module {
     pub dialect: Dialect,
     /// The triple that IR input stated.
     pub triple: Option<String>,
+    /// The formats of `printf` calls that LLVM has already lowered, as `llvm.printf.fmts` lists them for ROCm.
+    pub lowered_printf_formats: Vec<String>,
 }
 
 impl Module {
@@ -105,6 +107,7 @@ impl Module {
             asms: PrimaryMap::new(),
             dialect: Dialect::Spir,
             triple: None,
+            lowered_printf_formats: Vec::new(),
         }
     }
 

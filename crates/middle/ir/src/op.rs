@@ -314,15 +314,17 @@ pub struct Access {
     pub align: Align,
     pub volatile: bool,
     pub atomic: Option<(Ordering, Scope)>,
+    /// The data will not be used again soon, so caches need not keep it.
+    pub nontemporal: bool,
 }
 
 impl Access {
     pub fn plain(align: Align) -> Access {
-        Access { align, volatile: false, atomic: None }
+        Access { align, volatile: false, atomic: None, nontemporal: false }
     }
 
     pub fn atomic(align: Align, ordering: Ordering, scope: Scope) -> Access {
-        Access { align, volatile: false, atomic: Some((ordering, scope)) }
+        Access { atomic: Some((ordering, scope)), ..Access::plain(align) }
     }
 
     /// Whether the access may be moved, merged, split or removed.
@@ -338,7 +340,7 @@ impl Access {
 bitflags! {
     /// Promises and permissions on an instruction. Dropping one is always correct.
     #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-    pub struct Flags: u16 {
+    pub struct Flags: u32 {
         const NO_UNSIGNED_WRAP = 1 << 0;
         const NO_SIGNED_WRAP = 1 << 1;
         /// A division or a right shift drops no set bit, or a 24-bit product cuts nothing from its factors.
@@ -362,6 +364,8 @@ bitflags! {
         const TAIL_CALL = 1 << 14;
         /// The result may be 8192 ULP off, as for OpenCL's `half_` functions.
         const HALF_ACCURACY = 1 << 15;
+        /// Every item of the sub-group reaches this operation, as plain `cl_khr_subgroups` requires.
+        const WHOLE_SUB_GROUP = 1 << 16;
 
         const FAST = Self::REASSOCIATE.bits() | Self::NO_NANS.bits() | Self::NO_INFINITIES.bits()
             | Self::NO_SIGNED_ZEROS.bits() | Self::ALLOW_RECIPROCAL.bits() | Self::CONTRACT.bits()

@@ -142,6 +142,19 @@ pub enum Effects {
     Writes,
 }
 
+/// Which subnormal numbers a function's arithmetic may replace by zero.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Subnormals {
+    pub flushes_float: bool,
+    pub flushes_half_and_double: bool,
+}
+
+impl Subnormals {
+    pub fn flushes(self, ty: Type) -> bool {
+        if ty.scalar() == Type::Float { self.flushes_float } else { self.flushes_half_and_double }
+    }
+}
+
 #[derive(Clone, Debug, Default)]
 pub struct Attributes {
     pub inlining: Inlining,
@@ -152,6 +165,13 @@ pub struct Attributes {
     pub required_group_size: Option<[u32; 3]>,
     /// The most work-items in a group, where the source says.
     pub max_group_size: Option<u32>,
+    /// The last work-group of a launch may be smaller than the others, as from OpenCL 2.0 on.
+    pub has_uneven_groups: bool,
+    /// The only size of sub-group with which the kernel may run.
+    pub required_sub_group_size: Option<u32>,
+    pub subnormals: Subnormals,
+    /// `optnone`, which is kept only to tell the user that it has no effect.
+    pub refuses_optimization: bool,
     /// LLVM's `"key"="value"` attributes, for the back end that knows them.
     pub strings: Vec<(Name, Name)>,
 }
@@ -159,5 +179,10 @@ pub struct Attributes {
 impl Attributes {
     pub fn string(&self, key: &str) -> Option<&str> {
         self.strings.iter().find(|(name, _)| &**name == key).map(|(_, value)| &**value)
+    }
+
+    pub fn set_string(&mut self, key: &str, value: &str) {
+        self.strings.retain(|(known, _)| &**known != key);
+        self.strings.push((key.into(), value.into()));
     }
 }

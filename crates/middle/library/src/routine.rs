@@ -68,7 +68,6 @@ fn compile(text: String) -> Module {
     let settings = Settings {
         optimize: true,
         unroll_loops: false,
-        flush_denormals: false,
         disabled: Vec::new(),
         expand_intrinsics: crate::expand_intrinsics,
     };

@@ -16,8 +16,6 @@ pub struct Settings {
     /// False at `-O0`, where optional passes do not run.
     pub optimize: bool,
     pub unroll_loops: bool,
-    /// Subnormal floats may be flushed to zero.
-    pub flush_denormals: bool,
     /// The names of optional passes to leave out.
     pub disabled: Vec<String>,
     pub expand_intrinsics: Expander,

@@ -111,6 +111,8 @@ passes! {
     LOWER_MEMORY_INTRINSICS required "lower-mem-intrinsics" |module, _| each(module, lower::lower_memory_intrinsics);
     LOWER_MOVES_AND_SETS required "lower-memmove-memset" |module, _| each(module, lower::lower_moves_and_sets);
     LOWER_AGGREGATES required "lower-aggregates" |module, _| module.try_edit_all(|func, module| lower::lower_aggregates(func, module));
+    INLINE_POINTER_CARRIERS required "inline-pointer-carriers" |module, _| lower::inline_carriers(module);
+    RETURN_AT_TRAPS required "return-at-traps" |module, _| lower::return_at_traps(module);
     LOWER_SWITCH required "lower-switch" |module, _| each(module, |func, _| lower::lower_switch(func, 0));
     FIX_IRREDUCIBLE required "fix-irreducible" |module, _| each(module, |func, _| lower::fix_irreducible(func));
     SPLIT_CRITICAL_EDGES required "break-crit-edges" |module, _| each(module, |func, _| lower::split_critical_edges(func));

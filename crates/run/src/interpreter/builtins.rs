@@ -13,7 +13,7 @@ use crate::printf::{self, MAX_PRINTED_BYTES, Printed};
 impl Run<'_> {
     pub(super) fn builtin(&mut self, item: &mut Item, step: &Step, intrinsic: Intrinsic) -> Result {
         use Intrinsic::*;
-        let (launch, sub_group_size) = (self.launch, self.settings.sub_group_size);
+        let (launch, sub_group_size) = (self.launch, self.sub_group_size);
         let first = step.args.first().map_or(0, |_| item.arg(step, 0, 0).bits);
         let axis = first as usize;
         let value = match intrinsic {
@@ -22,14 +22,14 @@ impl Run<'_> {
             LocalId => launch.local_id(item.index)[axis].into(),
             GroupId => self.group[axis].into(),
             GlobalSize => launch.global_size[axis].into(),
-            LocalSize => launch.local_size[axis].into(),
+            LocalSize | EnqueuedLocalSize => launch.local_size[axis].into(),
             GroupCount => launch.group_counts()[axis].into(),
             Dimensions => launch.dimensions.into(),
             SubGroupLocalId => (item.index % sub_group_size).into(),
             SubGroupId => (item.index / sub_group_size).into(),
             SubGroupSize => self.sub_group_of(item.index).len() as u64,
             SubGroupMaxSize => sub_group_size.into(),
-            SubGroupCount => launch.group_items().div_ceil(sub_group_size).into(),
+            SubGroupCount | EnqueuedSubGroupCount => launch.group_items().div_ceil(sub_group_size).into(),
             Sampler => first,
             MemCopy | MemMove | MemSet => return self.move_bytes(item, step, intrinsic == MemSet),
             NarrowPointer => {

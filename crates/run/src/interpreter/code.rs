@@ -103,14 +103,14 @@ pub(super) fn prepare(module: &Module) -> Result<Module> {
     let settings = passes::Settings {
         optimize: true,
         unroll_loops: false,
-        flush_denormals: false,
         disabled: Vec::new(),
-        expand_intrinsics: |_, _| Ok(()),
+        expand_intrinsics: library::expand_intrinsics,
     };
     let mut driver = Driver { settings: &settings, observer: &mut () };
     let is_wide =
         |func: &Function, inst: Value| func.args(inst).iter().chain([&inst]).any(|&value| func.ty(value).bits() > 64);
     if module.definitions().any(|(_, func)| func.all_insts().any(|inst| is_wide(func, inst))) {
+        library::expand_intrinsics(&mut module, &|func, inst| !is_wide(func, inst))?;
         driver.run(&mut module, &[passes::LOWER_AGGREGATES])?;
         passes::scalarize(&mut module, |_, _| false)?;
         passes::legalize_integers(&mut module, &[8, 16, 32, 64])?;

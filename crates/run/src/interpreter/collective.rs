@@ -17,13 +17,13 @@ fn position(item: &Item) -> impl Iterator<Item = usize> {
 
 impl Run<'_> {
     pub(super) fn sub_group_of(&self, item: u32) -> Range<u32> {
-        let first = item - item % self.settings.sub_group_size;
-        first..(first + self.settings.sub_group_size).min(self.launch.group_items())
+        let first = item - item % self.sub_group_size;
+        first..(first + self.sub_group_size).min(self.launch.group_items())
     }
 
     /// Lets some of the waiting items go on, where all that they wait for have come.
     pub(super) fn resolve_collectives(&mut self, live: &mut [Item]) -> Result {
-        let size = self.settings.sub_group_size;
+        let size = self.sub_group_size;
         for sub_group in live.chunk_by_mut(|left, right| left.index / size == right.index / size) {
             let is_waiting = |item: &&Item| matches!(item.pause, Pause::SubGroup | Pause::Latch(_));
             let earliest =

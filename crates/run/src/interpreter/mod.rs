@@ -23,6 +23,9 @@ use memory::Memory;
 /// An item lets the others run after this many instructions, in case it is waiting for one of them.
 const TIME_SLICE: u64 = 100_000;
 
+/// A ballot has a bit for each item.
+const MAX_SUB_GROUP_SIZE: u32 = 64;
+
 pub fn interpret(module: &Module, launch: &Launch, settings: &Settings<'_>) -> Outcome {
     let prepared = code::prepare(module);
     prepared.and_then(|module| Run::new(&module, launch, settings).map(Run::finish)).unwrap_or_else(Outcome::failure)
@@ -33,6 +36,8 @@ struct Run<'a> {
     launch: &'a Launch,
     settings: &'a Settings<'a>,
     kernel: ir::Func,
+    /// What the kernel requires, or else what the settings say.
+    sub_group_size: u32,
     code: std::rc::Rc<SecondaryMap<ir::Func, Code>>,
     memory: Memory,
     /// The kernel's parameters, cell by cell.
@@ -54,6 +59,13 @@ impl<'a> Run<'a> {
             bail!(Span::NONE, "there is no kernel '{}'", launch.kernel);
         };
         launch.check(func.params.len(), func.attributes.required_group_size)?;
+        let sub_group_size = func.attributes.required_sub_group_size.unwrap_or(settings.sub_group_size);
+        if sub_group_size > MAX_SUB_GROUP_SIZE {
+            bail!(
+                func.span,
+                "the interpreter runs sub-groups of up to {MAX_SUB_GROUP_SIZE} items, not {sub_group_size}"
+            );
+        }
         let mut memory = Memory::default();
         let globals = place_globals(module, &mut memory)?;
         let mut code = SecondaryMap::new();
@@ -74,6 +86,7 @@ impl<'a> Run<'a> {
             launch,
             settings,
             kernel,
+            sub_group_size,
             code: code.into(),
             memory,
             arguments,

@@ -16,6 +16,7 @@ const fn register(first: Register, count: u16) -> Operand {
 const VCC_MASK: Operand = register(VCC, 2);
 const EXEC_MASK: Operand = register(EXEC, 2);
 const SCC_BIT: Operand = register(SCC, 1);
+const DEBUG_TRAP: i64 = 3;
 const HIGH_HALF: Field = Field { shift: 16, bits: 16 };
 const LOW_HALF: Field = Field { shift: 0, bits: 16 };
 
@@ -81,6 +82,12 @@ fn is_cache_control(name: &str) -> bool {
 fn vector(inst: &mut Instruction, name: &str, processor: Processor) -> Option<()> {
     if name == "nop" {
         return inst.set(Action::Control(Control::Hint), Kind::VectorAlu, 0);
+    }
+    if let "dot4_i32_iu8" | "dot8_i32_iu4" = name {
+        // Here `neg_lo` negates nothing: it says which operands are signed.
+        let signs = [1, 2].map(|bit| if inst.modifiers.number("neg_lo") & bit != 0 { "s" } else { "u" }).concat();
+        inst.modifiers.0.retain(|(modifier, _)| &**modifier != "neg_lo");
+        return vector(inst, &format!("{}_{signs}_i32", &name[.."dot4".len()]), processor);
     }
     let mut alu = Alu::find(name.strip_prefix("s_").unwrap_or(name), false)?;
     let has_carry = ["add", "sub"].iter().any(|stem| name.starts_with(stem))
@@ -213,7 +220,10 @@ fn control(inst: &mut Instruction, name: &str) -> Option<()> {
         "denorm_mode" => (Control::SetDenormals, Kind::ScalarAlu, 0),
         "set_gpr_idx_on" | "set_gpr_idx_idx" => (Control::IndexOn, Kind::ScalarAlu, 0),
         "set_gpr_idx_off" => (Control::IndexOff, Kind::ScalarAlu, 0),
-        "trap" => (Control::Trap, Kind::Branch, 0),
+        // With no debugger, the handler returns from this one.
+        "trap" if inst.source(0).source == Source::Int(DEBUG_TRAP) => (Control::Hint, Kind::Wait, 0),
+        "trap" | "sethalt" | "sendmsghalt" => (Control::Trap, Kind::Branch, 0),
+        "memtime" | "memrealtime" => (Control::ReadClock, Kind::ScalarMemory, 1),
         "endpgm" => (Control::End, Kind::Branch, 0),
         _ if name.starts_with("wait") => (Control::Wait, Kind::Wait, 0),
         "barrier_signal"
@@ -222,6 +232,8 @@ fn control(inst: &mut Instruction, name: &str) -> Option<()> {
         | "sendmsg"
         | "sleep"
         | "setprio"
+        | "incperflevel"
+        | "decperflevel"
         | "inst_prefetch"
         | "set_inst_prefetch_distance"
         | "dcache_inv"

@@ -100,12 +100,17 @@ fn result_streams(inst: &Instruction, generation: Generation, is_flat_to_lds: bo
 }
 
 impl Scoreboard {
+    pub(super) fn now(&self) -> u32 {
+        self.now
+    }
+
     /// Checks an instruction against those before it, and then records it.
     pub(super) fn issue(
         &mut self,
         inst: &Instruction,
         processor: Processor,
         is_flat_to_lds: bool,
+        wave_size: usize,
     ) -> Result<(), String> {
         let streams = result_streams(inst, processor.generation(), is_flat_to_lds);
         self.check_counts(inst, processor.generation(), streams)?;
@@ -113,6 +118,9 @@ impl Scoreboard {
             self.check_wait_states(inst, processor)?
         } else {
             self.check_rdna(inst, processor)?
+        }
+        if processor.generation() == Generation::Gfx11 && wave_size == 64 && inst.kind == Kind::VectorAlu {
+            self.check_partial_forwarding(inst)?;
         }
         self.record(inst, processor.generation(), streams);
         Ok(())
@@ -233,6 +241,30 @@ impl Scoreboard {
             _ => return Ok(()),
         };
         register.map_or(Ok(()), |register| Err(format!("hazard: {} {problem}", register_name(register))))
+    }
+
+    /// In wave64 on gfx11, two VGPRs that were written just before and just after a change of `exec` cannot both be read
+    /// at once. The distances, in vector instructions, are those of LLVM's `fixVALUPartialForwardingHazard`.
+    fn check_partial_forwarding(&self, inst: &Instruction) -> Result<(), String> {
+        const MOST_BETWEEN_WRITES: u32 = 2;
+        const MOST_BEFORE_READ: u32 = 4;
+        let exec_changed = self.registers[usize::from(EXEC)].scalar_write;
+        let vectors = all(&inst.sources).filter(|&register| register >= VGPR);
+        let fresh = vectors.map(|register| (register, &self.registers[usize::from(register)]));
+        let fresh = fresh.filter(|(_, history)| history.vector_write > self.vector_results_drained);
+        let position = |(_, history): &(Register, &History)| history.counts_at_write.0;
+        let before = fresh.clone().filter(|(_, history)| history.vector_write < exec_changed).max_by_key(position);
+        let after = fresh.filter(|(_, history)| history.vector_write > exec_changed).min_by_key(position);
+        let Some((before, after)) = before.zip(after) else { return Ok(()) };
+        let between_writes = position(&after) - position(&before) - 1;
+        if between_writes > MOST_BETWEEN_WRITES || self.vector_count - position(&after) > MOST_BEFORE_READ {
+            return Ok(());
+        }
+        Err(format!(
+            "hazard: {} and {} were written on both sides of a change of exec; s_waitcnt_depctr with va_vdst(0) must come before this",
+            register_name(before.0),
+            register_name(after.0)
+        ))
     }
 
     fn record(&mut self, inst: &Instruction, generation: Generation, streams: &[Stream]) {

@@ -16,6 +16,8 @@ const CLAMP_MODES: [(u32, Addressing); 4] =
 /// Where the runtime's own numbering has the channel types, in the order of `Channels`, and RGBA.
 const RUNTIME_CHANNEL_TYPES: [u32; 4] = [15, 10, 13, 2];
 const RUNTIME_RGBA: u32 = 8;
+/// In a sampler's first word.
+const TRUNCATES_COORDINATES: u32 = 1 << 27;
 
 fn bytes_of(words: &[u32]) -> Vec<u8> {
     words.iter().flat_map(|word| word.to_le_bytes()).collect()
@@ -76,6 +78,7 @@ impl Wave {
             is_normalized: clamps >> 15 & 1 == 0 && !inst.modifiers.has("unorm"),
             is_linear: filters >> 20 & 1 == 1,
             addressing,
+            rounds_coordinates: clamps & TRUNCATES_COORDINATES == 0,
         };
         let channels = || (0..4).filter(|channel| inst.modifiers.get("dmask").unwrap_or(15) >> channel & 1 == 1);
         for lane in self.active_lanes() {

@@ -199,6 +199,7 @@ pub(super) enum Control {
     Barrier,
     Wait,
     Nop,
+    ReadClock,
     GetRegister,
     SetRegister,
     SetDenormals,

@@ -46,6 +46,8 @@ impl Wave {
                     self.jump(first, code)?;
                 }
             }
+            // Time is not modelled, so the clock counts the wave's own instructions and idle states.
+            Control::ReadClock => self.write(&inst.results[0], 0, self.scoreboard.now().into()),
             Control::GetRegister => {
                 let whole = match first & 63 {
                     MODE => self.mode.into(),

@@ -35,6 +35,12 @@ const VM_VSRC: u32 = 0x001c;
 const VA_VCC: u32 = 0x0002;
 const SA_SDST: u32 = 0x0001;
 
+/// On gfx11, the most VALU instructions that can stand between a transcendental result and a read that is too early.
+const TRANSCENDENTAL_REACH: u8 = 5;
+/// The same for a VGPR from before a change of `exec`: two before the other operand is written, that write, and four
+/// after it.
+const PARTIAL_FORWARDING_REACH: u8 = 7;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Event {
     ValuWrite,
@@ -213,10 +219,10 @@ impl Hazards {
         }
         if is_valu(inst) {
             // The two halves of a dual instruction count once.
-            self.pass(
-                u8::from(!inst.options.contains(crate::mir::Options::DUAL)),
-                6 + u8::from(self.target.wave_size == 64),
-            );
+            // Inline assembly may hold no vector instruction at all.
+            let counts = inst.op != Assembly && !inst.options.contains(crate::mir::Options::DUAL);
+            let reach = if self.target.wave_size == 64 { PARTIAL_FORWARDING_REACH } else { TRANSCENDENTAL_REACH };
+            self.pass(counts.into(), reach + 1);
             if inst.op.is(Traits::TRANSCENDENTAL) {
                 self.note(Event::Transcendental, registers(inst.defs()));
             }

@@ -51,6 +51,8 @@ bitflags! {
         /// A flat access that may lead to any kind of memory.
         const GENERIC = 1 << 9;
         const VOLATILE = 1 << 10;
+        /// The source says that the data will not be used again soon.
+        const NONTEMPORAL = 1 << 11;
     }
 }
 

@@ -6,6 +6,7 @@ mod channels;
 mod descriptors;
 mod flow;
 mod printf;
+mod samplers;
 mod shuffles;
 
 use ir::{AtomicOp, Flags, Function, Intrinsic, Module, Op, PointerWidths, Result, Scope, Type, Value};
@@ -34,6 +35,7 @@ pub(crate) fn optional_passes() -> impl Iterator<Item = &'static str> {
 
 const CONVENTIONS: &[Pass] = &[
     passes::SEPARATE_CALLED_KERNELS,
+    passes::INLINE_POINTER_CARRIERS,
     passes::LOCALIZE_PRIVATE_GLOBALS,
     Pass::required("copy-struct-arguments", |module, _| arguments::copy_in_functions(module)),
     passes::COPY_WRITTEN_ARGUMENTS,
@@ -45,6 +47,7 @@ const LOWERING: &[Step] = &[
     Step::Own(Pass::required("expand-shuffles", |module, context| shuffles::expand_shuffles(module, context.target))),
     Step::Shared(&[
         Pass::required("translate-channel-codes", |module, _| channels::translate_channel_codes(module)),
+        Pass::required("snap-to-texels", |module, _| samplers::snap_to_texels(module)),
         Pass::required("expand-atomics", |module, _| passes::expand_atomics(module, has_atomic)),
         Pass::required("expand-sub-groups", |module, _| passes::expand_sub_groups(module, |_, _, _| false)),
         passes::APPROXIMATE_HALF_FUNCTIONS,

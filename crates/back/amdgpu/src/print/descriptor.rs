@@ -11,6 +11,11 @@ pub(super) fn segment_bytes(func: &Function, arguments: &Arguments) -> u32 {
     end.next_multiple_of(4).max(func.usage.argument_bytes)
 }
 
+/// One bit keeps subnormal operands, and the other subnormal results.
+fn subnormal_mode(flushes: bool) -> u32 {
+    if flushes { 0b00 } else { 0b11 }
+}
+
 pub(super) fn descriptor(listing: &mut Listing, module: &Module, func: &Function, resources: &Resources) {
     let (target, usage) = (func.target, &func.usage);
     let has = |input: Input| u32::from(usage.inputs.contains(&input));
@@ -41,8 +46,8 @@ pub(super) fn descriptor(listing: &mut Listing, module: &Module, func: &Function
         (target.has(Features::CDNA2), "accum_offset", resources.vgprs.max(1).next_multiple_of(4)),
         (true, "reserve_vcc", resources.uses_vcc.into()),
         (target.since(Generation::Gfx7) && !is_architected, "reserve_flat_scratch", flat_scratch),
-        (true, "float_denorm_mode_32", if target.flush_denormals { 0 } else { 3 }),
-        (true, "float_denorm_mode_16_64", 3),
+        (true, "float_denorm_mode_32", subnormal_mode(target.subnormals.flushes_float)),
+        (true, "float_denorm_mode_16_64", subnormal_mode(target.subnormals.flushes_half_and_double)),
     ];
     writeln!(listing, "\t.section .rodata,\"a\",@progbits\n\t.p2align 6\n\t.amdhsa_kernel {}", func.name);
     for (_, name, value) in fields.into_iter().filter(|field| field.0) {

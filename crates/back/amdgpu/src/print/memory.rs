@@ -100,12 +100,16 @@ impl Printer<'_> {
 
     fn cache_policy(&mut self, memory: Memory, has_result: bool) {
         let (target, scope) = (self.func.target, memory.scope);
-        let (returns, is_streaming) = (memory.is_atomic() && has_result, memory.mode.contains(Mode::STREAMING));
+        let returns = memory.is_atomic() && has_result;
+        let is_nontemporal = memory.mode.contains(Mode::NONTEMPORAL);
+        let is_streaming = is_nontemporal || memory.mode.contains(Mode::STREAMING);
         let bypasses =
             memory.is_load() && scope >= if target.since(Generation::Gfx10) { Scope::WorkGroup } else { Scope::Device };
         let flags: &[(bool, &str)] = match target.generation {
             Generation::Gfx12 => &[
                 (returns, " th:TH_ATOMIC_RETURN"),
+                (is_streaming && memory.is_load(), " th:TH_LOAD_NT"),
+                (is_streaming && !memory.is_load() && !memory.is_atomic(), " th:TH_STORE_NT"),
                 (scope == Scope::WorkGroup, " scope:SCOPE_SE"),
                 (scope == Scope::Device, " scope:SCOPE_DEV"),
                 (scope == Scope::System, " scope:SCOPE_SYS"),
@@ -122,12 +126,13 @@ impl Printer<'_> {
                 (
                     returns
                         || bypasses
+                        || is_nontemporal && (generation < Generation::Gfx10 || !memory.is_load())
                         || !memory.is_atomic() && scope == Scope::Device && !memory.mode.contains(Mode::ORDERED),
                     " glc",
                 ),
                 (is_streaming, " slc"),
                 (generation == Generation::Gfx10 && bypasses && scope >= Scope::Device, " dlc"),
-                (generation == Generation::Gfx11 && memory.mode.contains(Mode::VOLATILE), " dlc"),
+                (generation == Generation::Gfx11 && memory.mode.intersects(Mode::VOLATILE | Mode::NONTEMPORAL), " dlc"),
             ],
         };
         self.out.extend(flags.iter().filter(|flag| flag.0).map(|flag| flag.1));

@@ -1,21 +1,29 @@
 //! What a runtime reads to launch kernels: the metadata of code object version 5.
 
-use ir::{AddressSpace, Convention, ImageAccess, Listing, Module, Type};
+use ir::{AddressSpace, Convention, ImageAccess, Listing, Module, Symbol, Type};
 
 use super::descriptor::segment_bytes;
 use crate::arguments::{Arguments, hidden};
 use crate::mir::{Function, Program};
 use crate::{Features, Generation, Resources};
 
-/// `id:count:size:...:text`, with the escapes that the runtime undoes.
-fn describe_format(id: u32, format: &passes::PrintfFormat) -> String {
-    let escape = |byte: u8| match byte {
-        b'\n' => "\\n".into(),
-        b' '..=b'~' if !b"\\':;".contains(&byte) => char::from(byte).to_string(),
-        _ => format!("\\{byte:03o}"),
-    };
-    let sizes: String = format.sizes.iter().map(|size| format!("{size}:")).collect();
-    format!("{id}:{}:{sizes}{}", format.sizes.len(), format.text.bytes().map(escape).collect::<String>())
+/// `id:count:size:...:text`. The runtime undoes these escapes and no others.
+fn describe_format(format: &passes::PrintfFormat) -> String {
+    let mut described = format!("{}:{}:", format.id, format.sizes.len());
+    described.extend(format.sizes.iter().map(|size| format!("{size}:")));
+    for character in format.text.chars() {
+        match character {
+            '\x07' => described += "\\a",
+            '\x08' => described += "\\b",
+            '\x0c' => described += "\\f",
+            '\n' => described += "\\n",
+            '\r' => described += "\\r",
+            '\x0b' => described += "\\v",
+            ':' => described += "\\72",
+            other => described.push(other),
+        }
+    }
+    described
 }
 
 /// A YAML string.
@@ -46,6 +54,8 @@ pub(super) fn metadata(
     target_id: &str,
     formats: &[passes::PrintfFormat],
 ) {
+    let formats: Vec<String> =
+        module.lowered_printf_formats.iter().cloned().chain(formats.iter().map(describe_format)).collect();
     let mut kernels =
         program.functions.iter().zip(resources).filter(|(func, _)| func.convention == Convention::Kernel).peekable();
     writeln!(listing, "\t.amdgpu_metadata\n---\namdhsa.kernels:{}", if kernels.peek().is_none() { " []" } else { "" });
@@ -87,33 +97,57 @@ pub(super) fn metadata(
             describe_argument(listing, source, param);
         }
         if func.usage.hidden_arguments {
-            describe_hidden(listing, func, arguments.hidden_offset(), !formats.is_empty());
+            describe_hidden(listing, func, module, arguments.hidden_offset(), !formats.is_empty());
         }
     }
     listing.push_str(if formats.is_empty() { "" } else { "amdhsa.printf:\n" });
-    (1..).zip(formats).for_each(|(id, format)| writeln!(listing, "  - '{}'", describe_format(id, format)));
+    for format in &formats {
+        writeln!(listing, "  - {}", quoted(format));
+    }
     writeln!(listing, "amdhsa.target: '{target_id}'\namdhsa.version:\n  - 1\n  - 2\n...\n\t.end_amdgpu_metadata");
 }
 
-fn describe_hidden(listing: &mut Listing, func: &Function, start: u32, has_printf: bool) {
-    const AXES: &[&str] = &["_x", "_y", "_z"];
-    let once_if = |is_there: bool| &[""][..is_there.into()];
-    let before_gfx9 = once_if(!func.target.since(Generation::Gfx9));
-    let rows = [
-        ("block_count", hidden::GROUP_COUNTS, 4, AXES),
-        ("group_size", hidden::GROUP_SIZES, 2, AXES),
-        ("remainder", hidden::REMAINDERS, 2, AXES),
-        ("global_offset", hidden::GLOBAL_OFFSETS, 8, AXES),
-        ("grid_dims", hidden::DIMENSIONS, 2, once_if(true)),
-        ("printf_buffer", hidden::PRINTF_BUFFER, 8, once_if(has_printf)),
-        ("private_base", hidden::PRIVATE_BASE, 4, before_gfx9),
-        ("shared_base", hidden::SHARED_BASE, 4, before_gfx9),
-        ("queue_ptr", hidden::QUEUE, 8, before_gfx9),
+/// The runtime fills only the hidden arguments that are listed.
+fn describe_hidden(listing: &mut Listing, func: &Function, module: &Module, start: u32, has_printf: bool) {
+    let mut describe = |name: &str, offset: u32, size: u32| {
+        writeln!(listing, "      - .offset: {}\n        .size: {size}", start + offset);
+        writeln!(listing, "        .value_kind: hidden_{name}");
+    };
+    let triples = [
+        ("block_count", hidden::GROUP_COUNTS, 4),
+        ("group_size", hidden::GROUP_SIZES, 2),
+        ("remainder", hidden::REMAINDERS, 2),
+        ("global_offset", hidden::GLOBAL_OFFSETS, 8),
     ];
-    for (name, first, size, suffixes) in rows {
-        for (index, suffix) in (0..).zip(suffixes) {
-            writeln!(listing, "      - .offset: {}\n        .size: {size}", start + first + index * size);
-            writeln!(listing, "        .value_kind: hidden_{name}{suffix}");
+    for (name, first, size) in triples {
+        for (index, axis) in (0..).zip(["x", "y", "z"]) {
+            describe(&format!("{name}_{axis}"), first + index * size, size);
+        }
+    }
+    // Code that has the address of the hidden arguments may read any of them, unless the kernel promises not to.
+    let (reached, _) = module.reachable_from([Symbol::Function(func.id)]);
+    let has_address = reached.iter().any(|id| {
+        let callee = &module.functions[id];
+        &*callee.name == "llvm.amdgcn.implicitarg.ptr" || !callee.has_body() && !callee.name.starts_with("llvm.")
+    });
+    let may_read = |promise: &str| has_address && module.functions[func.id].attributes.string(promise).is_none();
+    let is_before_gfx9 = !func.target.since(Generation::Gfx9);
+    let singles = [
+        ("grid_dims", hidden::DIMENSIONS, 2, true),
+        ("printf_buffer", hidden::PRINTF_BUFFER, 8, has_printf),
+        ("hostcall_buffer", hidden::HOSTCALL_BUFFER, 8, may_read("amdgpu-no-hostcall-ptr")),
+        ("multigrid_sync_arg", hidden::MULTIGRID_SYNC, 8, may_read("amdgpu-no-multigrid-sync-arg")),
+        ("heap_v1", hidden::HEAP, 8, may_read("amdgpu-no-heap-ptr")),
+        ("default_queue", hidden::DEFAULT_QUEUE, 8, may_read("amdgpu-no-default-queue")),
+        ("completion_action", hidden::COMPLETION_ACTION, 8, may_read("amdgpu-no-completion-action")),
+        ("dynamic_lds_size", hidden::DYNAMIC_LDS_SIZE, 4, has_address),
+        ("private_base", hidden::PRIVATE_BASE, 4, is_before_gfx9),
+        ("shared_base", hidden::SHARED_BASE, 4, is_before_gfx9),
+        ("queue_ptr", hidden::QUEUE, 8, is_before_gfx9 || may_read("amdgpu-no-queue-ptr")),
+    ];
+    for (name, offset, size, is_needed) in singles {
+        if is_needed {
+            describe(name, offset, size);
         }
     }
 }

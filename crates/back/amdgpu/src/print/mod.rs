@@ -157,5 +157,5 @@ pub(crate) fn assembly(
     if !is_graphics {
         metadata::metadata(listing, module, program, &resources, &id, formats);
     }
-    Output { listing: whole, resources }
+    Output { listing: whole, resources, warnings: Vec::new() }
 }

@@ -160,7 +160,7 @@ impl Selector<'_> {
         match words {
             Some(words) if words.len() == self.word_count(self.func.ty(inst)) => Ok(words),
             Some(_) => bail!(self.span, "'{name}' does not give this type"),
-            None => bail!(self.span, "'{name}' is not supported on {}", self.target.processor.name()),
+            None => bail!(self.span, "Kernelscope cannot compile '{name}' for {}", self.target.processor.name()),
         }
     }
 
@@ -247,7 +247,7 @@ impl Selector<'_> {
                 self.verbatim(format!("s_{} {}", &stem[2..], self.immediate(inst, 0)? & 0xffff));
                 return Ok(Some(Words::new()));
             }
-            "wave.barrier" | "sched.barrier" | "s.waitcnt" => {
+            "wave.barrier" | "sched.barrier" | "sched.group.barrier" | "iglp.opt" | "s.waitcnt" => {
                 self.wait_for(if stem == "s.waitcnt" { &Counter::ALL } else { &[] });
                 return Ok(Some(Words::new()));
             }

@@ -117,7 +117,7 @@ impl Selector<'_> {
             Type::Double => Some(VFmaF64),
             Type::Half => self.target.since(Generation::Gfx9).then_some(VFmaF16),
             _ if self.target.has(Features::FAST_FMA) => Some(VFmaF32),
-            _ => self.target.flush_denormals.then_some(VMadF32),
+            _ => self.target.subnormals.flushes_float.then_some(VMadF32),
         }
     }
 
@@ -187,7 +187,7 @@ impl Selector<'_> {
 
     fn square_root(&mut self, x: Operand, flags: Flags) -> Operand {
         let is_loose = flags.contains(Flags::OPENCL_ACCURACY);
-        if is_loose && self.target.flush_denormals {
+        if is_loose && self.target.subnormals.flushes_float {
             return self.op(VSqrtF32, &[x]);
         }
         // The instruction takes no subnormals, and the residuals below must not be subnormal either.

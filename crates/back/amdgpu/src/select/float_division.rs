@@ -29,7 +29,7 @@ impl Selector<'_> {
         if ty == Type::Float && flags.contains(Flags::OPENCL_ACCURACY) {
             return self.divide_mantissas(dividend, divisor, is_reciprocal);
         }
-        if ty == Type::Float && self.target.flush_denormals {
+        if ty == Type::Float && self.target.subnormals.flushes_float {
             // The residuals of small numbers are subnormal, and would be lost. Those of mantissas are not.
             let [upper, lower] = [dividend, divisor].map(|value| self.mantissa(value));
             let quotient = self.divide_exactly(ty, upper, lower);

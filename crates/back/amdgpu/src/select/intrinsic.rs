@@ -9,6 +9,20 @@ use crate::arguments::hidden;
 use crate::mir::Opcode::*;
 use crate::mir::{Bank, Detail, Operand, Word, Words, imm};
 
+/// On gfx11.0 a wave may run in a mode where `s_trap 2` does nothing. It then does the handler's work itself: it asks
+/// for its queue's doorbell, raises the interrupt that aborts that queue, and halts. Registers no longer matter.
+const SIMULATED_TRAP: [&str; 9] = [
+    "s_waitcnt lgkmcnt(0)",
+    "s_sendmsg_rtn_b32 s0, sendmsg(MSG_RTN_GET_DOORBELL)",
+    "s_waitcnt lgkmcnt(0)",
+    "s_and_b32 s0, s0, 0x3ff",
+    "s_bitset1_b32 s0, 10",
+    "s_mov_b32 m0, s0",
+    "s_sendmsg sendmsg(MSG_INTERRUPT)",
+    "s_sethalt 5",
+    "s_branch -2",
+];
+
 impl Selector<'_> {
     pub(super) fn intrinsic(&mut self, inst: Value, intrinsic: Intrinsic) -> Result<Words> {
         use Intrinsic::*;
@@ -64,6 +78,11 @@ impl Selector<'_> {
             self.push(self.inst(SMovB64).def(&Operand::physical(0, 2)).arg(&queue));
         }
         self.control(STrap, Detail::Number(2));
+        if self.target.generation == crate::Generation::Gfx11 {
+            for line in SIMULATED_TRAP {
+                self.verbatim(line);
+            }
+        }
     }
 
     pub(super) fn mask_as_integer(&self, mask: Operand, ty: Type) -> Words {

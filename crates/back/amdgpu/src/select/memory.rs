@@ -69,6 +69,7 @@ impl Selector<'_> {
         let mut memory = Memory::new(Segment::Global, action, bytes);
         memory.mode.set(Mode::ORDERED, !access.is_plain());
         memory.mode.set(Mode::VOLATILE, access.volatile && access.atomic.is_none());
+        memory.mode.set(Mode::NONTEMPORAL, access.nontemporal && access.is_plain());
         memory.scope =
             access.atomic.map_or(if access.volatile { Scope::System } else { Scope::Item }, |(_, scope)| scope);
         memory

@@ -109,7 +109,7 @@ impl Selector<'_> {
             }
             LocalId => self.local_id(dimension),
             GroupId => self.group_id(dimension),
-            LocalSize => self.local_size(dimension),
+            LocalSize | EnqueuedLocalSize => self.local_size(dimension),
             GroupCount => self.hidden_word(hidden::GROUP_COUNTS + 4 * dimension),
             GlobalSize => {
                 let (count, size) =

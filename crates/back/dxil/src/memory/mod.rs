@@ -4,6 +4,7 @@
 //! are constants. Where one is not, [`objects`] knows which memories it may name, and the access
 //! branches over them. As an integer, a pointer is its tag in the high bits plus its offset.
 
+mod aliases;
 mod atomics;
 mod objects;
 mod offset;
@@ -64,6 +65,8 @@ fn tag_shift(pointer_bits: u32) -> u32 {
 }
 
 pub(crate) fn lower_pointers(shader: &mut Shader) -> Result {
+    let warnings = aliases::check_comparisons(shader.func())?;
+    shader.interface.warnings.extend(warnings);
     let objects = Objects::find(shader)?;
     let bindings = hlsl::bind_resources(shader)?;
     let mut pass =

@@ -15,7 +15,6 @@ use super::{Memory, tag_shift};
 use crate::shader::{Interface, Shader};
 
 const MAX_GROUPSHARED_BYTES: u64 = 32 << 10;
-const DEFAULT_LOCAL_BYTES: u64 = 4 << 10;
 /// Offsets must stay below the tag of a 32-bit pointer.
 const MAX_ARRAY_BYTES: u64 = 1 << 23;
 
@@ -102,7 +101,7 @@ impl Objects {
         &mut self,
         func: &Function,
         module: &Module,
-        interface: &Interface,
+        interface: &mut Interface,
         roots: &[Root],
     ) -> Result<Vec<Plan>> {
         let types = &module.types;
@@ -248,7 +247,8 @@ impl Objects {
     }
 }
 
-fn local_argument_bytes(func: &Function, module: &Module, interface: &Interface, roots: &[Root]) -> u64 {
+/// Unless the user says, the `local` arguments share all the memory that the kernel's own variables leave.
+fn local_argument_bytes(func: &Function, module: &Module, interface: &mut Interface, roots: &[Root]) -> u64 {
     const SLACK: u64 = 128;
     let (mut arguments, mut taken) = (0, 0u64);
     for root in roots.iter().filter(|root| func.ty(root.pointer) == Type::Ptr(AddressSpace::Local)) {
@@ -260,5 +260,14 @@ fn local_argument_bytes(func: &Function, module: &Module, interface: &Interface,
         }
     }
     let share = MAX_GROUPSHARED_BYTES.saturating_sub(taken) / arguments.max(1) / SLACK * SLACK;
-    interface.local_bytes.map_or(share.clamp(SLACK, DEFAULT_LOCAL_BYTES), u64::from)
+    // One argument has room for whatever a launch could ask. Several may be wanted in unequal sizes.
+    if arguments > 1 && interface.local_bytes.is_none() {
+        let message =
+            format!("each of the {arguments} local arguments of '{}' has room for {share} bytes in DXIL", func.name);
+        let warning = ir::Diagnostic::warning(func.span, message);
+        interface
+            .warnings
+            .push(warning.with_note(Span::NONE, "--local-bytes sets the size, and silences this warning"));
+    }
+    interface.local_bytes.map_or(share.max(SLACK), u64::from)
 }

@@ -220,8 +220,14 @@ pub(super) fn is_precise_call(func: &Function, inst: Value) -> bool {
 
 fn binary_flags(op: BinaryOp, flags: Flags) -> &'static str {
     match op {
-        BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl => ["", " nuw", " nsw", " nuw nsw"]
-            [usize::from((flags & (Flags::NO_UNSIGNED_WRAP | Flags::NO_SIGNED_WRAP)).bits())],
+        BinaryOp::Add | BinaryOp::Sub | BinaryOp::Mul | BinaryOp::Shl => {
+            match (flags.contains(Flags::NO_UNSIGNED_WRAP), flags.contains(Flags::NO_SIGNED_WRAP)) {
+                (false, false) => "",
+                (true, false) => " nuw",
+                (false, true) => " nsw",
+                (true, true) => " nuw nsw",
+            }
+        }
         _ if op.is_float() && is_fast(flags) => " fast",
         _ => "",
     }

@@ -8,6 +8,11 @@ use super::spelling::{Quoted, Spelled};
 use crate::resources::{Class, Contents, Kind, Resource, component_type};
 use crate::shader::Shader;
 
+/// The keys in an entry point's list of properties.
+const FLAGS_TAG: u32 = 0;
+const THREADS_TAG: u32 = 4;
+const WAVE_SIZE_TAG: u32 = 11;
+
 /// Declares the types that stand for resources in the metadata, and gives each resource's.
 pub(super) fn resource_types(shader: &Shader, out: &mut Listing) -> Vec<String> {
     let mut declared: Vec<String> = Vec::new();
@@ -103,7 +108,11 @@ pub(super) fn print(shader: &Shader, entry: &str, resource_types: &[String], out
     }
     let [x, y, z] = interface.group_size;
     let threads = nodes.add(format!("i32 {x}, i32 {y}, i32 {z}"));
-    let properties = nodes.add(format!("i32 0, i64 {}, i32 4, {threads}", shader_flags(shader)));
+    let mut properties = format!("i32 {FLAGS_TAG}, i64 {}, i32 {THREADS_TAG}, {threads}", shader_flags(shader));
+    if let Some(lanes) = interface.wave_size {
+        properties += &format!(", i32 {WAVE_SIZE_TAG}, {}", nodes.add(format!("i32 {lanes}")));
+    }
+    let properties = nodes.add(properties);
     let name = Quoted(&func.name);
     writeln!(
         out,

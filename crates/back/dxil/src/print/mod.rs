@@ -8,7 +8,6 @@ mod summary;
 
 use ir::listing::{LineKind, Role};
 use ir::{Effects, Func, Global, Initializer, Listing, Namer, Op, Span, StructType, Type};
-use passes::Settings;
 use rustc_hash::FxHashMap;
 
 use self::spelling::{Literal, Quoted, Spelled};
@@ -17,12 +16,7 @@ use crate::shader::Shader;
 const DATA_LAYOUT: &str = "e-m:e-p:32:32-i1:32-i8:8-i16:16-i32:32-i64:64-f16:16-f32:32-f64:64-n8:16:32:64";
 
 /// The kernels of a module number their formats of `printf` as one series.
-pub(crate) fn print(
-    shader: &Shader,
-    (formats_before, formats): (usize, &[passes::PrintfFormat]),
-    settings: &Settings,
-    out: &mut Listing,
-) {
+pub(crate) fn print(shader: &Shader, (formats_before, formats): (usize, &[passes::PrintfFormat]), out: &mut Listing) {
     let (module, func) = (&shader.module, shader.func());
     let (mut callees, mut globals) = (Vec::<Func>::new(), Vec::<Global>::new());
     let (mut namer, mut global_names) = (namer(), FxHashMap::default());
@@ -68,7 +62,7 @@ pub(crate) fn print(
     out.push_str("}\n\n");
     out.set_kind(LineKind::Directive);
     declarations(shader, &callees, out);
-    let denormals = if settings.flush_denormals || shader.interface.is_hlsl { "any" } else { "preserve" };
+    let denormals = if shader.interface.keeps_subnormals { "preserve" } else { "any" };
     writeln!(out, "attributes #4 = {{ nounwind \"fp32-denorm-mode\"=\"{denormals}\" }}\n");
     metadata::print(shader, &entry, &resource_types, out);
 }

@@ -1,6 +1,6 @@
 //! The comment that opens a shader, for a person who has to bind it.
 
-use ir::Listing;
+use ir::{Listing, Type};
 
 use crate::resources::{Class, Resource};
 use crate::shader::Shader;
@@ -26,7 +26,11 @@ fn launch_buffer(shader: &Shader, out: &mut Listing) {
     for (param, offset) in func.params.iter().zip(&shader.interface.argument_offsets) {
         let Some(offset) = offset else { continue };
         let name = func.name_of(param.value).map_or("an argument", |name| name).escape_debug();
-        let part = if param.by_value.is_some() { "" } else { "the data type and channel order of " };
+        let part = match func.ty(param.value) {
+            Type::Image(_) => "the data type and channel order of ",
+            Type::Sampler => "the CLK_ bits of ",
+            _ => "",
+        };
         writeln!(out, ";     byte {offset}: {part}{name}");
     }
 }

@@ -17,7 +17,7 @@ impl Selector<'_, '_> {
 
     fn arithmetic(&mut self, opcode: Opcode, ty: Typed, sources: &[Operand]) -> Operand {
         use Opcode::{Add, Div, Fma, Mad, Mul, Sqrt, Sub};
-        if self.scope.flushes_denormals
+        if self.func.attributes.subnormals.flushes_float
             && matches!((ty, opcode), (Typed('f', 32), Add | Sub | Mul | Div | Fma | Mad | Sqrt))
         {
             return self.produce(opcode, format!("_ftz{ty}"), ty.1, sources);

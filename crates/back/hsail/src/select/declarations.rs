@@ -6,7 +6,6 @@ use ir::{
     AddressSpace, CastOp, Convention, Func, Function, Global, GlobalData, Initializer, Linkage, Listing, Module, Namer,
     Op, PointerWidths, Result, Symbol,
 };
-use passes::Settings;
 
 use super::namer;
 use crate::machine::{Code, Program, Segment, Variable, Variables};
@@ -15,7 +14,6 @@ pub(super) struct ModuleScope<'m> {
     pub(super) module: &'m Module,
     pub(super) variables: Variables,
     pub(super) function_names: SecondaryMap<Func, String>,
-    pub(super) flushes_denormals: bool,
     /// Some constant holds addresses. Kernels write those, so constants are in the global segment.
     pub(super) has_address_tables: bool,
     /// The readonly segment lies outside the flat addresses, so constants are global here too.
@@ -41,7 +39,7 @@ fn converts_constant_addresses(func: &Function) -> bool {
 }
 
 impl<'m> ModuleScope<'m> {
-    pub(super) fn new(module: &'m Module, settings: &Settings) -> Result<ModuleScope<'m>> {
+    pub(super) fn new(module: &'m Module) -> Result<ModuleScope<'m>> {
         let exported = module.globals.iter().filter(|(_, data)| data.linkage != Linkage::Internal);
         let roots =
             module.definitions().map(|(id, _)| Symbol::Function(id)).chain(exported.map(|(id, _)| Symbol::Global(id)));
@@ -51,7 +49,6 @@ impl<'m> ModuleScope<'m> {
             module,
             variables: Variables::new(),
             function_names: SecondaryMap::new(),
-            flushes_denormals: settings.flush_denormals,
             has_address_tables: used.iter().any(|global| is_table(&module.globals[global])),
             converts_constant_addresses: module.definitions().any(|(_, func)| converts_constant_addresses(func)),
             uses_images: false,

@@ -76,6 +76,7 @@ impl Selector<'_, '_> {
             Intrinsic::LocalId => self.query(inst, Opcode::WorkItemId),
             Intrinsic::GroupId => self.query(inst, Opcode::WorkGroupId),
             Intrinsic::LocalSize => self.query(inst, Opcode::GroupSize),
+            Intrinsic::EnqueuedLocalSize => self.query(inst, Opcode::FullGroupSize),
             Intrinsic::GroupCount => self.query(inst, Opcode::GridGroups),
             Intrinsic::Dimensions => self.query(inst, Opcode::Dim),
             Intrinsic::SubGroupLocalId => self.query(inst, Opcode::LaneId),

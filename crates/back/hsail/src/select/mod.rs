@@ -20,7 +20,6 @@ mod variables;
 use cranelift_entity::{EntitySet, SecondaryMap};
 use ir::analysis::{Cfg, Dominators, Loops};
 use ir::{Block, CastOp, Function, Listing, Module, Namer, Op, Result, Span, Type, Value, bail};
-use passes::Settings;
 use smallvec::SmallVec;
 
 pub(crate) use self::atomics::atomic_operation;
@@ -31,11 +30,11 @@ use self::patterns::Patterns;
 use crate::machine::{Code, Exit, MachineBlock, Operand, Program};
 use crate::opcodes::Opcode;
 
-pub(crate) fn select(mut module: Module, formats: &[passes::PrintfFormat], settings: &Settings) -> Result<Program> {
+pub(crate) fn select(mut module: Module, formats: &[passes::PrintfFormat]) -> Result<Program> {
     for func in module.functions.values_mut().filter(|func| func.has_body()) {
         func.remove_trivial_phis();
     }
-    let mut scope = ModuleScope::new(&module, settings)?;
+    let mut scope = ModuleScope::new(&module)?;
     let functions =
         module.definitions().map(|(id, _)| Selector::new(&mut scope, id).function()).collect::<Result<_>>()?;
     Ok(scope.finish(functions, formats))

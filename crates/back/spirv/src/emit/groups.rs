@@ -1,17 +1,22 @@
-//! Operations across a work-group, and the non-uniform ones across a sub-group's active items.
+//! Operations across a whole work-group or sub-group, and the non-uniform ones across a sub-group's active items.
 
-use ir::{Function, GroupMode, GroupOp, Scope, Type, Value};
+use ir::{Flags, Function, GroupMode, GroupOp, Scope, Type, Value};
 
 use super::Body;
 use crate::opcodes::Opcode;
 use crate::writer::{Id, operands};
+
+/// Whether all items of the group take part, so that the `Groups` capability is enough.
+pub(crate) fn is_uniform_group_operation(func: &Function, inst: Value) -> bool {
+    func.constant_arg(inst, 0) != Scope::SubGroup as u64 || func.flags(inst).contains(Flags::WHOLE_SUB_GROUP)
+}
 
 pub(super) fn fold_opcode(func: &Function, inst: Value) -> Option<Opcode> {
     use Opcode::*;
     let (scope, operation, mode) = passes::group_fold(func, inst)?;
     let (ty, is_reduction) = (func.ty(inst), mode == GroupMode::Reduce);
     let by_kind = |int, float| if ty.is_float() { float } else { int };
-    // For a work-group, then for a sub-group.
+    // For a whole group, then for the active items of a sub-group.
     let (uniform, non_uniform) = match operation {
         GroupOp::And if ty == Type::BOOL && is_reduction => (Some(GroupAll), GroupNonUniformAll),
         GroupOp::Or if ty == Type::BOOL && is_reduction => (Some(GroupAny), GroupNonUniformAny),
@@ -30,7 +35,8 @@ pub(super) fn fold_opcode(func: &Function, inst: Value) -> Option<Opcode> {
         GroupOp::Or => (None, GroupNonUniformBitwiseOr),
         GroupOp::Xor => (None, GroupNonUniformBitwiseXor),
     };
-    if scope == Scope::SubGroup { Some(non_uniform) } else { uniform }
+    let uniform = uniform.filter(|_| is_uniform_group_operation(func, inst));
+    uniform.or((scope == Scope::SubGroup).then_some(non_uniform))
 }
 
 impl Body<'_, '_> {
@@ -52,6 +58,7 @@ impl Body<'_, '_> {
             _ if self.func.constant_arg(inst, 0) != Scope::SubGroup as u64 => {
                 (Opcode::GroupBroadcast, self.local_id(item))
             }
+            _ if is_uniform_group_operation(self.func, inst) => (Opcode::GroupBroadcast, self.id(item)),
             Some(_) => (Opcode::GroupNonUniformBroadcast, self.id(item)),
             None => (Opcode::GroupNonUniformShuffle, self.id(item)),
         };

@@ -31,6 +31,7 @@ fn built_in_name(intrinsic: Intrinsic) -> Option<&'static str> {
         Intrinsic::GroupId => "WorkgroupId",
         Intrinsic::GlobalSize => "GlobalSize",
         Intrinsic::LocalSize => "WorkgroupSize",
+        Intrinsic::EnqueuedLocalSize => "EnqueuedWorkgroupSize",
         Intrinsic::GroupCount => "NumWorkgroups",
         Intrinsic::GlobalOffset => "GlobalOffset",
         Intrinsic::Dimensions => "WorkDim",
@@ -38,6 +39,7 @@ fn built_in_name(intrinsic: Intrinsic) -> Option<&'static str> {
         Intrinsic::SubGroupId => "SubgroupId",
         Intrinsic::SubGroupSize => "SubgroupSize",
         Intrinsic::SubGroupMaxSize => "SubgroupMaxSize",
+        Intrinsic::EnqueuedSubGroupCount => "NumEnqueuedSubgroups",
         Intrinsic::SubGroupCount => "NumSubgroups",
         _ => return None,
     })

@@ -21,8 +21,13 @@ impl Body<'_, '_> {
         if let Some(atomicity) = op.atomicity() {
             return self.atomic(inst, pointer, atomicity);
         }
-        let (mask, align) =
-            (if access.volatile { "Volatile|Aligned" } else { "Aligned" }, access.align.bytes().min(MAX_ALIGN));
+        let mask = match (access.volatile, access.nontemporal) {
+            (false, false) => "Aligned",
+            (false, true) => "Aligned|Nontemporal",
+            (true, false) => "Volatile|Aligned",
+            (true, true) => "Volatile|Aligned|Nontemporal",
+        };
+        let align = access.align.bytes().min(MAX_ALIGN);
         if let Op::Store(_) = op {
             let value = self.operand(func.arg(inst, 0), Type::I8);
             self.write(Opcode::Store, operands![pointer, value, mask, align]);

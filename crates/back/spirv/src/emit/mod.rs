@@ -20,6 +20,7 @@ use ir::{
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::atomics::atomic_opcode;
+pub(crate) use self::groups::is_uniform_group_operation;
 pub(crate) use self::intrinsics::is_native;
 use crate::Options;
 use crate::layout::Layout;
@@ -289,6 +290,19 @@ impl Emitter<'_> {
         self.out.write(Section::EntryPoints, None, Opcode::EntryPoint, &operands);
         if let Some([x, y, z]) = func.attributes.required_group_size.map(|size| size.map(u64::from)) {
             self.out.write(Section::Modes, None, Opcode::ExecutionMode, operands![function, "LocalSize", x, y, z]);
+        }
+        if let Some(size) = func.attributes.required_sub_group_size {
+            self.out.span = func.span;
+            self.out.require("SubgroupDispatch");
+            if self.is_1_0 {
+                self.out.refuse("'intel_reqd_sub_group_size' needs SPIR-V 1.1".into());
+            }
+            self.out.write(
+                Section::Modes,
+                None,
+                Opcode::ExecutionMode,
+                operands![function, "SubgroupSize", u64::from(size)],
+            );
         }
         if functions.iter().any(|id| forbids_contraction(&module.functions[id])) {
             self.out.write(Section::Modes, None, Opcode::ExecutionMode, operands![function, "ContractionOff"]);

@@ -8,7 +8,7 @@ use ir::{
 use rustc_hash::FxHashMap;
 
 use super::{Printer, identifier, linkage_word, quoted};
-use crate::spelling::MAX_GROUP_SIZE_KEY;
+use crate::spelling::{FLOAT_SUBNORMALS_KEY, MAX_GROUP_SIZE_KEY, SUBNORMALS_KEY, UNIFORM_GROUPS_KEY};
 
 pub(super) struct FunctionPrinter<'p> {
     pub(super) printer: &'p Printer<'p>,
@@ -144,10 +144,18 @@ impl<'p> FunctionPrinter<'p> {
             Inlining::Never => " noinline",
         });
         out.push_str(match attributes.effects {
-            Effects::None => " memory(none)",
-            Effects::Reads => " memory(read)",
+            Effects::None => " willreturn memory(none)",
+            Effects::Reads => " willreturn memory(read)",
             Effects::Writes => "",
         });
+        let mode = |flushes: bool| if flushes { "preserve-sign,preserve-sign" } else { "ieee,ieee" };
+        let ir::Subnormals { flushes_float, flushes_half_and_double } = attributes.subnormals;
+        if flushes_half_and_double {
+            write!(out, " \"{SUBNORMALS_KEY}\"=\"{}\"", mode(true));
+        }
+        if flushes_float != flushes_half_and_double {
+            write!(out, " \"{FLOAT_SUBNORMALS_KEY}\"=\"{}\"", mode(flushes_float));
+        }
         for (key, value) in &attributes.strings {
             write!(out, " {}", quoted(key.as_bytes()));
             if !value.is_empty() {
@@ -157,8 +165,14 @@ impl<'p> FunctionPrinter<'p> {
         if let (Some(max), None) = (attributes.max_group_size, attributes.string(MAX_GROUP_SIZE_KEY)) {
             write!(out, " \"{MAX_GROUP_SIZE_KEY}\"=\"1,{max}\"");
         }
+        if attributes.has_uneven_groups && attributes.string(UNIFORM_GROUPS_KEY).is_none() {
+            write!(out, " \"{UNIFORM_GROUPS_KEY}\"=\"false\"");
+        }
         if !self.func.has_body() {
             return;
+        }
+        if let Some(size) = attributes.required_sub_group_size {
+            write!(out, " !intel_reqd_sub_group_size !{}", self.printer.node(format!("!{{i32 {size}}}")));
         }
         if let Some([x, y, z]) = attributes.required_group_size {
             write!(out, " !reqd_work_group_size !{}", self.printer.node(format!("!{{i32 {x}, i32 {y}, i32 {z}}}")));

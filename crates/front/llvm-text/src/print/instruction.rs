@@ -157,6 +157,9 @@ impl FunctionPrinter<'_> {
         if func.flags(inst).contains(Flags::INVARIANT) {
             write!(out, ", !invariant.load !{}", printer.node("!{}".into()));
         }
+        if func.op(inst).access().is_some_and(|access| access.nontemporal) {
+            write!(out, ", !nontemporal !{}", printer.node("!{i32 1}".into()));
+        }
         let headers = func.targets(inst).iter().filter(|&&next| self.positions[next] <= self.positions[block]);
         if let Some(hint) =
             headers.filter(|_| func.op(inst).is_terminator()).find_map(|&header| func.blocks[header].unroll)

@@ -27,6 +27,12 @@ pub fn print(module: &Module) -> Listing {
     for declaration in &printer.intrinsics.borrow().items {
         writeln!(out, "\n{declaration}");
     }
+    let formats = module.lowered_printf_formats.iter();
+    let nodes = formats.map(|format| format!("!{}", printer.node(format!("!{{!{}}}", quoted(format.as_bytes())))));
+    let nodes: Vec<String> = nodes.collect();
+    if !nodes.is_empty() {
+        writeln!(out, "\n!llvm.printf.fmts = !{{{}}}", nodes.join(", "));
+    }
     for (number, node) in printer.metadata.borrow().items.iter().enumerate() {
         writeln!(out, "{}!{number} = {node}", if number == 0 { "\n" } else { "" });
     }

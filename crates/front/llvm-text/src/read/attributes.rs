@@ -1,11 +1,12 @@
-//! The words around declarations, parameters and calls. Those that mean nothing to us are passed over.
+//! The words around declarations, parameters and calls.
 
 use ir::{Align, Attributes, Convention, Effects, Extension, Inlining, Linkage, Result, ShaderStage, Type, bail};
 
 use super::Reader;
-use super::lexer::Kind;
+use super::dropped::Place;
+use super::lexer::{Kind, Token};
 use super::types::starts_type;
-use crate::spelling::MAX_GROUP_SIZE_KEY;
+use crate::spelling::{FLOAT_SUBNORMALS_KEY, MAX_GROUP_SIZE_KEY, SUBNORMALS_KEY, UNIFORM_GROUPS_KEY};
 
 /// Words that can go on with a definition on a new line.
 pub(super) fn may_open_line(word: &str) -> bool {
@@ -34,7 +35,39 @@ pub(super) struct ParamAttributes {
     pub(super) read_only: bool,
 }
 
-impl Reader<'_> {
+/// A function's attributes while they are read, since some depend on others that may come later.
+#[derive(Default)]
+pub(super) struct FunctionAttributes {
+    pub(super) attributes: Attributes,
+    /// The function is known to come back to its caller.
+    will_return: bool,
+    /// What `denormal-fp-math-f32` says, which overrides `denormal-fp-math`.
+    flushes_float: Option<bool>,
+}
+
+impl FunctionAttributes {
+    pub(super) fn new(attributes: Attributes) -> FunctionAttributes {
+        FunctionAttributes { attributes, ..FunctionAttributes::default() }
+    }
+
+    pub(super) fn finish(self, is_definition: bool) -> Attributes {
+        let mut attributes = self.attributes;
+        attributes.subnormals.flushes_float =
+            self.flushes_float.unwrap_or(attributes.subnormals.flushes_half_and_double);
+        // A call that may never end cannot be removed, even if it touches no memory.
+        if is_definition && !self.will_return {
+            attributes.effects = Effects::Writes;
+        }
+        attributes
+    }
+}
+
+/// Whether a mode such as `preserve-sign,ieee` flushes results. `dynamic` allows any mode, so it keeps them.
+fn flushes(mode: &str) -> bool {
+    mode.starts_with("preserve-sign") || mode.starts_with("positive-zero")
+}
+
+impl<'a> Reader<'a> {
     /// Reads up to a type, or to a global's `addrspace`, `global`, `constant` or `alias`.
     pub(super) fn prefix(&mut self) -> Result<Prefix> {
         let mut prefix = Prefix::default();
@@ -53,11 +86,14 @@ impl Reader<'_> {
                 (Kind::Word, "cc") if matches!(self.at.second().text, "76" | "91") => {
                     prefix.convention = Convention::Kernel
                 }
+                // The numbers of the C convention and of `spir_func`.
+                (Kind::Word, "cc") if matches!(self.at.second().text, "0" | "75") => {}
                 (Kind::Word, "zeroext") => prefix.extension = Extension::Zero,
                 (Kind::Word, "signext") => prefix.extension = Extension::Sign,
-                (Kind::Word, word) => {
-                    prefix.convention = ShaderStage::from_keyword(word).map_or(prefix.convention, Convention::Shader)
-                }
+                (Kind::Word, word) => match ShaderStage::from_keyword(word) {
+                    Some(stage) => prefix.convention = Convention::Shader(stage),
+                    None => self.drop_unless_safe(Place::Prefix, word, token.span()),
+                },
                 (Kind::Number | Kind::Metadata | Kind::String, _) => {}
                 _ => return Err(self.at.expected("a type")),
             }
@@ -91,7 +127,10 @@ impl Reader<'_> {
                 "inreg" => found.in_register = true,
                 "noalias" => found.no_alias = true,
                 "readonly" | "readnone" => found.read_only = true,
-                _ => self.at.skip_parentheses(),
+                other => {
+                    self.drop_unless_safe(Place::ParameterAttribute, other, word.span());
+                    self.at.skip_parentheses();
+                }
             }
         }
     }
@@ -105,24 +144,27 @@ impl Reader<'_> {
     }
 
     /// Reads one attribute of a function, or a group of them. A group that is not defined is empty.
-    pub(super) fn function_attribute(&mut self, attributes: &mut Attributes) {
-        let Some(group) = self.at.eat_kind(Kind::Hash) else { return self.single_attribute(attributes) };
+    pub(super) fn function_attribute(&mut self, found: &mut FunctionAttributes) {
+        let Some(group) = self.at.eat_kind(Kind::Hash) else { return self.single_attribute(found) };
         if let Some(&place) = self.index.attribute_groups.get(group.text) {
             self.detour(place, |reader| {
                 while !reader.at.peek().is("}") && reader.at.peek().kind != Kind::End {
-                    reader.single_attribute(attributes);
+                    reader.single_attribute(found);
                 }
             });
         }
     }
 
-    fn single_attribute(&mut self, attributes: &mut Attributes) {
+    fn single_attribute(&mut self, found: &mut FunctionAttributes) {
         let token = self.at.next();
         let start = self.at;
         self.at.skip_parentheses();
+        let attributes = &mut found.attributes;
         match (token.kind, token.text) {
             (Kind::Word, "noinline") => attributes.inlining = Inlining::Never,
             (Kind::Word, "alwaysinline") => attributes.inlining = Inlining::Always,
+            (Kind::Word, "optnone") => attributes.refuses_optimization = true,
+            (Kind::Word, "willreturn") => found.will_return = true,
             (Kind::Word, "readnone") => attributes.effects = Effects::None,
             (Kind::Word, "readonly") => attributes.effects = Effects::Reads,
             (Kind::Word, "memory") => {
@@ -133,21 +175,36 @@ impl Reader<'_> {
                 });
                 attributes.effects = effects.max().unwrap_or_default();
             }
-            (Kind::Word, "section" | "gc" | "partition") => _ = self.at.next(),
-            (Kind::String, key) => {
-                let value = if self.at.eat("=") { self.at.next().unescaped() } else { "".into() };
-                let numbers: Vec<u32> = value.split(',').filter_map(|number| number.trim().parse().ok()).collect();
-                match (key, &numbers[..]) {
-                    (MAX_GROUP_SIZE_KEY | "amdgpu-max-work-group-size", &[.., max @ 1..=u32::MAX]) => {
-                        attributes.max_group_size = Some(max);
-                    }
-                    ("hlsl.numthreads", &[x, y, z]) => attributes.required_group_size = Some([x, y, z]),
-                    _ => {}
+            (Kind::Word, word) => {
+                self.drop_unless_safe(Place::FunctionAttribute, word, token.span());
+                if matches!(word, "section" | "gc" | "partition") {
+                    self.at.next();
                 }
-                attributes.strings.retain(|(known, _)| &**known != key);
-                attributes.strings.push((token.unescaped().into(), value.into()));
             }
+            (Kind::String, _) => self.string_attribute(token, found),
             _ => {}
         }
+    }
+
+    /// `"key"` or `"key"="value"`, after the key.
+    fn string_attribute(&mut self, key: &Token<'a>, found: &mut FunctionAttributes) {
+        let value = if self.at.eat("=") { self.at.next().unescaped() } else { "".into() };
+        let numbers: Vec<u32> = value.split(',').filter_map(|number| number.trim().parse().ok()).collect();
+        let attributes = &mut found.attributes;
+        match (key.text, &numbers[..]) {
+            // These three are printed from the fields that they set.
+            (SUBNORMALS_KEY, _) => return attributes.subnormals.flushes_half_and_double = flushes(&value),
+            (FLOAT_SUBNORMALS_KEY, _) => return found.flushes_float = Some(flushes(&value)),
+            ("denorms-are-zero", _) => {
+                return found.flushes_float = found.flushes_float.or((value == "true").then_some(true));
+            }
+            (MAX_GROUP_SIZE_KEY | "amdgpu-max-work-group-size", &[.., max @ 1..=u32::MAX]) => {
+                attributes.max_group_size = Some(max);
+            }
+            (UNIFORM_GROUPS_KEY, _) => attributes.has_uneven_groups = value == "false",
+            ("hlsl.numthreads", &[x, y, z]) => attributes.required_group_size = Some([x, y, z]),
+            _ => self.drop_unless_safe(Place::StringAttribute, key.text, key.span()),
+        }
+        attributes.set_string(&key.unescaped(), &value);
     }
 }

@@ -5,6 +5,7 @@ use ir::{
     bail,
 };
 
+use super::attributes::FunctionAttributes;
 use super::body::Body;
 use super::declarations::symbol_name;
 use super::lexer::{Kind, Token};
@@ -144,15 +145,21 @@ impl<'a> Body<'_, 'a> {
         Ok(self.reader.module.asms.push(InlineAsm { template, constraints, has_side_effects }))
     }
 
+    /// Reads what follows a call's arguments. The callee's own attributes decide how it is compiled.
     fn call_attributes(&mut self) {
-        let at = &mut self.reader.at;
         let ends = |token: &Token<'_>| {
             let is_instruction =
                 ["ret", "br", "call", "tail", "store", "unreachable"].iter().any(|word| token.is(word));
             token.starts_line || token.kind == Kind::Local || token.is(",") || token.is("}") || is_instruction
         };
-        while !ends(at.peek()) {
-            at.skip_group();
+        while !ends(self.reader.at.peek()) {
+            let next = self.reader.at.peek();
+            // Many calls share a group, and once is enough to warn about it.
+            if next.kind == Kind::Word || next.kind == Kind::Hash && self.reader.groups_of_calls.insert(next.text) {
+                self.reader.function_attribute(&mut FunctionAttributes::default());
+            } else {
+                self.reader.at.skip_group();
+            }
         }
     }
 

@@ -3,6 +3,7 @@
 use ir::{Convention, Func, Function, Linkage, Name, Result, Symbol, Type, bail};
 
 use super::Reader;
+use super::attributes::FunctionAttributes;
 use super::body::Body;
 use super::call::{drop_extra_arguments, intrinsic_named, is_debug_intrinsic};
 use super::cursor::Cursor;
@@ -36,6 +37,7 @@ impl<'a> Reader<'a> {
         }
         self.mark_listed_kernels();
         self.list_constant_buffers();
+        self.read_named_metadata();
         for (global, place) in initializers {
             self.at = place;
             self.module.globals[global].initializer = self.initializer(self.module.globals[global].ty)?;
@@ -131,18 +133,22 @@ impl<'a> Reader<'a> {
     }
 
     fn header_tail(&mut self, func: &mut Function, is_definition: bool) -> Result {
+        let mut found = FunctionAttributes::new(std::mem::take(&mut func.attributes));
+        let mut attached = Vec::new();
         loop {
             let token = self.at.peek();
             match token.kind {
-                _ if !is_definition && token.starts_line => return Ok(()),
-                _ if self.at.eat("{") => return Ok(()),
+                _ if !is_definition && token.starts_line => break,
+                _ if self.at.eat("{") => break,
                 Kind::End | Kind::Label | Kind::Local => return Err(self.at.expected("'{'")),
-                Kind::Metadata => {
-                    let (key, node) = (self.at.next(), self.at.next());
-                    self.attach(func, key.text, node.text);
-                }
-                _ => self.function_attribute(&mut func.attributes),
+                Kind::Metadata => attached.push((self.at.next(), self.at.next())),
+                _ => self.function_attribute(&mut found),
             }
         }
+        func.attributes = found.finish(is_definition);
+        for (key, node) in attached {
+            self.attach(func, key, node.text);
+        }
+        Ok(())
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! The data layout counts first, then the triple, then a RUN line, then what the code itself shows.
 
-use ir::{Dialect, PointerWidths, Result, Span, bail};
+use ir::{Diagnostic, Dialect, PointerWidths, Result, Span, bail};
 
 use super::index::Index;
 use super::lexer::{Kind, Token};
@@ -12,19 +12,19 @@ pub(super) struct Target {
     pub(super) pointers: PointerWidths,
     pub(super) has_tight_triples: bool,
     pub(super) triple: Option<String>,
+    /// A warning, if the dialect is only a guess and the code depends on it.
+    pub(super) doubt: Option<Diagnostic>,
 }
 
 pub(super) fn detect(text: &str, tokens: &[Token<'_>], index: &Index<'_>, forced: Option<Dialect>) -> Result<Target> {
     let stated = |key: &str| index.target.get(key).copied().filter(|text| !text.is_empty());
     let (layout, triple) = (stated("datalayout"), stated("triple"));
     layout.map_or(Ok(()), |layout| check_layout(layout, tokens))?;
-    let dialect = forced.unwrap_or_else(|| match layout {
-        Some(layout) if layout.split('-').any(|part| part == "A5") => Dialect::Amdgpu,
-        _ if !triple.map_or_else(|| hints_at_amdgpu(text, tokens), names_amdgpu) => Dialect::Spir,
-        Some(layout) if layout.starts_with("e-p:32") => Dialect::OldAmdgpu,
-        _ if uses_old_numbers(tokens) => Dialect::OldAmdgpu,
-        _ => Dialect::Amdgpu,
-    });
+    let Reading { dialect, is_certain } = match forced {
+        Some(dialect) => Reading::certain(dialect),
+        None => infer(text, tokens, layout, triple),
+    };
+    let doubt = if is_certain { None } else { first_ambiguity(tokens).map(|span| warn_of_guess(dialect, span)) };
     let pointers = match (dialect, layout) {
         (Dialect::Amdgpu | Dialect::OldAmdgpu, _) => PointerWidths::SEGMENTED,
         (Dialect::Spir, Some(layout)) => pointer_widths(layout),
@@ -32,7 +32,67 @@ pub(super) fn detect(text: &str, tokens: &[Token<'_>], index: &Index<'_>, forced
         (Dialect::Spir, None) => PointerWidths::ALL_64,
     };
     let has_tight_triples = layout.is_some_and(|layout| layout.split('-').any(|part| part.starts_with("v96:32")));
-    Ok(Target { dialect, pointers, has_tight_triples, triple: triple.map(String::from) })
+    Ok(Target { dialect, pointers, has_tight_triples, triple: triple.map(String::from), doubt })
+}
+
+struct Reading {
+    dialect: Dialect,
+    is_certain: bool,
+}
+
+impl Reading {
+    fn certain(dialect: Dialect) -> Reading {
+        Reading { dialect, is_certain: true }
+    }
+}
+
+fn infer(text: &str, tokens: &[Token<'_>], layout: Option<&str>, triple: Option<&str>) -> Reading {
+    if layout.is_some_and(|layout| layout.split('-').any(|part| part == "A5")) {
+        return Reading::certain(Dialect::Amdgpu);
+    }
+    let has_word = |word: &str| tokens.iter().any(|token| token.kind == Kind::Word && token.text == word);
+    let machine = triple.or_else(|| machine_in_run_line(text));
+    if !machine.map_or_else(|| hints_at_amdgpu(tokens), names_amdgpu) {
+        let is_certain = machine.map_or_else(|| has_word("spir_kernel") || has_word("spir_func"), names_spir);
+        return Reading { dialect: Dialect::Spir, is_certain };
+    }
+    if layout.is_some_and(|layout| layout.starts_with("e-p:32")) {
+        return Reading::certain(Dialect::OldAmdgpu);
+    }
+    // Opaque pointers came years after today's numbers.
+    if has_word("ptr") {
+        return Reading::certain(Dialect::Amdgpu);
+    }
+    if uses_old_numbers(tokens) {
+        return Reading::certain(Dialect::OldAmdgpu);
+    }
+    let names_new_space = tokens.windows(3).any(|three| matches!(address_space_in(three), Some("5" | "6")));
+    Reading { dialect: Dialect::Amdgpu, is_certain: names_new_space }
+}
+
+/// The number in `addrspace ( N`.
+fn address_space_in<'t>(three: &[Token<'t>]) -> Option<&'t str> {
+    three[0].is("addrspace").then_some(three[2].text)
+}
+
+/// The first pointer that the dialects read differently: one into space 2 or 4, or a kernel's argument in space 0.
+fn first_ambiguity(tokens: &[Token<'_>]) -> Option<Span> {
+    tokens.chunk_by(|_, next| !next.starts_line).find_map(|line| {
+        let numbered = line.windows(3).find(|three| matches!(address_space_in(three), Some("2" | "4")));
+        let is_kernel = line[0].is("define") && line.iter().any(|token| token.text.ends_with("_kernel"));
+        let is_bare =
+            |pair: &&[Token<'_>]| pair[0].is("ptr") && !pair[1].is("addrspace") || pair[1].is("*") && !pair[0].is(")");
+        numbered.or_else(|| line.windows(2).filter(|_| is_kernel).find(is_bare)).map(|found| found[0].span())
+    })
+}
+
+fn warn_of_guess(dialect: Dialect, span: Span) -> Diagnostic {
+    let reading = match dialect {
+        Dialect::Amdgpu => "as AMDGPU does today: 0 is generic and 4 is constant",
+        Dialect::Spir | Dialect::OldAmdgpu => "as SPIR does: 0 is private, 2 is constant and 4 is generic",
+    };
+    Diagnostic::warning(span, format!("the module does not say how it numbers address spaces, so it is read {reading}"))
+        .with_note(Span::NONE, "add a data layout, or choose with --dialect spir, amdgpu or old-amdgpu")
 }
 
 /// Refuses the layouts of other machines, whose structs and bytes we would misplace.
@@ -51,12 +111,18 @@ fn is_32_bit(triple: &str) -> bool {
     triple.starts_with("spirv32") || matches!(triple.split('-').next(), Some("spir" | "hsail"))
 }
 
-fn hints_at_amdgpu(text: &str, tokens: &[Token<'_>]) -> bool {
+/// The machines that number address spaces as SPIR does.
+fn names_spir(triple: &str) -> bool {
+    ["spir", "hsail", "dxil"].iter().any(|name| triple.starts_with(name))
+}
+
+fn machine_in_run_line(text: &str) -> Option<&str> {
     let commands = text.lines().filter_map(|line| Some(line.split_once("RUN:")?.1));
     let mut words = commands.flat_map(|command| command.split([' ', '\t', '='])).filter(|word| !word.is_empty());
-    if let Some(target) = words.find(|word| word.ends_with("-march") || word.ends_with("-mtriple")).and(words.next()) {
-        return names_amdgpu(target);
-    }
+    words.find(|word| word.ends_with("-march") || word.ends_with("-mtriple")).and(words.next())
+}
+
+fn hints_at_amdgpu(tokens: &[Token<'_>]) -> bool {
     tokens.iter().any(|token| match token.kind {
         Kind::Word => token.text.starts_with("amdgpu_"),
         Kind::Global => token.text.starts_with("llvm.amdgcn."),

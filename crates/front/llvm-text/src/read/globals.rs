@@ -9,6 +9,7 @@ use super::Reader;
 use super::body::Body;
 use super::cursor::Cursor;
 use super::declarations::symbol_name;
+use super::dropped::Place;
 use super::index::skip_to_entity;
 use super::lexer::{Kind, Token};
 
@@ -42,6 +43,15 @@ impl<'a> Reader<'a> {
             }
             aliases.push((name, target.ok_or_else(|| start.expected("the alias's target"))?));
             return Ok(None);
+        }
+        for pair in rest.windows(2).filter(|pair| pair[0].is(",")) {
+            match pair[1].kind {
+                Kind::Metadata => self.drop_unless_safe(Place::Metadata, pair[1].text, pair[1].span()),
+                _ if pair[1].is("section") => {
+                    self.drop_unless_safe(Place::FunctionAttribute, "section", pair[1].span())
+                }
+                _ => {}
+            }
         }
         self.at = start;
         let ty = self.sized_type()?;

@@ -3,6 +3,7 @@
 use ir::{BinaryOp, Block, CastOp, Flags, FloatPredicate, IntPredicate, Op, Operands, Result, Type, Value, bail};
 
 use super::body::Body;
+use super::dropped::Place;
 use super::lexer::Kind;
 use super::types::starts_type;
 use crate::spelling::{FLAGS, opencl_ulps};
@@ -134,13 +135,13 @@ impl Body<'_, '_> {
 
     fn attachments(&mut self, value: Option<Value>) -> Result {
         while self.reader.at.eat(",") {
-            let key = self.reader.at.expect_kind(Kind::Metadata, "metadata")?.text;
+            let key = self.reader.at.expect_kind(Kind::Metadata, "metadata")?;
             let start = self.reader.at;
             let node = self.reader.at.next();
             if node.is("!") || self.reader.at.peek().is("(") {
                 self.reader.at.skip_group();
             }
-            let flag = match key {
+            let flag = match key.text {
                 "fpmath" => {
                     let needed = value.map_or(0.0, |value| opencl_ulps(self.builder.op(value)));
                     let allowed = self.reader.allowed_ulps(start.until(&self.reader.at));
@@ -151,7 +152,16 @@ impl Body<'_, '_> {
                     self.unroll_hints.extend(self.reader.unroll_hint(node.text).map(|hint| (self.builder.block, hint)));
                     continue;
                 }
-                _ => continue,
+                "nontemporal" => {
+                    if let Some(inst) = value {
+                        self.mark_nontemporal(inst);
+                    }
+                    continue;
+                }
+                other => {
+                    self.reader.drop_unless_safe(Place::Metadata, other, key.span());
+                    continue;
+                }
             };
             if let Some(inst) = value.filter(|&value| self.builder.op(value).is_instruction()) {
                 let flags = self.builder.flags(inst);

@@ -43,11 +43,20 @@ impl Body<'_, '_> {
         };
         let pointer = self.typed_value()?;
         let atomic = is_atomic.then(|| self.ordering()).transpose()?;
-        let access = Access { align: self.align_or(ty)?, volatile, atomic };
+        let access = Access { volatile, atomic, ..Access::plain(self.align_or(ty)?) };
         Ok(match stored {
             Some(value) => self.builder.store(value, pointer, access),
             None => self.builder.load(ty, pointer, access),
         })
+    }
+
+    pub(super) fn mark_nontemporal(&mut self, inst: Value) {
+        let marked = match self.builder.op(inst) {
+            Op::Load(access) => Op::Load(Access { nontemporal: true, ..access }),
+            Op::Store(access) => Op::Store(Access { nontemporal: true, ..access }),
+            other => other,
+        };
+        self.builder.set_op(inst, marked);
     }
 
     pub(super) fn atomic_rmw(&mut self) -> Result<Value> {
@@ -82,7 +91,7 @@ impl Body<'_, '_> {
         let (success, scope) = self.ordering()?;
         let ordering = success.covering(self.reader.at.eat_keyword(Ordering::from_keyword).unwrap_or(success));
         let align = self.align_or(self.builder.ty(operands[1]))?;
-        Ok((operands, Access { align, volatile, atomic: Some((ordering, scope)) }))
+        Ok((operands, Access { volatile, ..Access::atomic(align, ordering, scope) }))
     }
 
     pub(super) fn ordering(&mut self) -> Result<(Ordering, Scope)> {

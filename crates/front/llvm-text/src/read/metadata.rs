@@ -7,6 +7,7 @@ use ir::{Convention, Declared, Func, Function, Shape, Symbol, Type, Unroll};
 
 use super::Reader;
 use super::constant::float_bits;
+use super::dropped::Place;
 use super::lexer::{Kind, Token};
 use crate::spelling::IMAGE_ACCESSES;
 
@@ -24,13 +25,54 @@ impl<'a> Reader<'a> {
         of_kind(node, Kind::Metadata).map(|name| self.node(name))
     }
 
-    pub(super) fn unroll_hint(&self, name: &str) -> Option<Unroll> {
-        self.children(self.node(name)).find_map(|hint| match of_kind(hint, Kind::String).next()? {
-            "llvm.loop.unroll.disable" => Some(Unroll::Never),
-            "llvm.loop.unroll.full" | "llvm.loop.unroll.enable" => Some(Unroll::Full),
-            "llvm.loop.unroll.count" => of_kind(hint, Kind::Number).next()?.parse().ok().map(Unroll::Times),
-            _ => None,
-        })
+    /// Reads the hints of a loop's node, of which only those for unrolling have an effect.
+    pub(super) fn unroll_hint(&mut self, name: &str) -> Option<Unroll> {
+        let mut unroll = None;
+        for hint in self.children(self.node(name)).collect::<Vec<_>>() {
+            let Some(key) = key_of(hint) else { continue };
+            match key.text {
+                "llvm.loop.unroll.disable" => unroll = Some(Unroll::Never),
+                "llvm.loop.unroll.full" | "llvm.loop.unroll.enable" => unroll = Some(Unroll::Full),
+                "llvm.loop.unroll.count" => unroll = numbers(hint).next().map(Unroll::Times),
+                other => self.drop_unless_safe(Place::LoopHint, other, key.span()),
+            }
+        }
+        unroll
+    }
+
+    /// Takes the formats of `printf`, and judges the lists that nothing else reads.
+    pub(super) fn read_named_metadata(&mut self) {
+        let is_named = |name: &&str| !name.starts_with(|first: char| first.is_ascii_digit());
+        let mut names: Vec<&str> = self.index.metadata.keys().copied().filter(is_named).collect();
+        names.sort_unstable();
+        for name in names {
+            let entries: Vec<_> = self.children(self.node(name)).collect();
+            match name {
+                "hlsl.cbs" => {}
+                "llvm.printf.fmts" => {
+                    let formats = entries.into_iter().filter_map(key_of).map(|format| format.unescaped().into());
+                    self.module.lowered_printf_formats = formats.collect();
+                }
+                "llvm.module.flags" => {
+                    for flag in entries {
+                        self.module_flag(flag);
+                    }
+                }
+                _ if entries.is_empty() => {}
+                _ => self.drop_unless_safe(Place::NamedMetadata, name, self.index.metadata[name].peek().span()),
+            }
+        }
+    }
+
+    fn module_flag(&mut self, flag: &'a [Token<'a>]) {
+        /// Code object version 5, whose hidden arguments later versions share.
+        const OLDEST_CODE_OBJECT: u32 = 500;
+        let Some(key) = key_of(flag) else { return };
+        let is_followed = key.text.ends_with("_code_object_version")
+            && numbers(flag).last().is_some_and(|version| version >= OLDEST_CODE_OBJECT);
+        if !is_followed {
+            self.drop_unless_safe(Place::ModuleFlag, key.text, key.span());
+        }
     }
 
     /// The bound in what follows `!fpmath`: a node, or its name.
@@ -40,9 +82,11 @@ impl<'a> Reader<'a> {
     }
 
     /// Applies `!key !name` from a function's header.
-    pub(super) fn attach(&self, func: &mut Function, key: &str, name: &str) {
+    pub(super) fn attach(&mut self, func: &mut Function, key: &Token<'a>, name: &str) {
         let node = self.node(name);
-        describe(func, key, of_kind(node, Kind::String).collect(), node);
+        if !describe(func, key.text, of_kind(node, Kind::String).collect(), node) {
+            self.drop_unless_safe(Place::Metadata, key.text, key.span());
+        }
     }
 
     /// Before LLVM 3.9, one list named the kernels, each with nodes that start with their key.
@@ -51,11 +95,13 @@ impl<'a> Reader<'a> {
         for entry in entries {
             let Some(id) = self.function_named_in(entry) else { continue };
             let details: Vec<_> = self.children(entry).collect();
-            let func = &mut self.module.functions[id];
-            func.convention = Convention::Kernel;
+            self.module.functions[id].convention = Convention::Kernel;
             for detail in details {
-                let mut strings = of_kind(detail, Kind::String);
-                describe(func, strings.next().unwrap_or(""), strings.collect(), detail);
+                let Some(key) = key_of(detail) else { continue };
+                let strings = of_kind(detail, Kind::String).skip(1).collect();
+                if !describe(&mut self.module.functions[id], key.text, strings, detail) {
+                    self.drop_unless_safe(Place::Metadata, key.text, key.span());
+                }
             }
         }
     }
@@ -87,11 +133,33 @@ fn of_kind<'a>(node: &'a [Token<'a>], kind: Kind) -> impl Iterator<Item = &'a st
     node.iter().filter(move |token| token.kind == kind).map(|token| token.text)
 }
 
-fn describe<'a>(func: &mut Function, key: &str, strings: Vec<&str>, node: &'a [Token<'a>]) {
-    if key == "reqd_work_group_size" {
-        let mut sizes = of_kind(node, Kind::Number).map(|size| size.parse().unwrap_or(1).max(1));
-        func.attributes.required_group_size = Some([(); 3].map(|()| sizes.next().unwrap_or(1)));
+fn numbers<'a>(node: &'a [Token<'a>]) -> impl Iterator<Item = u32> {
+    of_kind(node, Kind::Number).filter_map(|number| number.parse().ok())
+}
+
+/// The first string of a node, which says what the rest of it means. Debug information has no such key.
+fn key_of<'a>(node: &'a [Token<'a>]) -> Option<&'a Token<'a>> {
+    let is_tuple = node.iter().any(|token| token.is("{"));
+    node.iter().find(|token| is_tuple && token.kind == Kind::String)
+}
+
+/// Applies what a node says about a kernel. False if its key means nothing here.
+fn describe<'a>(func: &mut Function, key: &str, strings: Vec<&str>, node: &'a [Token<'a>]) -> bool {
+    match key {
+        "reqd_work_group_size" => {
+            let mut sizes = numbers(node);
+            func.attributes.required_group_size = Some([(); 3].map(|()| sizes.next().unwrap_or(1).max(1)));
+        }
+        "intel_reqd_sub_group_size" => func.attributes.required_sub_group_size = numbers(node).find(|&size| size > 0),
+        "kernel_arg_name" | "kernel_arg_type" | "kernel_arg_base_type" | "kernel_arg_access_qual" => {
+            describe_parameters(func, key, strings);
+        }
+        _ => return false,
     }
+    true
+}
+
+fn describe_parameters(func: &mut Function, key: &str, strings: Vec<&str>) {
     for (index, text) in strings.into_iter().enumerate().take(func.params.len()) {
         let value = func.params[index].value;
         match (key, func.ty(value)) {

@@ -8,6 +8,7 @@ mod constant;
 mod cursor;
 mod declarations;
 mod dialect;
+mod dropped;
 mod globals;
 mod index;
 mod instruction;
@@ -16,8 +17,8 @@ mod memory;
 mod metadata;
 mod types;
 
-use ir::{Dialect, Module, Result, SourceFile, Symbol, Type, bail};
-use rustc_hash::FxHashMap;
+use ir::{Diagnostic, Dialect, Module, Result, SourceFile, Symbol, Type, bail};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use cursor::Cursor;
 use index::Index;
@@ -25,8 +26,14 @@ use index::Index;
 /// Limits the nesting of types and constants, and with it the depth of every recursion over them.
 const MAX_NESTING: u32 = 100;
 
+pub struct Parsed {
+    pub module: Module,
+    /// About what was ignored or guessed.
+    pub warnings: Vec<Diagnostic>,
+}
+
 /// Reads and verifies a module. Without a `dialect`, it follows from the text.
-pub fn parse(file: &SourceFile, dialect: Option<Dialect>) -> Result<Module> {
+pub fn parse(file: &SourceFile, dialect: Option<Dialect>) -> Result<Parsed> {
     let tokens = lexer::tokenize(file)?;
     let index = Index::new(Cursor::new(&tokens))?;
     let target = dialect::detect(&file.text, &tokens, &index, dialect)?;
@@ -40,12 +47,18 @@ pub fn parse(file: &SourceFile, dialect: Option<Dialect>) -> Result<Module> {
         named_types: FxHashMap::default(),
         type_depths: FxHashMap::default(),
         nesting: 0,
+        dropped: FxHashSet::default(),
+        groups_of_calls: FxHashSet::default(),
+        warnings: target.doubt.into_iter().collect(),
     };
     reader.read_entities()?;
-    let mut module = reader.module;
+    let Reader { mut module, mut warnings, .. } = reader;
     ir::verify(&module)?;
-    module.functions.values_mut().filter(|func| func.has_body()).for_each(|func| func.remove_unreachable_blocks());
-    Ok(module)
+    for func in module.functions.values_mut().filter(|func| func.has_body()) {
+        func.remove_unreachable_blocks();
+    }
+    warnings.sort_by_key(|warning| warning.span);
+    Ok(Parsed { module, warnings })
 }
 
 struct Reader<'a> {
@@ -56,6 +69,11 @@ struct Reader<'a> {
     named_types: FxHashMap<&'a str, Type>,
     type_depths: FxHashMap<Type, u32>,
     nesting: u32,
+    /// What has been passed over so far, with or without a warning.
+    dropped: FxHashSet<(dropped::Place, &'a str)>,
+    /// The attribute groups that calls have named so far.
+    groups_of_calls: FxHashSet<&'a str>,
+    warnings: Vec<Diagnostic>,
 }
 
 impl<'a> Reader<'a> {

@@ -45,7 +45,7 @@ impl Place {
 
 impl Lowering<'_, '_> {
     pub(super) fn in_memory(&self, address: Value, ty: Qualified) -> Place {
-        let access = Access { align: self.program.types.align(ty), volatile: ty.is_volatile, atomic: None };
+        let access = Access { volatile: ty.is_volatile, ..Access::plain(self.program.types.align(ty)) };
         Place {
             storage: Storage::Memory(address, access),
             whole: self.program.types.value_type(ty.ty),

@@ -7,14 +7,21 @@ use crate::report::Checked;
 use crate::token::{At, Kind};
 use crate::types::{Qualified, Ty};
 
-/// Attributes that are valid, and change nothing here.
-const IGNORED: &str = "work_group_size_hint vec_type_hint endian nosvm unused used const pure nothrow noreturn \
-    convergent noduplicate flatten deprecated may_alias nonnull warn_unused_result fallthrough hot cold visibility \
-    intel_reqd_sub_group_size amdgpu_waves_per_eu amdgpu_num_vgpr amdgpu_num_sgpr optnone weak nodebug \
-    maybe_undef annotate format";
+/// Hints, promises and what concerns only diagnostics. Any other attribute that has no effect gets a warning.
+const SAFE_TO_DROP: &str = "work_group_size_hint vec_type_hint nosvm unused used const pure nothrow noreturn \
+    convergent noduplicate deprecated may_alias nonnull warn_unused_result fallthrough hot cold visibility \
+    nodebug maybe_undef annotate format";
 
-const HEEDED: &str = "aligned packed overloadable always_inline noinline reqd_work_group_size \
-    amdgpu_flat_work_group_size ext_vector_type vector_size opencl_unroll_hint";
+/// Those that clang follows and we do not.
+const UNSUPPORTED: &str = "endian flatten weak";
+
+const HEEDED: &str = "aligned packed overloadable always_inline noinline optnone reqd_work_group_size \
+    intel_reqd_sub_group_size amdgpu_flat_work_group_size amdgpu_waves_per_eu amdgpu_num_vgpr amdgpu_num_sgpr \
+    ext_vector_type vector_size opencl_unroll_hint";
+
+fn is_listed(list: &str, name: &str) -> bool {
+    list.split(' ').any(|listed| listed == name)
+}
 
 /// `__name__` is another spelling of `name`.
 fn plain_name(name: &str) -> &str {
@@ -22,7 +29,7 @@ fn plain_name(name: &str) -> &str {
 }
 
 pub(crate) fn is_known_attribute(name: &str) -> bool {
-    HEEDED.split(' ').chain(IGNORED.split(' ')).any(|known| known == plain_name(name))
+    [HEEDED, SAFE_TO_DROP, UNSUPPORTED].iter().any(|list| is_listed(list, plain_name(name)))
 }
 
 #[derive(Clone, Copy, Default)]
@@ -32,10 +39,39 @@ pub(super) struct Attributes {
     pub is_overloadable: bool,
     pub inlining: Inlining,
     pub required_group_size: Option<[u32; 3]>,
-    pub max_group_size: Option<u32>,
+    max_group_size: Option<u32>,
+    required_sub_group_size: Option<u32>,
+    refuses_optimization: bool,
+    /// The fewest and the most waves for each SIMD of an AMD processor. 0 sets no limit, here and in the next two.
+    waves: Option<[u32; 2]>,
+    vgprs: Option<u32>,
+    sgprs: Option<u32>,
     /// `opencl_unroll_hint`'s count, or 0 without one.
     pub unroll: Option<u32>,
     vector: Option<(VectorSize, At)>,
+}
+
+impl Attributes {
+    /// Adds what one declaration of a function says to what the earlier ones did.
+    pub(super) fn apply_to_function(&self, kept: &mut ir::Attributes) {
+        kept.required_group_size = self.required_group_size.or(kept.required_group_size);
+        kept.max_group_size = self.max_group_size.or(kept.max_group_size);
+        kept.required_sub_group_size = self.required_sub_group_size.or(kept.required_sub_group_size);
+        kept.refuses_optimization |= self.refuses_optimization;
+        if self.inlining != Inlining::Allowed {
+            kept.inlining = self.inlining;
+        }
+        match self.waves {
+            Some([fewest, 0]) => kept.set_string("amdgpu-waves-per-eu", &fewest.to_string()),
+            Some([fewest, most]) => kept.set_string("amdgpu-waves-per-eu", &format!("{fewest},{most}")),
+            None => {}
+        }
+        for (key, count) in [("amdgpu-num-vgpr", self.vgprs), ("amdgpu-num-sgpr", self.sgprs)] {
+            if let Some(count) = count {
+                kept.set_string(key, &count.to_string());
+            }
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -72,11 +108,13 @@ impl Parser<'_, '_> {
     fn attribute(&mut self, attributes: &mut Attributes) -> Checked {
         let at = self.advance();
         let name = plain_name(self.spelling(at));
-        if !HEEDED.split(' ').any(|heeded| heeded == name) {
+        if !is_listed(HEEDED, name) {
             if matches!(name, "address_space" | "mode" | "cleanup" | "alias") {
                 reject!(self, at, "the attribute '{name}' is not supported");
             }
-            if !is_known_attribute(name) {
+            if is_listed(UNSUPPORTED, name) {
+                self.warn("ignored-attributes", at, format!("the attribute '{name}' is ignored"));
+            } else if !is_listed(SAFE_TO_DROP, name) {
                 self.warn("unknown-attributes", at, format!("unknown attribute '{name}' ignored"));
             }
             self.skip_parentheses();
@@ -91,6 +129,12 @@ impl Parser<'_, '_> {
             ("noinline", []) => attributes.inlining = Inlining::Never,
             ("reqd_work_group_size", &[x, y, z]) => attributes.required_group_size = Some([x, y, z]),
             ("amdgpu_flat_work_group_size", &[_, most]) => attributes.max_group_size = Some(most),
+            ("intel_reqd_sub_group_size", &[size]) => attributes.required_sub_group_size = Some(size),
+            ("optnone", []) => attributes.refuses_optimization = true,
+            ("amdgpu_waves_per_eu", &[fewest]) => attributes.waves = Some([fewest, 0]),
+            ("amdgpu_waves_per_eu", &[fewest, most]) => attributes.waves = Some([fewest, most]),
+            ("amdgpu_num_vgpr", &[count]) => attributes.vgprs = Some(count),
+            ("amdgpu_num_sgpr", &[count]) => attributes.sgprs = Some(count),
             ("ext_vector_type", &[lanes]) => attributes.vector = Some((VectorSize::Lanes(lanes), at)),
             ("vector_size", &[bytes]) => attributes.vector = Some((VectorSize::Bytes(bytes), at)),
             ("opencl_unroll_hint", count @ ([] | [_])) => attributes.unroll = Some(count.first().copied().unwrap_or(0)),
@@ -108,6 +152,9 @@ impl Parser<'_, '_> {
             let at = self.here();
             match u32::try_from(self.integer_constant()?) {
                 Ok(value @ 1..) => arguments.push(value),
+                Ok(0) if matches!(name, "amdgpu_waves_per_eu" | "amdgpu_num_vgpr" | "amdgpu_num_sgpr") => {
+                    arguments.push(0)
+                }
                 _ => reject!(self, at, "the attribute '{name}' needs a positive integer"),
             }
             if !self.eat(Kind::Comma) {

@@ -25,6 +25,12 @@ fn special(name: &str) -> Option<Special> {
         "__builtin_astype" => |parser, at| parser.typed_builtin("as_", at),
         "__builtin_convertvector" => |parser, at| parser.typed_builtin("convert_", at),
         "__builtin_bit_cast" => |parser, at| parser.bit_cast(at),
+        "__builtin_assume" => |parser, at| {
+            // As in clang, the promise is checked but never evaluated.
+            let [_promise] = parser.fixed_arguments(at)?;
+            let nothing = parser.constant(Ty::INT, 0, at);
+            parser.cast(nothing, Ty::Void, at)
+        },
         "__builtin_assume_aligned" => |parser, at| parser.assume_aligned(at),
         "__builtin_offsetof" => |parser, at| parser.offset_of(at),
         "__builtin_types_compatible_p" => |parser, at| parser.are_compatible(at),

@@ -1,6 +1,6 @@
 //! Declarations and definitions of functions.
 
-use ir::{AddressSpace, Inlining, Linkage};
+use ir::{AddressSpace, Linkage};
 
 use super::declarator::{Declarator, Parameter, Parameters};
 use super::scope::Namespace;
@@ -65,6 +65,7 @@ impl Parser<'_, '_> {
             Some(Binding::Function(_)) => self.scopes.bind(Namespace::Ordinary, name, binding, at),
             _ => self.declare(name, binding, at)?,
         }
+        let has_uneven_groups = self.options.allows_uneven_groups();
         let function = &mut self.program.functions[id];
         function.is_kernel |= specifiers.is_kernel;
         if attributes.required_group_size.is_some() && !function.is_kernel {
@@ -73,12 +74,8 @@ impl Parser<'_, '_> {
         if is_internal && !function.is_kernel {
             function.linkage = Linkage::Internal;
         }
-        let kept = &mut function.attributes;
-        kept.required_group_size = attributes.required_group_size.or(kept.required_group_size);
-        kept.max_group_size = attributes.max_group_size.or(kept.max_group_size);
-        if attributes.inlining != Inlining::Allowed {
-            kept.inlining = attributes.inlining;
-        }
+        attributes.apply_to_function(&mut function.attributes);
+        function.attributes.has_uneven_groups = function.is_kernel && has_uneven_groups;
         Ok(Some(id))
     }
 

@@ -1,4 +1,5 @@
-//! Pragmas. Those that concern the parser become tokens, and unknown ones are ignored.
+//! Pragmas. Those that concern the parser become tokens. One that is ignored gets a warning, unless it can
+//! change nothing.
 
 use ir::Span;
 
@@ -53,7 +54,13 @@ impl Preprocessor<'_, '_> {
             ["unroll", ..] => (Kind::PragmaUnroll, Some(&line[1..])),
             ["clang", "loop", "unroll", ..] => (Kind::PragmaUnroll, Some(&line[..0])),
             ["clang", "loop", "unroll_count", "(", _, ")", ..] => (Kind::PragmaUnroll, Some(&line[4..5])),
-            _ => return,
+            [] | ["region" | "endregion" | "mark" | "warning" | "message", ..] => return,
+            ["clang" | "GCC", "diagnostic" | "system_header" | "visibility", ..] => return,
+            _ => {
+                let name = words[..words.len().min(3)].iter().take_while(|&&word| word != "(").copied();
+                let message = format!("'#pragma {}' is ignored", name.collect::<Vec<_>>().join(" "));
+                return self.warn("unknown-pragmas", span, message);
+            }
         };
         if let Some(count) = count {
             self.pending.push(Token::new(Kind::EndOfPragma, Symbol::default(), span));

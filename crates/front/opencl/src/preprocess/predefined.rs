@@ -141,6 +141,10 @@ fn find_line(table: &'static [&'static str], name: &str) -> Option<&'static str>
 }
 
 /// Whether a pragma may name it. The vendors' names stand for features that are always on.
+pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
+    EXTENSIONS.split_ascii_whitespace()
+}
+
 pub(super) fn is_known_extension(name: &str) -> bool {
     has_word(EXTENSIONS, name) || has_word("all cl_amd_fp64 cl_amd_printf cl_intel_printf cl_nv_pragma_unroll", name)
 }

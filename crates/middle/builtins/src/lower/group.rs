@@ -1,6 +1,6 @@
 //! What the items of a work-group or a sub-group do together. A sub-group has at most 64 items.
 
-use ir::{Fences, GroupMode, GroupOp, Intrinsic, Ordering, Scope, Type};
+use ir::{Fences, Flags, GroupMode, GroupOp, Intrinsic, Ordering, Scope, Type};
 
 use super::{Call, atomic, integer, work_item};
 use crate::{Emitter, Term};
@@ -9,6 +9,16 @@ impl Call<'_, '_> {
     pub(crate) fn scope(&self) -> Scope {
         self.modifiers.scope.unwrap_or(Scope::WorkGroup)
     }
+
+    /// Marks an operation of a sub-group as one that all its items reach, unless its name says `non_uniform`.
+    pub(crate) fn with_uniformity<'e>(&self, operation: Term<'e>) -> Term<'e> {
+        let is_whole = self.scope() == Scope::SubGroup && !self.modifiers.is_non_uniform;
+        if is_whole { of_whole_group(operation) } else { operation }
+    }
+}
+
+pub(crate) fn of_whole_group(operation: Term<'_>) -> Term<'_> {
+    operation.flagged(Flags::WHOLE_SUB_GROUP)
 }
 
 pub(crate) fn barrier_at<'e>(emitter: &'e Emitter<'e>, scope: Scope, fences: Option<u64>) -> Term<'e> {
@@ -40,15 +50,14 @@ pub(crate) fn named_fold<'e>(call: &Call<'_, 'e>) -> Term<'e> {
     let value = if call.modifiers.is_logical { call.args[0].ne(0).to(call.result) } else { call.args[0] };
     match op {
         GroupOp::And | GroupOp::Or | GroupOp::Xor => fold(call.scope(), op, mode, value.bits()).bitcast(call.result),
-        _ => fold(call.scope(), op, mode, value),
+        _ => call.with_uniformity(fold(call.scope(), op, mode, value)),
     }
 }
 
 /// Whether a condition holds for all items (`And`) or for any (`Or`).
 pub(crate) fn vote(scope: Scope, op: GroupOp, condition: Term<'_>) -> Term<'_> {
     match (scope, op) {
-        (Scope::SubGroup, GroupOp::And) => wide_ballot(!condition).eq(0),
-        (Scope::SubGroup, _) => wide_ballot(condition).ne(0),
+        (Scope::SubGroup, _) => fold(scope, op, GroupMode::Reduce, condition),
         (_, GroupOp::And) => fold(scope, GroupOp::Min, GroupMode::Reduce, condition.to(Type::I32)).ne(0),
         _ => fold(scope, GroupOp::Max, GroupMode::Reduce, condition.to(Type::I32)).ne(0),
     }

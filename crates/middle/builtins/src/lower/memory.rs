@@ -98,3 +98,16 @@ pub fn copy_by_pieces<'e>([(to, write), (from, read)]: [(Term<'e>, Access); 2], 
         to.element(piece, index).store(value, Access { align, ..write });
     });
 }
+
+fn nontemporal(call: &Call<'_, '_>, ty: Type) -> Access {
+    Access { nontemporal: true, ..Access::plain(call.align_of(ty)) }
+}
+
+pub(crate) fn nontemporal_load<'e>(call: &Call<'_, 'e>) -> Term<'e> {
+    call.args[0].load(call.result, nontemporal(call, call.result))
+}
+
+pub(crate) fn nontemporal_store<'e>(call: &Call<'_, 'e>) -> Term<'e> {
+    let value = call.args[0];
+    call.args[1].store(value, nontemporal(call, value.ty()))
+}

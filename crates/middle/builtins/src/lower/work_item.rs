@@ -12,7 +12,10 @@ pub(crate) fn along<'e>(emitter: &'e Emitter<'e>, intrinsic: Intrinsic, axis: i6
 /// Beyond the third dimension, sizes are 1 and ids are 0.
 pub(crate) fn position(intrinsic: Intrinsic, dimension: Term<'_>, ty: Type) -> Term<'_> {
     let emitter = dimension.emitter;
-    let is_size = matches!(intrinsic, Intrinsic::GlobalSize | Intrinsic::LocalSize | Intrinsic::GroupCount);
+    let is_size = matches!(
+        intrinsic,
+        Intrinsic::GlobalSize | Intrinsic::LocalSize | Intrinsic::EnqueuedLocalSize | Intrinsic::GroupCount
+    );
     let beyond = || emitter.int(ty, is_size.into());
     match dimension.as_constant() {
         Some(axis @ 0..3) => along(emitter, intrinsic, axis as i64, ty),

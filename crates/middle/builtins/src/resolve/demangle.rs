@@ -66,8 +66,10 @@ impl<'a> Reader<'a> {
             return Some(ValueType::Void);
         }
         if self.eat("S") {
-            let index = self.number().map_or(0, |number| number.saturating_add(1));
-            return self.substitutions.get(index).copied().filter(|_| self.eat("_"));
+            let (digits, rest) = self.rest.split_once('_')?;
+            self.rest = rest;
+            let index = if digits.is_empty() { 0 } else { usize::from(u16::from_str_radix(digits, 36).ok()?) + 1 };
+            return self.substitutions.get(index).copied();
         }
         let ty = if depth == DEEPEST {
             return None;

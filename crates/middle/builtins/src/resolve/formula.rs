@@ -11,6 +11,8 @@
 //! | `i`, `b`, `B`, `p` | any scalar integer, `i1`, a ballot, a pointer through which that type can be atomic |
 //! | `P`, `M` | any pointer, or one for each of that type's lanes; an `i1` for each lane, where they are whole bytes |
 //! | `c`, `g`, `m` | a constant; SPIR-V's constant for a work-group or a sub-group, or for how to fold |
+//! | `V`, `W`, `h` | any vector of that type's scalar; one with twice its lanes; a struct of two with half its lanes |
+//! | `I` | a constant integer of any width |
 //! | `s`, `v`, `.` | a sampler; void; any further operands |
 
 use ir::{Builder, Flags, Type, Types, Value};
@@ -95,6 +97,13 @@ impl Formula {
             }
             b'P' => matches!(ty.scalar(), Type::Ptr(_)) && (!ty.is_vector() || has_lanes(ty)),
             b'M' => ty.is_vector() && ty == shared.with_scalar(Type::BOOL) && matches!(shared.bits(), 8 | 16 | 32 | 64),
+            b'V' => ty.is_vector() && ty.scalar() == shared.scalar(),
+            b'W' => ty.scalar() == shared.scalar() && ty.lanes() == 2 * shared.lanes(),
+            b'h' => {
+                let is_half = |half: &Type| half.scalar() == shared.scalar() && 2 * half.lanes() == shared.lanes();
+                matches!(ty, Type::Struct(id) if matches!(&types.struct_data(id).fields[..], [first, second] if first == second && is_half(first)))
+            }
+            b'I' => matches!(ty, Type::Int(_)) && constant.is_some(),
             b'c' => ty == Type::I32 && constant.is_some(),
             b'g' => matches!(constant, Some(2 | 3)),
             b'm' => matches!(constant, Some(0..=2)),
@@ -128,7 +137,9 @@ mod tests {
                     b'o' => module.types.structure(None, vec![shared, shared.with_scalar(Type::BOOL)], false),
                     b'x' => module.types.structure(None, vec![shared, shared.with_scalar(Type::I32)], false),
                     b't' => module.types.structure(None, vec![shared; 2], false),
-                    b'i' | b'c' | b'g' | b'm' => Type::I32,
+                    b'V' | b'W' => shared.scalar().by(2 * shared.lanes()),
+                    b'h' => module.types.structure(None, vec![shared.scalar().by(2); 2], false),
+                    b'i' | b'c' | b'g' | b'm' | b'I' => Type::I32,
                     b'b' => Type::BOOL,
                     b'B' => Type::I32.by(4),
                     b'p' | b'P' => Type::Ptr(AddressSpace::Global),
@@ -139,7 +150,7 @@ mod tests {
                 };
                 let mut func = Function::new("caller".into(), type_of(formula.pattern.as_bytes()[0]));
                 let operand = |letter| match letter {
-                    b'c' | b'g' | b'm' => func.constant(Type::I32, 2),
+                    b'c' | b'g' | b'm' | b'I' => func.constant(Type::I32, 2),
                     _ => func.add_param(type_of(letter)).value,
                 };
                 let args: Vec<_> = formula.pattern[2..].trim_end_matches('.').bytes().map(operand).collect();
@@ -153,7 +164,11 @@ mod tests {
                 ir::verify(&module).unwrap_or_else(|error| panic!("{} of {shared:?}: {error:?}", formula.name));
                 true
             };
-            assert!(scalars.into_iter().flat_map(|ty| [ty, ty.by(3)]).filter(fits).count() > 0, "{}", formula.name);
+            assert!(
+                scalars.into_iter().flat_map(|ty| [ty, ty.by(3), ty.by(4)]).filter(fits).count() > 0,
+                "{}",
+                formula.name
+            );
         }
     }
 }

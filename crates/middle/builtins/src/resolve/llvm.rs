@@ -6,7 +6,7 @@ use ir::Intrinsic::*;
 use ir::{AtomicOp, BinaryOp, CastOp, Flags, GroupMode, GroupOp, Op, Ordering, Scope, Type};
 
 use super::formula::{Formula, constant, formulas};
-use super::{Meaning, masked, volatile};
+use super::{Meaning, fixed_point, masked, vectors, volatile};
 use crate::Term;
 use crate::lower::Lowering::*;
 use crate::lower::{Call, atomic, conversion, float, geometric, group, integer, work_item};
@@ -56,15 +56,36 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
     "maximumnum"              "F:FF" Binary(|x, y| quiet(x).max(quiet(y)));
     "minimum"                 "F:FF" Binary(minimum);
     "maximum"                 "F:FF" Binary(maximum);
-    "canonicalize"            "F:F"  Unary(quiet);
+    "canonicalize"            "F:F"  Unary(canonicalize);
     "powi"                    "F:Fi" Binary(|x, n| x.call(Pown, &[n.signed().to(Type::I32).spread(x)]));
     "frexp"                   "x:F"  General(|call| pair(call, call.args[0].apply(Mantissa), float::exponent(call.args[0])));
     "sincos"                  "t:F"  General(|call| pair(call, call.args[0].apply(Sin), call.args[0].apply(Cos)));
+    "sincospi"                "t:F"  General(|call| pair(call, call.args[0].apply(Sinpi), call.args[0].apply(Cospi)));
     "modf"                    "t:F"  General(|call| pair(call, float::fraction(call.args[0]), call.args[0].apply(Trunc)));
     "is.fpclass"              "n:Fc" General(|call| is_of_class(call.args[0], constant(call, 1)));
     "convert.from.fp16"       "F:n"  General(|call| call.args[0].to(Type::I16).bitcast(call.result.with_scalar(Type::Half)).to(call.result));
     "convert.to.fp16"         "n:F"  Unary(|x| x.to(Type::Half).bits());
 
+    "smul.fix"     "S:SSc" General(|call| fixed_point::multiply(call, false));
+    "umul.fix"     "U:UUc" General(|call| fixed_point::multiply(call, false));
+    "smul.fix.sat" "S:SSc" General(|call| fixed_point::multiply(call, true));
+    "umul.fix.sat" "U:UUc" General(|call| fixed_point::multiply(call, true));
+    "sdiv.fix"     "S:SSc" General(|call| fixed_point::divide(call, false));
+    "udiv.fix"     "U:UUc" General(|call| fixed_point::divide(call, false));
+    "sdiv.fix.sat" "S:SSc" General(|call| fixed_point::divide(call, true));
+    "udiv.fix.sat" "U:UUc" General(|call| fixed_point::divide(call, true));
+    "clmul"        "U:UU"  Binary(|x, y| (0..x.width()).fold(x.zero(), |sum, bit| sum ^ (x << bit & -(y >> bit & 1))));
+
+    "stepvector" | "experimental.stepvector" "U:" General(vectors::steps);
+    "experimental.cttz.elts"     "i:Ub"  General(vectors::count_leading_zero_lanes);
+    "get.active.lane.mask"       "U:ii"  General(vectors::active_lanes);
+    "vector.splice"              "N:NNc" General(vectors::splice);
+    "vector.extract"             "V:NI"  General(vectors::extract);
+    "vector.insert"              "N:NVI" General(vectors::insert);
+    "vector.interleave2"         "W:NN"  General(vectors::interleave);
+    "vector.deinterleave2"       "h:N"   General(vectors::deinterleave);
+    "vector.compress"            "N:NMN" General(vectors::compress);
+    "vector.extract.last.active" "e:NMe" General(vectors::last_active);
     "vector.reverse"         "N:N"  Unary(|x| x.emitter.vector(x.ty().lanes(), &|index| x.lane(x.ty().lanes() - 1 - index)));
     "vector.reduce.add"      "e:U"  Unary(|x| x.fold(&|a, b| a + b));
     "vector.reduce.mul"      "e:U"  Unary(|x| x.fold(&|a, b| a * b));
@@ -87,6 +108,8 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
     "memset" | "memset.inline" "v:piicb" General(volatile::fill);
     "masked.load" | "masked.gather"   "N:PcMN" General(masked::load);
     "masked.store" | "masked.scatter" "v:NPcM" General(masked::store);
+    "masked.expandload"    "N:PMN" General(masked::expanding_load);
+    "masked.compressstore" "v:NPM" General(masked::compressing_store);
     "ptrmask"     "p:pi"  General(mask_pointer);
     "expect" | "expect.with.probability" | "annotation" | "ptr.annotation" | "ssa.copy" | "arithmetic.fence"
         | "launder.invariant.group" | "strip.invariant.group" | "threadlocal.address"
@@ -94,8 +117,12 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
     "invariant.start" | "stacksave" "p:." General(|call| call.emitter.term(call.emitter.builder().zero(call.result)));
     "assume" | "lifetime.start" | "lifetime.end" | "invariant.end" | "stackrestore" | "var.annotation" | "prefetch"
         | "donothing" | "sideeffect" | "fake.use" | "pseudoprobe" | "instrprof.increment" | "instrprof.increment.step"
-        | "instrprof.value.profile" | "debugtrap"
+        | "instrprof.value.profile" | "codeview.annotation" | "clear_cache"
         "v:." Nothing;
+    "allow.ubsan.check" | "allow.runtime.check" | "experimental.widenable.condition"
+        "b:." General(|call| call.emitter.int(Type::BOOL, 1));
+    // 1 stands for rounding to nearest.
+    "get.rounding" | "flt.rounds" "i:" General(|call| call.emitter.i32(1));
     "ubsantrap" "v:." General(|call| call.emitter.intrinsic(Trap, Type::Void, &[]));
 
     "amdgcn.workitem.id.x" | "r600.read.tidig.x"  "i:" Axis(LocalId, 0);
@@ -121,8 +148,8 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
     "amdgcn.readfirstlane"               "N:N"   Direct(ReadFirst);
     "amdgcn.readlane" | "dx.wave.readlane" "N:Ni" Binary(group::read);
     "amdgcn.ballot"                      "i:b"   Unary(group::wide_ballot);
-    "amdgcn.mul.i24" | "hsail.smul24"    "S:SS"  Binary(|x, y| word(x, y, integer::mul24));
-    "amdgcn.mul.u24" | "hsail.umul24"    "U:UU"  Binary(|x, y| word(x, y, integer::mul24));
+    "amdgcn.mul.i24" | "hsail.smul24"    "S:SS"  Binary(|x, y| on_words(x, y, integer::mul24));
+    "amdgcn.mul.u24" | "hsail.umul24"    "U:UU"  Binary(|x, y| on_words(x, y, integer::mul24));
     "amdgcn.sbfe" | "hsail.sbitextract" "S:Snn" Ternary(integer::hardware_bitfield);
     "amdgcn.ubfe" | "hsail.ubitextract"  "U:Unn" Ternary(integer::hardware_bitfield);
     "amdgcn.alignbit"                    "U:UUU" Direct(FunnelRight);
@@ -147,7 +174,8 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
     "hsail.workitemabsid" | "dx.thread.id"        "i:i" Position(GlobalId);
     "hsail.workitemid" | "dx.thread.id.in.group"  "i:i" Position(LocalId);
     "hsail.workgroupid" | "dx.group.id"           "i:i" Position(GroupId);
-    "hsail.workgroupsize" | "hsail.currentworkgroupsize" | "dx.workgroup.size" "i:i" Position(LocalSize);
+    "hsail.workgroupsize"                         "i:i" Position(EnqueuedLocalSize);
+    "hsail.currentworkgroupsize" | "dx.workgroup.size" "i:i" Position(LocalSize);
     "hsail.gridsize" | "dx.global.size"           "i:i" Position(GlobalSize);
     "hsail.gridgroups" | "dx.num.workgroups"      "i:i" Position(GroupCount);
     "dx.global.offset"                            "i:i" Position(GlobalOffset);
@@ -158,8 +186,8 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
     "hsail.workitemflatabsid" "i:"    General(work_item::global_linear_id);
     "hsail.smulhi"            "S:SS"  Direct(SMulHi);
     "hsail.umulhi"            "U:UU"  Direct(UMulHi);
-    "hsail.smad24"            "S:SSS" Ternary(|x, y, z| word(x, y, integer::mul24) + z);
-    "hsail.umad24"            "U:UUU" Ternary(|x, y, z| word(x, y, integer::mul24) + z);
+    "hsail.smad24"            "S:SSS" Ternary(|x, y, z| on_words(x, y, integer::mul24) + z);
+    "hsail.umad24"            "U:UUU" Ternary(|x, y, z| on_words(x, y, integer::mul24) + z);
     "hsail.bitselect"         "U:UUU" Ternary(|mask, ones, zeros| integer::bitselect(zeros, ones, mask));
     "hsail.bitalign"          "U:UUU" Ternary(|low, high, bits| high.call(FunnelRight, &[low, bits]));
     "hsail.bytealign"         "U:UUU" Ternary(|low, high, bytes| integer::align_bytes(high, low, bytes));
@@ -212,12 +240,23 @@ fn three_way<'e>(call: &Call<'_, 'e>) -> Term<'e> {
     compare(call.args[0], call.args[1], call.result)
 }
 
-/// NaN wins, and -0 is below 0.
 /// Turns a signalling NaN, for which IEEE's minimum and maximum give NaN, into one that they ignore.
 fn quiet(x: Term<'_>) -> Term<'_> {
     x.max(x)
 }
 
+/// Where the function flushes subnormals, this must. Not every target's maximum does.
+fn canonicalize(x: Term<'_>) -> Term<'_> {
+    let ty = x.ty();
+    let flushes = x.emitter.builder().attributes.subnormals.flushes(ty);
+    if !flushes {
+        return quiet(x);
+    }
+    let is_subnormal = x.abs().lt(ty.scalar().least_normal());
+    quiet(x).unless(is_subnormal, x.constant(0.0).copy_sign(x))
+}
+
+/// NaN wins, and -0 is below 0.
 fn minimum<'e>(x: Term<'e>, y: Term<'e>) -> Term<'e> {
     x.unless(y.lt(x) | y.is_nan() | y.eq(x) & y.sign_bit(), y)
 }
@@ -250,7 +289,7 @@ fn mask_pointer<'e>(call: &Call<'_, 'e>) -> Term<'e> {
 }
 
 /// An operation that only `i32` has.
-fn word<'e>(x: Term<'e>, y: Term<'e>, operation: fn(Term<'e>, Term<'e>) -> Term<'e>) -> Term<'e> {
+pub(super) fn on_words<'e>(x: Term<'e>, y: Term<'e>, operation: fn(Term<'e>, Term<'e>) -> Term<'e>) -> Term<'e> {
     operation(x.to(Type::I32), y.to(Type::I32)).to(x.ty())
 }
 

@@ -125,16 +125,23 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
     "AtomicXor"        "U:piiU" General(|call| modify(call, AtomicOp::Xor, call.args[3]));
     "AtomicCompareExchange" | "AtomicCompareExchangeWeak" "U:piiiUU" General(compare_exchange);
 
-    "GroupAll" | "GroupNonUniformAll" "b:gb" General(|call| group::vote(scope(call.args[0]), GroupOp::And, call.args[1]));
-    "GroupAny" | "GroupNonUniformAny" "b:gb" General(|call| group::vote(scope(call.args[0]), GroupOp::Or, call.args[1]));
-    "GroupBroadcast" | "GroupNonUniformBroadcast" | "GroupNonUniformShuffle"
-        "N:gNi" General(|call| group::read_at(scope(call.args[0]), call.args[1], call.args[2]));
-    "GroupIAdd" | "GroupFAdd" | "GroupNonUniformIAdd" | "GroupNonUniformFAdd" "N:gmN" General(|call| fold(call, GroupOp::Add));
+    "GroupAll"                "b:gb"  General(|call| whole(call, vote(call, GroupOp::And)));
+    "GroupAny"                "b:gb"  General(|call| whole(call, vote(call, GroupOp::Or)));
+    "GroupBroadcast"          "N:gNi" General(|call| whole(call, read(call)));
+    "GroupIAdd" | "GroupFAdd" "N:gmN" General(|call| whole(call, fold(call, GroupOp::Add)));
+    "GroupSMin" | "GroupFMin" "N:gmN" General(|call| whole(call, fold(call, GroupOp::Min)));
+    "GroupSMax" | "GroupFMax" "N:gmN" General(|call| whole(call, fold(call, GroupOp::Max)));
+    "GroupUMin"               "U:gmU" General(|call| whole(call, fold(call, GroupOp::Min)));
+    "GroupUMax"               "U:gmU" General(|call| whole(call, fold(call, GroupOp::Max)));
+    "GroupNonUniformAll"      "b:gb"  General(|call| vote(call, GroupOp::And));
+    "GroupNonUniformAny"      "b:gb"  General(|call| vote(call, GroupOp::Or));
+    "GroupNonUniformBroadcast" | "GroupNonUniformShuffle"     "N:gNi" General(read);
+    "GroupNonUniformIAdd" | "GroupNonUniformFAdd"             "N:gmN" General(|call| fold(call, GroupOp::Add));
     "GroupIMulKHR" | "GroupFMulKHR" | "GroupNonUniformIMul" | "GroupNonUniformFMul" "N:gmN" General(|call| fold(call, GroupOp::Mul));
-    "GroupSMin" | "GroupFMin" | "GroupNonUniformSMin" | "GroupNonUniformFMin" "N:gmN" General(|call| fold(call, GroupOp::Min));
-    "GroupSMax" | "GroupFMax" | "GroupNonUniformSMax" | "GroupNonUniformFMax" "N:gmN" General(|call| fold(call, GroupOp::Max));
-    "GroupUMin" | "GroupNonUniformUMin"                       "U:gmU" General(|call| fold(call, GroupOp::Min));
-    "GroupUMax" | "GroupNonUniformUMax"                       "U:gmU" General(|call| fold(call, GroupOp::Max));
+    "GroupNonUniformSMin" | "GroupNonUniformFMin"             "N:gmN" General(|call| fold(call, GroupOp::Min));
+    "GroupNonUniformSMax" | "GroupNonUniformFMax"             "N:gmN" General(|call| fold(call, GroupOp::Max));
+    "GroupNonUniformUMin"                                     "U:gmU" General(|call| fold(call, GroupOp::Min));
+    "GroupNonUniformUMax"                                     "U:gmU" General(|call| fold(call, GroupOp::Max));
     "GroupNonUniformBitwiseAnd" | "GroupNonUniformLogicalAnd" "U:gmU" General(|call| fold(call, GroupOp::And));
     "GroupNonUniformBitwiseOr" | "GroupNonUniformLogicalOr"   "U:gmU" General(|call| fold(call, GroupOp::Or));
     "GroupNonUniformBitwiseXor" | "GroupNonUniformLogicalXor" "U:gmU" General(|call| fold(call, GroupOp::Xor));
@@ -230,6 +237,19 @@ fn compare_exchange<'e>(call: &Call<'_, 'e>) -> Term<'e> {
     let ordering = ordering(call.args[2]).covering(ordering(call.args[3]));
     let access = atomic::access(call.args[0], call.result, ordering, scope(call.args[1]));
     call.emitter.push(Op::CmpXchg(access), call.result, &[call.args[0], call.args[5], call.args[4]])
+}
+
+/// Marks the result of an instruction that every item of its group runs.
+fn whole<'e>(call: &Call<'_, 'e>, operation: Term<'e>) -> Term<'e> {
+    if scope(call.args[0]) == Scope::SubGroup { group::of_whole_group(operation) } else { operation }
+}
+
+fn vote<'e>(call: &Call<'_, 'e>, op: GroupOp) -> Term<'e> {
+    group::vote(scope(call.args[0]), op, call.args[1])
+}
+
+fn read<'e>(call: &Call<'_, 'e>) -> Term<'e> {
+    group::read_at(scope(call.args[0]), call.args[1], call.args[2])
 }
 
 fn fold<'e>(call: &Call<'_, 'e>, op: GroupOp) -> Term<'e> {

@@ -16,7 +16,8 @@ pub(super) static VARIABLES: &[Formula] = formulas! {
     "LocalInvocationId"                        "i:i" Position(LocalId);
     "WorkgroupId"                              "i:i" Position(GroupId);
     "GlobalSize"                               "i:i" Position(GlobalSize);
-    "WorkgroupSize" | "EnqueuedWorkgroupSize"  "i:i" Position(LocalSize);
+    "WorkgroupSize"                            "i:i" Position(LocalSize);
+    "EnqueuedWorkgroupSize"                    "i:i" Position(EnqueuedLocalSize);
     "NumWorkgroups"                            "i:i" Position(GroupCount);
     "GlobalOffset"                             "i:i" Position(GlobalOffset);
     "WorkDim"                                  "i:"  Direct(Dimensions);
@@ -26,7 +27,8 @@ pub(super) static VARIABLES: &[Formula] = formulas! {
     "SubgroupId"                               "i:"  Direct(SubGroupId);
     "SubgroupSize"                             "i:"  Direct(SubGroupSize);
     "SubgroupMaxSize"                          "i:"  Direct(SubGroupMaxSize);
-    "NumSubgroups" | "NumEnqueuedSubgroups"    "i:"  Direct(SubGroupCount);
+    "NumSubgroups"                             "i:"  Direct(SubGroupCount);
+    "NumEnqueuedSubgroups"                     "i:"  Direct(EnqueuedSubGroupCount);
     "SubgroupEqMask"                           "B:"  General(|call| group::Items::Own.mask(call.emitter));
     "SubgroupLtMask"                           "B:"  General(|call| group::Items::BelowOwn.mask(call.emitter));
     "SubgroupLeMask"                           "B:"  General(|call| group::Items::UpToOwn.mask(call.emitter));

@@ -203,7 +203,7 @@ impl KnownBits {
         };
         match intrinsic {
             Intrinsic::LocalId => Bits::at_most(group_size().saturating_sub(1), width),
-            Intrinsic::LocalSize => Bits::at_most(group_size(), width),
+            Intrinsic::LocalSize | Intrinsic::EnqueuedLocalSize => Bits::at_most(group_size(), width),
             Intrinsic::GroupId | Intrinsic::GroupCount => Bits::at_most(u32::MAX.into(), width),
             Intrinsic::Dimensions => Bits::at_most(3, width),
             Intrinsic::Ctlz | Intrinsic::Cttz | Intrinsic::Ctpop => Bits::at_most(width.into(), width),

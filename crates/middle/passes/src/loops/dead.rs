@@ -1,9 +1,11 @@
-//! Removes loops that compute nothing that is used. As in C11, a loop with a way out is taken to end.
+//! Removes loops that compute nothing that is used, and are known to end. One that may not end can be what keeps a
+//! work-item from the code after it.
 
 use ir::{Effects, EntitySet, Function, Module};
 
 use super::canonicalize;
 use super::lcssa::escaping_values;
+use super::termination::must_end;
 
 pub(crate) fn remove_dead(func: &mut Function, module: &Module) {
     while !func.is_single_block() && remove_innermost(func, module) {
@@ -30,7 +32,8 @@ fn remove_innermost(func: &mut Function, module: &Module) -> bool {
         let (Some((_, exit)), Some(preheader)) = (loops.exits(id, &cfg).next(), loops.preheader(id, &cfg)) else {
             continue;
         };
-        if func.phis(exit).is_empty() && loops.exits(id, &cfg).all(|(_, other)| other == exit) {
+        let has_one_exit = func.phis(exit).is_empty() && loops.exits(id, &cfg).all(|(_, other)| other == exit);
+        if has_one_exit && must_end(func, &cfg, loops.blocks(id), preheader) {
             func.set_jump(preheader, exit);
             changed = true;
         }

@@ -6,6 +6,7 @@ mod lcssa;
 mod licm;
 mod rotate;
 mod strength;
+mod termination;
 mod trip_count;
 mod unroll;
 

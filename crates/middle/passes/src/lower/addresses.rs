@@ -16,6 +16,7 @@ const MAX_DEPTH: u32 = 4;
 pub fn lower_addresses(module: &mut Module, widths: PointerWidths) -> Result {
     module.types.addressing = widths;
     module.try_edit_all(|func, module| {
+        super::high_words::keep_high_words(func, &module.types);
         func.try_rewrite(|builder, inst| match builder.op(inst) {
             Op::Gep(_) if !builder.ty(inst).is_vector() => {
                 Ok(Rewrite::Replace(lower_gep(builder, inst, &module.types)))

@@ -119,10 +119,12 @@ impl Chain {
                 .reduce(|left, right| if (right.position > left.position) == self.is_store { right } else { left });
             if let Some(anchor) = anchor.filter(|_| count > 1) {
                 let anchor = (anchor.inst, anchor.location.offset - first.location.offset);
+                let nontemporal =
+                    run.iter().all(|member| func.op(member.inst).access().is_some_and(|access| access.nontemporal));
                 groups.push(Group {
                     insts: run.iter().map(|member| member.inst).collect(),
                     anchor,
-                    access: Access::plain(align),
+                    access: Access { nontemporal, ..Access::plain(align) },
                 });
             }
             rest = after;

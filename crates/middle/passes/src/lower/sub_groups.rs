@@ -14,13 +14,19 @@ pub fn expand_sub_groups(module: &mut Module, is_native: fn(GroupOp, GroupMode, 
         Some((scope, operation, mode)) => scope == Scope::SubGroup && !is_native(operation, mode, func.ty(inst)),
         None => matches!(
             func.op(inst),
-            Op::Intrinsic(Intrinsic::SubGroupId | Intrinsic::SubGroupSize | Intrinsic::SubGroupCount)
+            Op::Intrinsic(
+                Intrinsic::SubGroupId
+                    | Intrinsic::SubGroupSize
+                    | Intrinsic::SubGroupCount
+                    | Intrinsic::EnqueuedSubGroupCount
+            )
         ),
     };
     module.try_edit_all(|func, _| {
         if func.all_insts().any(|inst| is_missing(func, inst)) {
             func.rewrite(|builder, inst| {
                 let expansion = is_missing(builder, inst).then(|| match group_fold(builder, inst) {
+                    Some((_, operation, _)) if is_vote(builder, inst) => vote(builder, builder.arg(inst, 3), operation),
                     Some((_, operation, mode)) => fold(builder, inst, operation, mode),
                     None => geometry(builder, inst),
                 });
@@ -31,23 +37,41 @@ pub fn expand_sub_groups(module: &mut Module, is_native: fn(GroupOp, GroupMode, 
     })
 }
 
+/// Whether a fold asks if a condition holds for all items, or for any.
+pub(super) fn is_vote(func: &Function, inst: Value) -> bool {
+    func.ty(inst) == Type::BOOL
+        && matches!(group_fold(func, inst), Some((_, GroupOp::And | GroupOp::Or, GroupMode::Reduce)))
+}
+
+/// Whether a condition holds for all active items (`And`) or for any (`Or`).
+fn vote(builder: &mut Builder<'_>, condition: Value, operation: GroupOp) -> Value {
+    let (counted, test) = if operation == GroupOp::And {
+        (builder.not(condition), IntPredicate::Eq)
+    } else {
+        (condition, IntPredicate::Ne)
+    };
+    let ballot = builder.push(Op::Intrinsic(Intrinsic::Ballot), Type::I64, &[counted]);
+    builder.icmp_imm(test, ballot, 0)
+}
+
 fn geometry(builder: &mut Builder<'_>, inst: Value) -> Value {
     let ty = builder.ty(inst);
     let query = |builder: &mut Builder<'_>, intrinsic, dimension| {
         let dimension = builder.i32(dimension);
         builder.push(Op::Intrinsic(intrinsic), ty, &[dimension])
     };
-    let (mut item, mut items) = (query(builder, Intrinsic::LocalId, 2), query(builder, Intrinsic::LocalSize, 2));
+    let is_enqueued = builder.op(inst) == Op::Intrinsic(Intrinsic::EnqueuedSubGroupCount);
+    let local_size = if is_enqueued { Intrinsic::EnqueuedLocalSize } else { Intrinsic::LocalSize };
+    let (mut item, mut items) = (query(builder, Intrinsic::LocalId, 2), query(builder, local_size, 2));
     for dimension in [1, 0] {
-        let (id, size) =
-            (query(builder, Intrinsic::LocalId, dimension), query(builder, Intrinsic::LocalSize, dimension));
+        let (id, size) = (query(builder, Intrinsic::LocalId, dimension), query(builder, local_size, dimension));
         let before = builder.binary(BinaryOp::Mul, item, size);
         (item, items) = (builder.binary(BinaryOp::Add, before, id), builder.binary(BinaryOp::Mul, items, size));
     }
     let width = builder.push(Op::Intrinsic(Intrinsic::SubGroupMaxSize), ty, &[]);
     match builder.op(inst) {
         Op::Intrinsic(Intrinsic::SubGroupId) => builder.binary(BinaryOp::UDiv, item, width),
-        Op::Intrinsic(Intrinsic::SubGroupCount) => {
+        Op::Intrinsic(Intrinsic::SubGroupCount | Intrinsic::EnqueuedSubGroupCount) => {
             let last = builder.binary_imm(BinaryOp::Add, items, -1);
             let last_id = builder.binary(BinaryOp::UDiv, last, width);
             builder.binary_imm(BinaryOp::Add, last_id, 1)

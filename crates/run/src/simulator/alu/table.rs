@@ -29,6 +29,7 @@ pub(super) fn find(name: &str, is_scalar: bool) -> Option<Alu> {
         source = Number::Float(32);
     }
     let (semantics, letters) = compare(&stem, source)
+        .or_else(|| normalizing(&stem, result))
         .or_else(|| if is_scalar { scalar(&stem) } else { None })
         .or_else(|| conversion(&stem, source))
         .or_else(|| if source.is_float() { float(&stem) } else { integer(&stem) })?;
@@ -55,7 +56,16 @@ pub(super) fn find(name: &str, is_scalar: bool) -> Option<Alu> {
         form,
         accumulates: matches!(
             &*stem,
-            "mac" | "fmac" | "mac_legacy" | "fmac_legacy" | "dot2c" | "dot4c" | "dot2acc" | "bitset0" | "bitset1"
+            "mac"
+                | "fmac"
+                | "mac_legacy"
+                | "fmac_legacy"
+                | "dot2c"
+                | "dot4c"
+                | "dot8c"
+                | "dot2acc"
+                | "bitset0"
+                | "bitset1"
         ),
         is_transcendental,
         always_flushes: source == Number::Float(32)
@@ -206,9 +216,9 @@ fn dot_halves(inputs: &Inputs) -> Output {
     Output::Float(half(0, 0) * half(1, 0) + half(0, 16) * half(1, 16) + inputs.values[2].float)
 }
 
-/// The result is two or four values in one register.
+/// The result fills a register, though the mnemonic names the type of its parts.
 fn is_packing(stem: &str) -> bool {
-    stem.starts_with("cvt_pk")
+    stem.starts_with("cvt_pk") || matches!(stem, "sad" | "sad_hi" | "msad" | "lerp")
 }
 
 fn convert(inputs: &Inputs, round: fn(f64) -> f64) -> Output {
@@ -230,6 +240,23 @@ fn pack_saturated(inputs: &Inputs) -> Output {
     let (least, greatest) = if let Signed(_) = inputs.source { Signed(16).range() } else { Unsigned(16).range() };
     let [low, high, ..] = inputs.values.map(|input| input.int.clamp(least, greatest) & 0xffff);
     Output::Int(low | high << 16)
+}
+
+/// Two floats as 16-bit fractions: from -1 to 1 if the mnemonic's result is signed, and else from 0 to 1.
+fn normalizing(stem: &str, result: Number) -> Row {
+    fn pack(low: f64, high: f64, least: f64, scale: f64) -> Output {
+        let fraction = |value: f64| libm::rint(value.clamp(least, 1.0) * scale) as i128 & 0xffff;
+        Output::Int(fraction(low) | fraction(high) << 16)
+    }
+    Some(match (stem, result) {
+        ("cvt_pknorm" | "cvt_pk_norm", Signed(_)) => {
+            (General(|x| pack(x.values[0].float, x.values[1].float, -1.0, 32767.0)), "")
+        }
+        ("cvt_pknorm" | "cvt_pk_norm", _) => {
+            (General(|x| pack(x.values[0].float, x.values[1].float, 0.0, 65535.0)), "")
+        }
+        _ => return None,
+    })
 }
 
 fn insert_byte(inputs: &Inputs) -> Output {
@@ -306,6 +333,23 @@ fn fields(inputs: &Inputs) -> impl Iterator<Item = (i128, i128)> {
     (0..32).step_by(inputs.source.bits() as usize).map(move |shift| (field(0, shift), field(1, shift)))
 }
 
+fn distance(pairs: impl Iterator<Item = (i128, i128)>) -> i128 {
+    pairs.map(|(a, b)| (a - b).abs()).sum()
+}
+
+/// The lowest bit of each byte of the third operand says whether to round up.
+fn average_bytes(inputs: &Inputs) -> Output {
+    let average = |(shift, (a, b)): (u32, (i128, i128))| ((a + b + (inputs.values[2].int >> shift & 1)) >> 1) << shift;
+    Output::Int((0..32).step_by(8).zip(fields(inputs)).map(average).sum())
+}
+
+fn mixed_dot(a: i128, b: i128, bits: u32, are_signed: [bool; 2]) -> i128 {
+    let field = |word: i128, shift: u32, is_signed: bool| {
+        if is_signed { Signed(bits) } else { Unsigned(bits) }.decode((word >> shift) as u64, false).int
+    };
+    (0..32).step_by(bits as usize).map(|shift| field(a, shift, are_signed[0]) * field(b, shift, are_signed[1])).sum()
+}
+
 fn count_below(inputs: &Inputs, first_lane: u32) -> Output {
     let below = bit_mask(inputs.lane.saturating_sub(first_lane));
     Output::Int(i128::from((inputs.values[0].int as u64 & below).count_ones()) + inputs.values[1].int)
@@ -364,12 +408,22 @@ fn integer(stem: &str) -> Row {
         "med3" => (Int(|a, b, c, _| c.clamp(a.min(b), a.max(b))), ""),
         "minmax" => (Int(|a, b, c, _| a.min(b).max(c)), ""),
         "maxmin" => (Int(|a, b, c, _| a.max(b).min(c)), ""),
-        "sad" => {
-            (General(|x| Output::Int(fields(x).map(|(a, b)| (a - b).abs()).sum::<i128>() + x.values[2].int)), "uuu")
-        }
-        "dot2" | "dot4" | "dot4c" | "dot8" => {
+        "sad" => (General(|x| Output::Int(distance(fields(x)) + x.values[2].int)), "uuu"),
+        "sad_hi" => (General(|x| Output::Int((distance(fields(x)) << 16) + x.values[2].int)), "uuu"),
+        "msad" => (General(|x| Output::Int(distance(fields(x).filter(|&(_, b)| b != 0)) + x.values[2].int)), "uuu"),
+        "lerp" => (General(average_bytes), "uuu"),
+        "dot2" | "dot2c" | "dot4" | "dot4c" | "dot8" | "dot8c" => {
             (General(|x| Output::Int(fields(x).map(|(a, b)| a * b).sum::<i128>() + x.values[2].int)), "uud")
         }
+        // The two letters say which operands are signed.
+        "dot4_ss" => (Int(|a, b, sum, _| mixed_dot(a, b, 8, [true, true]) + sum), "uud"),
+        "dot4_su" => (Int(|a, b, sum, _| mixed_dot(a, b, 8, [true, false]) + sum), "uud"),
+        "dot4_us" => (Int(|a, b, sum, _| mixed_dot(a, b, 8, [false, true]) + sum), "uud"),
+        "dot4_uu" => (Int(|a, b, sum, _| mixed_dot(a, b, 8, [false, false]) + sum), "uud"),
+        "dot8_ss" => (Int(|a, b, sum, _| mixed_dot(a, b, 4, [true, true]) + sum), "uud"),
+        "dot8_su" => (Int(|a, b, sum, _| mixed_dot(a, b, 4, [true, false]) + sum), "uud"),
+        "dot8_us" => (Int(|a, b, sum, _| mixed_dot(a, b, 4, [false, true]) + sum), "uud"),
+        "dot8_uu" => (Int(|a, b, sum, _| mixed_dot(a, b, 4, [false, false]) + sum), "uud"),
         _ => return None,
     })
 }

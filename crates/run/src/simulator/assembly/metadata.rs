@@ -43,7 +43,7 @@ pub(super) fn read(lines: &[&str]) -> Metadata {
         if column == 0 {
             section = text.split(':').next().unwrap_or("");
         } else if section == "amdhsa.printf" {
-            metadata.printf_formats.push(String::from_utf8_lossy(&super::unescape(&unquote(text))).into_owned());
+            metadata.printf_formats.push(unquote(text));
         } else if section == "amdhsa.kernels" {
             let is_kernel_level = *kernel_column.get_or_insert(column) == column && text.starts_with('.');
             metadata.kernels.extend((is_kernel_level && is_item).then(KernelInfo::default));
@@ -69,10 +69,34 @@ pub(super) fn read(lines: &[&str]) -> Metadata {
 fn unquote(text: &str) -> String {
     let text = text.trim().trim_start_matches("!str ");
     let inner = |quote: char| text.strip_prefix(quote)?.strip_suffix(quote);
-    inner('\'')
-        .map(|inner| inner.replace("''", "'"))
-        .or(inner('"').map(|inner| inner.replace("\\\\", "\\")))
-        .unwrap_or(text.into())
+    inner('\'').map(|inner| inner.replace("''", "'")).or(inner('"').map(undo_yaml_escapes)).unwrap_or(text.into())
+}
+
+fn undo_yaml_escapes(escaped: &str) -> String {
+    let mut text = String::new();
+    let mut characters = escaped.chars();
+    while let Some(character) = characters.next() {
+        if character != '\\' {
+            text.push(character);
+            continue;
+        }
+        let letter = characters.next().unwrap_or('\\');
+        let mut code = |digits: usize| {
+            let hexadecimal: String = characters.by_ref().take(digits).collect();
+            u32::from_str_radix(&hexadecimal, 16).ok().and_then(char::from_u32).unwrap_or(char::REPLACEMENT_CHARACTER)
+        };
+        text.push(match letter {
+            'x' => code(2),
+            'u' => code(4),
+            'U' => code(8),
+            't' => '\t',
+            'n' => '\n',
+            'r' => '\r',
+            'e' => '\x1b',
+            other => other,
+        });
+    }
+    text
 }
 
 impl KernelInfo {

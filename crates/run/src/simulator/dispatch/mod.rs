@@ -2,14 +2,15 @@
 
 mod arguments;
 mod output;
+mod registers;
 mod start;
 
 use ir::{Diagnostic, Result, Span, bail};
 
 use output::{decode_printf, exported};
+use registers::Undeclared;
 
 use super::assembly::{Assembly, Kernel};
-use super::hazards::register_name;
 use super::instruction::*;
 use super::memory::Memory;
 use super::wave::{State, Wave};
@@ -92,7 +93,7 @@ struct Dispatch<'a> {
     queue_address: u64,
     printf_address: Option<u64>,
     /// For each instruction, a register that it uses beyond those declared.
-    undeclared: Vec<Option<Register>>,
+    undeclared: Vec<Option<Undeclared>>,
     /// For each instruction, its executions and the sum of their active lanes.
     counts: Vec<(u64, u64)>,
     outcome: Outcome,
@@ -123,19 +124,24 @@ impl<'a> Dispatch<'a> {
             );
         }
         let is_wave32 = kernel.field("wavefront_size32", (assembly.processor.default_wave_size() == 32).into()) != 0;
+        let wave_size = if is_wave32 { 32 } else { 64 };
         let mut dispatch = Dispatch {
             assembly,
             kernel,
             launch,
             settings,
-            wave_size: if is_wave32 { 32 } else { 64 },
+            wave_size: wave_size as usize,
             memory: Memory::new(&assembly.data),
             addresses: Vec::new(),
             arguments_address: 0,
             packet_address: 0,
             queue_address: 0,
             printf_address: None,
-            undeclared: assembly.code.iter().map(|inst| undeclared_register(inst, kernel)).collect(),
+            undeclared: assembly
+                .code
+                .iter()
+                .map(|inst| Undeclared::find(inst, kernel, assembly.processor, wave_size))
+                .collect(),
             counts: vec![(0, 0); assembly.code.len()],
             outcome: Outcome::default(),
         };
@@ -195,12 +201,14 @@ impl<'a> Dispatch<'a> {
     fn step(&mut self, wave: &mut Wave) -> Executed {
         let code = &self.assembly.code;
         let inst = code.get(wave.next).ok_or_else(|| "the wave runs past the end of the code".to_string())?;
-        if let Some(register) = self.undeclared[wave.next] {
-            return Err(format!(
-                "{} is beyond the registers that the kernel's descriptor declares",
-                register_name(register)
-            )
-            .into());
+        if let Some(undeclared) = self.undeclared[wave.next].take() {
+            let message = undeclared.describe();
+            if !undeclared.is_allocated {
+                return Err(message.into());
+            }
+            if self.outcome.diagnostics.iter().all(|earlier| earlier.message != message) {
+                self.outcome.diagnostics.push(Diagnostic::warning(inst.span, message));
+            }
         }
         self.outcome.instructions += 1;
         if self.outcome.instructions * BUDGET_PER_INSTRUCTION > self.settings.budget {
@@ -213,7 +221,7 @@ impl<'a> Dispatch<'a> {
         let (executions, lanes) = &mut self.counts[wave.next];
         (*executions, *lanes) = (*executions + 1, *lanes + u64::from(wave.exec().count_ones()));
         let is_flat_to_lds = wave.is_flat_to_lds(inst);
-        wave.scoreboard.issue(inst, wave.processor, is_flat_to_lds)?;
+        wave.scoreboard.issue(inst, wave.processor, is_flat_to_lds, wave.size)?;
         wave.next += 1;
         match &inst.action {
             Action::Vector(alu) => wave.commit(inst, alu, &wave.compute(inst, alu)),
@@ -254,7 +262,12 @@ impl<'a> Dispatch<'a> {
         let indirect: Vec<u64> = self.addresses.iter().skip(self.launch.direct_count()).flatten().copied().collect();
         self.launch.neutralize_pointers(&mut self.outcome.args, &indirect);
         if let Some(Argument::Buffer(buffer)) = contents(self.printf_address) {
-            self.outcome.printed += &decode_printf(&buffer, &self.assembly.printf_formats);
+            match decode_printf(&buffer, &self.assembly.printf_formats) {
+                Ok(text) => self.outcome.printed += &text,
+                // A run that stopped early may have left a record half written.
+                Err(_) if error.is_some() => {}
+                Err(message) => self.outcome.diagnostics.push(Diagnostic::error(Span::NONE, message)),
+            }
         }
         let counts = self.assembly.code.iter().zip(self.counts).filter(|(_, (executions, _))| *executions > 0);
         let lane_use = |executions: u64, lanes: u64| lanes as f64 / (executions * self.wave_size as u64) as f64;
@@ -269,18 +282,4 @@ impl<'a> Dispatch<'a> {
         self.outcome.diagnostics.extend(error);
         self.outcome
     }
-}
-
-fn undeclared_register(inst: &Instruction, kernel: &Kernel) -> Option<Register> {
-    let vgprs = kernel.field("next_free_vgpr", 0);
-    inst.results.iter().chain(&inst.sources).flat_map(Operand::registers).find(|&register| match register {
-        ..SGPR_COUNT => i64::from(register) >= kernel.field("next_free_sgpr", 0),
-        AGPR.. => i64::from(register - AGPR) + kernel.field("accum_offset", 0) >= vgprs,
-        VGPR.. => i64::from(register - VGPR) >= vgprs,
-        _ => {
-            register == VCC
-                && kernel.field("reserve_vcc", 1) == 0
-                && !kernel.descriptor.contains_key("wavefront_size32")
-        }
-    })
 }

@@ -280,10 +280,12 @@ impl Rules<'_, '_> {
     pub(super) fn integer_intrinsic(&mut self, inst: Value, intrinsic: Intrinsic) -> Option<Value> {
         use Intrinsic::*;
         let ty = self.b.ty(inst);
-        if let (LocalSize, Some(size)) = (intrinsic, self.b.attributes.required_group_size) {
+        let is_full_size =
+            intrinsic == EnqueuedLocalSize || intrinsic == LocalSize && !self.b.attributes.has_uneven_groups;
+        if is_full_size && let Some(size) = self.b.attributes.required_group_size {
             return Some(self.b.func.constant(ty, size[self.b.constant_arg(inst, 0) as usize].into()));
         }
-        if let (LocalId | LocalSize | GroupId | GroupCount, Type::I64) = (intrinsic, ty) {
+        if let (LocalId | LocalSize | EnqueuedLocalSize | GroupId | GroupCount, Type::I64) = (intrinsic, ty) {
             let narrow = self.build(self.b.op(inst), Type::I32, &[self.b.arg(inst, 0)], Flags::empty());
             return Some(self.cast(CastOp::ZExt, narrow, ty));
         }

@@ -34,6 +34,7 @@ pub(super) fn is_needed(func: &Function, inst: Value, legal: &[u16]) -> bool {
         Op::Binary(_) | Op::Cast(_) => is_illegal(inst) || is_illegal(first),
         Op::Gep(_) => func.args(inst).iter().any(|&index| is_illegal(index)),
         Op::ExtractElement | Op::InsertElement => func.args(inst).last().is_some_and(|&index| is_illegal(index)),
+        Op::Intrinsic(Intrinsic::GroupFold) if crate::lower::sub_groups::is_vote(func, inst) => false,
         Op::Intrinsic(Intrinsic::GroupRead | Intrinsic::ReadFirst | Intrinsic::GroupFold) => is_illegal(inst),
         Op::Intrinsic(intrinsic) => intrinsic.traits().contains(Traits::LANEWISE) && is_illegal(inst),
         _ => false,
@@ -191,7 +192,8 @@ impl Promoter<'_, '_> {
         let is_product =
             intrinsic == GroupFold && ir::GroupOp::ALL[b.constant_arg(inst, 1) as usize] == ir::GroupOp::Mul;
         args[raised].iter_mut().filter(|_| !is_product).for_each(|arg| *arg = b.binary_imm(Shl, *arg, spare));
-        let result = b.push(Op::Intrinsic(intrinsic), wide_type, &args);
+        let result =
+            b.push_with_flags(Op::Intrinsic(intrinsic), wide_type, &args, b.flags(inst) & ir::Flags::WHOLE_SUB_GROUP);
         match intrinsic {
             SAddSat | UAddSat | SSubSat | USubSat | GroupFold if !is_product => b.binary_imm(lower, result, spare),
             Ctlz => b.binary_imm(Sub, result, spare),
