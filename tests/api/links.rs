@@ -33,6 +33,18 @@ fn any_text_comes_back_from_letters_and_digits() {
 fn a_link_survives_wrapping_and_punctuation() {
     let (start, end) = FROZEN.trim().split_at(70);
     assert_eq!(link::open(&format!("<{start}\r\n> {end}>).")), link::open(FROZEN));
+    for pause in ["%0A", "%0D%0A%3E%20", "%250A", "\n&gt; "] {
+        assert_eq!(link::open(&format!("{start}{pause}{end}")), link::open(FROZEN), "{pause}");
+    }
+    for after in ["%3E", "%22", "%29.", "&quot;", "> and issue #12", &" many words".repeat(100)] {
+        assert_eq!(link::open(&format!("See #3 or {start}{end}{after}")), link::open(FROZEN), "{after}");
+    }
+}
+
+#[test]
+fn a_site_loses_its_own_fragment_and_a_link_needs_a_pane() {
+    assert!(link::make("http://localhost/#top", &workspace("")).unwrap().starts_with("http://localhost/#k1"));
+    assert_eq!(link::make("", &Workspace { panes: Vec::new(), ..workspace("") }), Err(LinkError::Empty));
 }
 
 #[test]

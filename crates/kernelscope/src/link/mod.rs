@@ -15,10 +15,12 @@
 //! ```
 
 mod base62;
+mod fragment;
 mod workspace;
 
 use std::fmt;
 
+use fragment::Fragment;
 use miniz_oxide::deflate::core::{CompressorOxide, TDEFLFlush, compress_to_output, create_comp_flags_from_zip_params};
 use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_with_limit};
 pub use workspace::{Pane, Tool, View, Workspace};
@@ -31,6 +33,7 @@ pub enum LinkError {
     Damaged,
     NewerFormat,
     TooLarge,
+    Empty,
 }
 
 impl fmt::Display for LinkError {
@@ -40,14 +43,19 @@ impl fmt::Display for LinkError {
             LinkError::Damaged => "this link is damaged: part of it was cut off or changed on its way",
             LinkError::NewerFormat => "this link was made by a newer version of Kernelscope",
             LinkError::TooLarge => "a link can hold at most 16 MiB, 256 files and 9 panes",
+            LinkError::Empty => "a link needs at least one file and one target",
         })
     }
 }
 
 impl std::error::Error for LinkError {}
 
-/// `site` is the page's address.
+/// `site` is the page's address. A fragment that it has is replaced.
 pub fn make(site: &str, workspace: &Workspace) -> Result<String, LinkError> {
+    if workspace.files.is_empty() || workspace.panes.is_empty() {
+        return Err(LinkError::Empty);
+    }
+    let site = site.split('#').next().unwrap_or(site);
     let json = serde_json::to_vec(workspace).expect("a workspace is plain data");
     if json.len() > MAX_UNPACKED_BYTES || !workspace.is_sound() {
         return Err(LinkError::TooLarge);
@@ -56,17 +64,24 @@ pub fn make(site: &str, workspace: &Workspace) -> Result<String, LinkError> {
     Ok(format!("{site}#k1{}", base62::encode(&[&digest(&body).to_le_bytes(), &body[..]].concat())))
 }
 
-/// Takes a URL or its fragment. Line breaks that mail put in it, and punctuation after it, do no harm.
+/// Whether a text has what looks like a link's fragment.
+pub fn is_in(text: &str) -> bool {
+    Fragment::find(text).is_some()
+}
+
+/// Takes a URL, its fragment, or a text with one in it. Line breaks and quoting that mail put in it, and whatever
+/// follows it, do no harm.
 pub fn open(url: &str) -> Result<Workspace, LinkError> {
-    let fragment = url.rsplit('#').next().unwrap_or(url).replace("%20", "");
-    let digits: Vec<u8> = fragment.bytes().filter(u8::is_ascii_alphanumeric).collect();
-    let bytes = match &digits[..] {
-        [b'k', b'1', rest @ ..] => base62::decode(rest).ok_or(LinkError::Damaged)?,
-        [b'k', b'2'..=b'9', ..] => return Err(LinkError::NewerFormat),
-        _ => return Err(LinkError::NotALink),
+    let fragment = Fragment::find(url).ok_or(LinkError::NotALink)?;
+    if fragment.format != 1 {
+        return Err(LinkError::NewerFormat);
+    }
+    let checked_body = |bytes: Vec<u8>| {
+        let (checksum, body) = bytes.split_first_chunk()?;
+        (digest(body).to_le_bytes() == *checksum).then(|| body.to_vec())
     };
-    let checked = bytes.split_first_chunk().filter(|(checksum, body)| digest(body).to_le_bytes() == **checksum);
-    let json = inflate(checked.ok_or(LinkError::Damaged)?.1)?;
+    let body = fragment.readings().filter_map(base62::decode).find_map(checked_body);
+    let json = inflate(&body.ok_or(LinkError::Damaged)?)?;
     // The checksum holds, so what we cannot read was written on purpose.
     let workspace: Workspace = serde_json::from_slice(&json).map_err(|_| LinkError::NewerFormat)?;
     if workspace.is_sound() { Ok(workspace) } else { Err(LinkError::Damaged) }

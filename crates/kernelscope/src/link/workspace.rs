@@ -85,10 +85,10 @@ pub enum Tool {
     Shrink,
 }
 
-impl Workspace {
-    /// The first file in the editor, and its code for each target.
-    pub fn new(files: Vec<File>, targets: &[Target]) -> Workspace {
-        let pane = |&target: &Target| Pane {
+impl Pane {
+    /// The first file's code.
+    pub fn new(target: Target) -> Pane {
+        Pane {
             view: View::Code,
             file: 0,
             flags: String::new(),
@@ -98,7 +98,13 @@ impl Workspace {
             function: None,
             tracked: None,
             against: None,
-        };
+        }
+    }
+}
+
+impl Workspace {
+    /// The first file in the editor, and its code for each target.
+    pub fn new(files: Vec<File>, targets: &[Target]) -> Workspace {
         Workspace {
             compiler: crate::VERSION.into(),
             note: String::new(),
@@ -112,7 +118,7 @@ impl Workspace {
             run_mode: RunMode::Interpreter,
             dividers: Vec::new(),
             maximized: None,
-            panes: targets.iter().map(pane).collect(),
+            panes: targets.iter().copied().map(Pane::new).collect(),
             files,
         }
     }
