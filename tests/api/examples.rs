@@ -74,3 +74,50 @@ fn the_playground_gets_the_same_settings() {
     assert_eq!((workspace.panes[0].target, workspace.flags.as_str()), (Target::Amdgpu, "-O0 --cpu gfx1100"));
     assert_eq!((workspace.tool, workspace.launch.global_size), (Some(Tool::Run), vec![8]));
 }
+
+#[test]
+fn no_check_line_passes_because_nothing_reads_it() {
+    let run = "// RUN: kernelscope compile %s --target ir\n";
+    for (attributes, lines, message) in [
+        (
+            "targets=ir",
+            "// RUN: other-tool %s | FileCheck %s\n// CHECK: nothing\n".to_string(),
+            "this check was not made",
+        ),
+        ("targets=ir", format!("{run}// CHECK: nothing\n"), "no output for its CHECK lines"),
+        ("targets=ir", format!("{run}// HSAIL: nothing\n"), "no output for its HSAIL lines"),
+        ("targets=ir", format!("{run}// RESULT: nothing\n"), "no output for its RESULT lines"),
+        ("targets=ir run='--global 2 --arg p=6,80'", "// RESULT: p = 12, 16\n".into(), "only a part of a number"),
+        ("targets=spirv", "// SPIR-V: OpNothing\n".into(), "guide.md:11: error: SPIR-V"),
+        ("targets=amdgpu", "// GFX9-NEXT: nothing\n".into(), "no output for its GFX9-NEXT lines"),
+        ("targets=ir", "{{#include k.cl}}\n".into(), "after = [\"links\"]"),
+    ] {
+        let error = render(attributes, &format!("{lines}{KERNEL}")).unwrap_err();
+        assert!(error.contains(message), "{lines}: {error}");
+    }
+    let source = format!("// NOTE: a remark\n// SPIR-V: OpStore\n// RESULT: p = 12\n{KERNEL}");
+    assert!(!render("targets=spirv run='--global 2 --arg p=6,80'", &source).unwrap().contains("SPIR-V:"));
+}
+
+#[test]
+fn the_mark_may_stand_anywhere_after_the_fence() {
+    for info in ["c title=x kernelscope", "c,kernelscope", "c targets=ir {1,2} kernelscope readonly"] {
+        assert!(render_fence(info, &format!("// CHECK: nothing\n{KERNEL}"), "guide.md", 1).is_err(), "{info}");
+        assert!(render_fence(info, KERNEL, "guide.md", 1).unwrap().is_some(), "{info}");
+    }
+}
+
+#[test]
+fn a_rendered_example_keeps_its_warnings() {
+    let html = render("targets=ir", &format!("#warning mind this\n{KERNEL}")).unwrap();
+    assert!(html.split_once("<pre data-warnings").unwrap().1.contains("warning: mind this"), "{html}");
+}
+
+#[test]
+fn a_run_can_name_its_kernel_and_its_engine() {
+    let source = format!("// RESULT: q = 5\n{KERNEL}kernel void five(global int *q) {{ *q = 5; }}\n");
+    for engine in ["", "--target amdgpu", "--compare"] {
+        let html = render(&format!("targets=ir run='--kernel five --global 1 {engine}'"), &source).unwrap();
+        assert!(html.contains("<samp>q = 5</samp>"), "{html}");
+    }
+}

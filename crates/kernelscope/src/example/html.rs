@@ -11,7 +11,7 @@ impl Example {
     pub fn to_html(&self) -> String {
         let workspace = self.workspace();
         let source = &workspace.files[0].text;
-        let language = if Language::recognize(source) == Some(Language::LlvmIr) { "llvm" } else { "c" };
+        let language = Language::detect("", source).fence_tag();
         let mut html = String::from("<kernel-scope");
         for (name, value) in &self.attributes {
             _ = write!(html, " {name}=\"{}\"", escape(value));
@@ -27,10 +27,11 @@ impl Example {
                 None => "data-error".into(),
             };
             let attributes = format!("data-output=\"{}\" {state}", pane.target.name());
-            html += &output(&attributes, title(pane.target), &text(compiled), index == 0);
+            html += &output(&attributes, title(pane.target), &warnings(&compiled), &text(compiled), index == 0);
         }
         if self.launch.is_some() {
-            html += &output("data-output=\"run\"", "Run", &results(&workspace).unwrap_or_else(|error| error), false);
+            html +=
+                &output("data-output=\"run\"", "Run", "", &results(&workspace).unwrap_or_else(|error| error), false);
         }
         html + "</kernel-scope>"
     }
@@ -46,9 +47,19 @@ fn text(Compiled { code, diagnostics, refusal, .. }: Compiled) -> String {
     code.map_or_else(|| messages.collect(), |code| code.text)
 }
 
-fn output(attributes: &str, title: &str, text: &str, is_open: bool) -> String {
+/// Those beside the code. Without code, the text has them.
+fn warnings(compiled: &Compiled) -> String {
+    let messages = compiled.diagnostics.iter().filter(|_| compiled.code.is_some());
+    messages.map(|message| message.rendered.as_str()).collect()
+}
+
+fn output(attributes: &str, title: &str, warnings: &str, text: &str, is_open: bool) -> String {
+    let warnings = match warnings.trim_end() {
+        "" => String::new(),
+        text => format!("<pre data-warnings style=\"max-height:8em;overflow:auto\">{}</pre>", escape(text)),
+    };
     format!(
-        "<details {attributes}{}><summary>{title}</summary>\
+        "<details {attributes}{}><summary>{title}</summary>{warnings}\
          <pre style=\"max-height:16em;overflow:auto\"><samp>{}</samp></pre></details>",
         if is_open { " open" } else { "" },
         escape(text.trim_end())

@@ -13,10 +13,10 @@
 mod checks;
 mod html;
 
-use crate::link::{Tool, Workspace};
+use crate::link::{Pane, Tool, Workspace};
 use crate::options::split_words;
-use crate::running::{Engine, LaunchSpec, Runner, Settings};
-use crate::workbench::{File, command_line};
+use crate::running::{Engine, LaunchSpec, Runner, Settings, compare};
+use crate::workbench::{File, RunMode, command_line};
 use crate::{Input, Language, OptionError, Options, Style, Target, render};
 
 /// The word after a fence's language that makes the block an example.
@@ -40,13 +40,19 @@ pub struct Example {
 impl Example {
     /// `info` is the text after the opening fence. Gives `None` for an ordinary block.
     pub fn from_fence(info: &str, source: &str) -> Result<Option<Example>, String> {
-        if !info.split_whitespace().take(2).any(|word| word == MARK) {
-            return Ok(None);
-        }
-        let words = split_words(info).map_err(|_| "a quote after the fence is not closed")?;
-        let attributes = words.iter().skip_while(|word| *word != MARK).skip(1).map(|word| {
+        // The mark may follow other tools' attributes, or be joined to the language by a comma, as mdBook has it.
+        let is_mark = |word: &str| word.split(',').any(|part| part == MARK) && !word.contains('=');
+        let words = match split_words(info) {
+            Ok(words) => words,
+            Err(_) if info.split_whitespace().any(is_mark) => {
+                return Err("a quote after the fence is not closed".into());
+            }
+            Err(_) => return Ok(None),
+        };
+        let Some(mark) = words.iter().position(|word| is_mark(word)) else { return Ok(None) };
+        let attributes = words.iter().enumerate().filter_map(|(index, word)| {
             let (name, value) = word.split_once('=').unwrap_or((word, ""));
-            (name.into(), value.into())
+            (index > mark || ATTRIBUTES.contains(&name)).then(|| (name.into(), value.into()))
         });
         Example::new(source, attributes.collect()).map(Some)
     }
@@ -75,23 +81,26 @@ impl Example {
         let processor = value("cpu").map(|name| command_line(["--cpu", name].into_iter())).unwrap_or_default();
         let flags = format!("{} {processor}", value("flags").unwrap_or_default()).trim().to_string();
         let launch = value("run").map(String::from);
-        let problem = flags.parse::<Options>().and(launch.as_deref().unwrap_or_default().parse::<LaunchSpec>());
-        problem.map_err(|error| error.to_string())?;
+        flags.parse::<Options>().map_err(|error| error.to_string())?;
+        parse_run(launch.as_deref().unwrap_or_default()).map_err(|error| error.to_string())?;
+        if source.contains("{{#include") {
+            return Err(
+                "mdBook has not expanded this {{#include}}; add after = [\"links\"] to [preprocessor.kernelscope]"
+                    .into(),
+            );
+        }
         let source = source.replace("\r\n", "\n");
         Ok(Example { source, attributes, targets: shown, refusing, flags, launch })
     }
 
     /// The same example in the playground.
     pub fn workspace(&self) -> Workspace {
-        let extension = Language::recognize(&self.source).unwrap_or(Language::OpenCl).extension();
+        let extension = Language::detect("", &self.source).extension();
         let file = File { name: format!("example.{extension}"), text: self.shown_source() };
-        let launch = self.launch.as_ref().and_then(|flags| flags.parse().ok());
-        Workspace {
-            flags: self.flags.clone(),
-            tool: launch.is_some().then_some(Tool::Run),
-            launch: launch.unwrap_or_default(),
-            ..Workspace::new(vec![file], &self.targets)
-        }
+        let run = self.launch.as_deref().and_then(|flags| parse_run(flags).ok());
+        let tool = run.is_some().then_some(Tool::Run);
+        let (launch, run_mode) = run.unwrap_or((LaunchSpec::default(), RunMode::Interpreter));
+        Workspace { flags: self.flags.clone(), tool, launch, run_mode, ..Workspace::new(vec![file], &self.targets) }
     }
 }
 
@@ -107,17 +116,54 @@ pub fn render_fence(info: &str, source: &str, document: &str, line: u32) -> Resu
     example.map(render).transpose()
 }
 
-/// What `kernelscope run` prints for the first pane of a workspace, diagnostics included.
+/// The `run` attribute: a launch, and `--target amdgpu` or `--compare` as `kernelscope run` takes them.
+fn parse_run(flags: &str) -> Result<(LaunchSpec, RunMode), OptionError> {
+    let (launch, others) = LaunchSpec::extract(split_words(flags)?)?;
+    let mode = match others.join("=").as_str() {
+        "" | "--target=ir" => RunMode::Interpreter,
+        "--target=amdgpu" => RunMode::Simulator,
+        "--compare" => RunMode::Compare,
+        _ => {
+            return Err(OptionError::Usage(format!(
+                "run takes a launch, --target amdgpu or --compare, not '{}'",
+                others.join(" ")
+            )));
+        }
+    };
+    Ok((launch, mode))
+}
+
+/// What `kernelscope run` prints for a workspace, diagnostics included. As in the playground, the source runs with the
+/// flags of its AMDGPU pane.
 pub fn results(workspace: &Workspace) -> Result<String, String> {
-    let request = workspace.request(workspace.panes.first().ok_or("there is no pane")?);
-    let File { name, text } = request.files.get(request.file as usize).ok_or("there is no source")?;
+    let is_compiled = |file: &u32| workspace.panes.iter().any(|pane| pane.file == *file);
+    let first = workspace.panes.first().ok_or("there is no pane")?;
+    let file = workspace.editors.first().copied().filter(is_compiled).unwrap_or(first.file);
+    let usual = Pane { file, ..Pane::new(Target::Amdgpu) };
+    let pane = workspace.panes.iter().find(|pane| pane.file == file && pane.target == Target::Amdgpu);
+    let request = workspace.request(pane.unwrap_or(&usual));
+    let File { name, text } = request.files.get(file as usize).ok_or("there is no source")?;
     let options: Options = request.flags.parse().map_err(|error: OptionError| error.to_string())?;
     let input = Input { name, text, includes: &|path| request.include(path) };
-    let runner = Runner::new(input, &options, Engine::Interpreter);
-    let report =
-        if runner.is_ready() { runner.run(&workspace.launch, &Settings::default()) } else { Default::default() };
-    let diagnostics = runner.diagnostics.iter().chain(&report.outcome.diagnostics);
-    Ok(diagnostics.map(|found| render(found, &runner.sources, Style::Plain)).chain([report.to_string()]).collect())
+    let settings = Settings::default();
+    let (runner, report, diagnostics) = if workspace.run_mode == RunMode::Compare {
+        let assembly =
+            workspace.files.iter().find(|file| Language::detect(&file.name, &file.text) == Language::Assembly);
+        let assembly = assembly.map(|file| Input::new(&file.name, &file.text));
+        let comparison = compare(input, &options, &workspace.launch, assembly, &settings);
+        (comparison.runner, comparison.reference, comparison.diagnostics)
+    } else {
+        let engine = if workspace.run_mode == RunMode::Simulator { Engine::Simulator } else { Engine::Interpreter };
+        let runner = Runner::new(input, &options, engine);
+        let report = if runner.is_ready() { runner.run(&workspace.launch, &settings) } else { Default::default() };
+        let diagnostics = [&runner.diagnostics[..], &report.outcome.diagnostics].concat();
+        (runner, report, diagnostics)
+    };
+    Ok(diagnostics
+        .iter()
+        .map(|found| render(found, &runner.sources, Style::Plain))
+        .chain([report.to_string()])
+        .collect())
 }
 
 fn list(value: Option<&str>) -> impl Iterator<Item = &str> {
