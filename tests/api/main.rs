@@ -10,6 +10,7 @@ mod language;
 mod links;
 mod ordinary_files;
 mod passes;
+mod paste;
 mod reduce;
 mod resources;
 mod shader;

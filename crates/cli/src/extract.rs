@@ -3,6 +3,8 @@
 use std::path::PathBuf;
 
 use kernelscope::extract::extract;
+use kernelscope::workbench::command_line;
+use kernelscope::{Invocation, link};
 
 use crate::io::{self, File};
 use crate::{Failure, Outcome};
@@ -20,27 +22,38 @@ impl Extract {
     pub(crate) fn run(&self) -> Outcome {
         let report = File::read(&self.report)?;
         let found = extract(&report.text);
-        if found.sources.is_empty() {
-            return Err(Failure::Input(format!("{} has no OpenCL kernel and no LLVM IR function", report.name)));
+        for warning in &found.warnings {
+            io::eprint(&format!("warning: {warning}\n"));
         }
-        let invocation = found.invocation.unwrap_or_default();
-        let target = invocation.target.map(|target| format!("--target {}", target.name()));
-        let flags = target.into_iter().chain(invocation.flags).collect::<Vec<_>>().join(" ");
+        if found.sources.is_empty() {
+            let hint = if link::is_in(&report.text) { "; `kernelscope link --open` reads its link" } else { "" };
+            return Err(Failure::Input(format!("{} has no OpenCL kernel and no LLVM IR function{hint}", report.name)));
+        }
         for source in &found.sources {
-            let comment = source.language.line_comment();
-            match &self.output {
+            let (opening, name) = match &self.output {
                 Some(folder) => {
-                    io::print(&format!("{} {flags}\n", io::create_in(folder, &source.name, &source.text)?.display()))?
+                    (String::new(), io::create_in(folder, &source.name, &source.text)?.display().to_string())
                 }
-                None => io::print(&format!("{comment} {} {flags}\n{}\n", source.name, source.text))?,
+                None => (format!("{} ", source.language.line_comment()), source.name.clone()),
+            };
+            let unstated = source.invocations.is_empty().then(String::new);
+            for flags in source.invocations.iter().map(flags).chain(unstated) {
+                io::print(&format!("{opening}{name} {flags}\n"))?;
+            }
+            if self.output.is_none() {
+                io::print(&format!("{}\n", source.text))?;
             }
         }
-        if found.has_more {
-            io::eprint(&format!("warning: the limit is {} sources, and the rest are left out\n", found.sources.len()));
-        }
-        if !invocation.ignored.is_empty() {
-            io::eprint(&format!("warning: these flags are ignored: {}\n", invocation.ignored.join(" ")));
+        let ignored = found.ignored_flags();
+        if !ignored.is_empty() {
+            io::eprint(&format!("warning: these flags are ignored: {}\n", ignored.join(" ")));
         }
         Ok(())
     }
+}
+
+/// What `kernelscope compile` takes to do the same.
+fn flags(invocation: &Invocation) -> String {
+    let target = invocation.target.into_iter().flat_map(|target| ["--target", target.name()]);
+    command_line(target.chain(invocation.flags.iter().map(String::as_str)))
 }

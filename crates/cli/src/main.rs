@@ -36,6 +36,7 @@ Compiler flags, for every command:
                               How LLVM IR numbers its address spaces
   --kernel NAME               Only this kernel
   --disable-pass NAME,...     Leave optional passes out
+  --only-passes NAME,...      Run just these in place of the shared passes
   --cpu NAME                  The AMDGPU processor, such as gfx1100 or tonga
   --wave-size 32|64           The AMDGPU wave size, where there is a choice
   --max-sgprs N, --max-vgprs N

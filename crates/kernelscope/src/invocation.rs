@@ -106,8 +106,8 @@ impl Invocation {
                     this.flags.push("--wave-size=64".into())
                 }
                 "passes" | "p" => this.passes.extend(pipeline(&value)),
-                "emit-llvm" => emits_ir = true,
-                "S" | "c" | "cc1" | "filetype" | "verify-machineinstrs" => {}
+                "emit-llvm" | "emit-llvm-bc" => emits_ir = true,
+                "S" | "c" | "o-" | "cc1" | "filetype" | "verify-machineinstrs" => {}
                 "O1" | "O2" | "O3" | "Os" | "Oz" if tool == Tool::Opt => this.passes.push(format!("default<{name}>")),
                 _ if tool == Tool::Opt && crate::pass_names().any(|known| known == our_pass(name)) => {
                     this.passes.push(our_pass(name).into())

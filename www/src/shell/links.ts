@@ -26,15 +26,18 @@ export async function makeLink(): Promise<string> {
   return linker.call("makeLink", [site, { ...workspace, panes: await Promise.all(panes) }]);
 }
 
-/** Gives the reason if the link does not open. */
-export async function openLink(url: string): Promise<string | undefined> {
+/** Gives the reason if the link does not open. `show` puts its workspace in the page. */
+export async function openLink(
+  url: string,
+  show: (workspace: Workspace) => void = openWorkspace,
+): Promise<string | undefined> {
   let workspace: Workspace;
   try {
     workspace = await compiler.call("openLink", [url]);
   } catch (failure) {
     return sentence((failure as Failure).message);
   }
-  openWorkspace(workspace);
+  show(workspace);
   if (workspace.note) notify(`Note in this link: ${workspace.note}`, { topic: "note" });
   compareWithSender(workspace, url.slice(url.indexOf("#")).trim());
 }

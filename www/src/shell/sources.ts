@@ -16,7 +16,7 @@ const MAX_LISTED_PROBLEMS = 50;
 
 function onPaste(pasted: Pasted): void {
   // Without the tools, which may fail to download, a paste is only a paste.
-  if (/\n.*\n|\/clientstate\/|```/.test(pasted.text)) examinePaste(pasted).catch(() => {});
+  if (/\n.*\n|\/clientstate\/|#k\d|```/.test(pasted.text)) examinePaste(pasted).catch(() => {});
 }
 
 /** Each is built when it is first shown. */

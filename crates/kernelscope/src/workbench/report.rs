@@ -9,6 +9,10 @@ use crate::{Language, VERSION};
 /// Issue trackers limit a report's length, and the link gives the rest.
 const MAX_OUTPUT_LINES: usize = 200;
 
+/// These stand before the blocks, and tell them apart when the report is pasted back.
+pub(crate) const SOURCE_LABEL: &str = "**Source**";
+pub(crate) const OUTPUT_LABEL: &str = "**Output**";
+
 /// `output` is what the pane shows: code, a diagnostic or a panic.
 pub fn bug_report(request: &Request, note: &str, output: &str, link: &str) -> Result<String, String> {
     let source = request.source()?;
@@ -16,7 +20,7 @@ pub fn bug_report(request: &Request, note: &str, output: &str, link: &str) -> Re
     let included = request.files.iter().filter(|file| *file != source && is_mentioned(file, request));
     for File { name, text } in [source].into_iter().chain(included) {
         let tag = Language::detect(name, text).fence_tag();
-        _ = write!(report, "**Source** `{}`\n\n{}", file_name(name), fenced(tag, text));
+        _ = write!(report, "{SOURCE_LABEL} `{}`\n\n{}", file_name(name), fenced(tag, text));
     }
     let (name, flags) = (file_name(&source.name), split_words(&request.flags).unwrap_or_default());
     let words = ["kernelscope", "compile", &name, "--target", request.target.name()];
@@ -26,7 +30,12 @@ pub fn bug_report(request: &Request, note: &str, output: &str, link: &str) -> Re
     if lines.len() > MAX_OUTPUT_LINES {
         lines.splice(MAX_OUTPUT_LINES.., [omission.as_str()]);
     }
-    _ = write!(report, "**Command**\n\n{}**Output**\n\n{}", fenced("sh", &command), fenced("text", &lines.join("\n")));
+    _ = write!(
+        report,
+        "**Command**\n\n{}{OUTPUT_LABEL}\n\n{}",
+        fenced("sh", &command),
+        fenced("text", &lines.join("\n"))
+    );
     _ = writeln!(report, "Kernelscope {VERSION}: [open this in the playground](<{link}>)");
     Ok(report)
 }
