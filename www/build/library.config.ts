@@ -2,9 +2,11 @@
 // of the site. Both name the wasm as the playground's build does, so all three share one file.
 
 import { cpSync } from "node:fs";
+import { join } from "node:path";
 import { defineConfig, type Plugin, type UserConfig } from "vite";
 
 const PACKAGE = "../target/npm";
+const ELEMENT = "src/embed/element.ts";
 
 function library(outDir: string, assets: string, entry: Record<string, string>): UserConfig {
   const output = { assetFileNames: `${assets}/[name]-[hash][extname]`, chunkFileNames: `${assets}/[name]-[hash].js` };
@@ -34,7 +36,11 @@ const copyIntoPackage: Plugin = {
 };
 
 export default defineConfig(({ mode }) => {
-  if (mode !== "package") return library("../dist", "assets", { embed: "src/embed/element.ts" });
+  if (mode !== "package") return library("../dist", "assets", { embed: ELEMENT });
   const entries = ["index", "markdown-it", "serve"].map((name) => [name, `package/src/${name}.ts`]);
-  return { ...library(PACKAGE, "site/assets", Object.fromEntries(entries)), plugins: [copyIntoPackage] };
+  return {
+    ...library(PACKAGE, "site/assets", { ...Object.fromEntries(entries), element: ELEMENT }),
+    resolve: { alias: { "./download.ts": join(import.meta.dirname, "../package/src/download.ts") } },
+    plugins: [copyIntoPackage],
+  };
 });

@@ -43,7 +43,7 @@ test("a reader edits an example in an mdBook on another origin", async (t) => {
   await shows(output, /st_global\S+\s+41/);
   await press("Run");
   await shows(output, /p = 41, 41/);
-  assert.equal(page.downloads(/\.wasm$|compiler/), 0);
+  assert.equal(page.downloads(/\.wasm$/), 0);
 
   await source.fill(kernel(42));
   await shows(output, /p = 42, 42/);
@@ -72,7 +72,7 @@ test("a stale example stops the book's build, and fails the check", () => {
   assert.throws(() => kernelscope(["check", file]), { status: 1, stdout: "1 passed, 1 failed\n", stderr: /a\.md:4:/ });
 });
 
-test("twenty examples share one download and one worker", async (t) => {
+test("twenty examples share one download, one worker that compiles and one that runs", async (t) => {
   const examples = Array.from({ length: 20 }, (_, index) => element('targets="spirv" run', kernel(100 + index)));
   const page = await openPage(t, await host(`<div style="height:200vh"></div>${examples.join("")}`));
   await exampleIn(page, 19).source.waitFor();
@@ -83,7 +83,7 @@ test("twenty examples share one download and one worker", async (t) => {
   }
   await exampleIn(page, 19).press("Run");
   await shows(exampleIn(page, 19).output, /p = 119/);
-  assert.deepEqual([page.downloads(/\.wasm$/), page.workers().length], [1, 1]);
+  assert.deepEqual([page.downloads(/\.wasm$/), page.workers().length], [1, 2]);
 });
 
 for (const [kind, url, marker] of [
@@ -146,4 +146,70 @@ test("the link opens the playground with the reader's edit, and both of Share's 
     await source.fill(kernel("N * 9"));
     await shows(output, /st_global\S+\s+63/);
   }
+});
+
+test("a late script leaves a tall example a way to expand", async (t) => {
+  const tall = element('targets="hsail"', kernel(41) + "\n// More".repeat(12));
+  const page = await openPage(
+    t,
+    await serveFolder(newFolder({ "index.html": `<!doctype html>${tall}<h2>After</h2>` })),
+  );
+  await page.waitForFunction(() => performance.getEntriesByType("paint").length);
+  await page.addScriptTag({ url: `${site}embed.js`, type: "module" });
+  const example = exampleIn(page);
+  await shows(example.output, /st_global/);
+  const before = (await example.element.boundingBox()).height;
+  await example.press("Expand");
+  assert.ok(before > 200 && (await example.element.boundingBox()).height > before + 200);
+});
+
+test("on a phone every tab shows, a tap marks its line, and the host gets no wider", async (t) => {
+  const wide = `${kernel(41)}\n// ${"wide ".repeat(40)}`;
+  const phone = { viewport: { width: 390, height: 800 }, hasTouch: true };
+  const page = await openPage(t, await host(element('run targets="hsail amdgpu spirv dxil ir"', wide)), phone);
+  const { element: example, source, output } = exampleIn(page);
+  await shows(output, /st_global/);
+  await source.tap({ position: { x: 60, y: 40 } });
+  await shows(output.locator(".pointed").last(), /st_global/);
+  const tabs = await example.getByRole("group", { name: "Outputs" }).boundingBox();
+  const run = await example.getByRole("button", { name: "Run" }).boundingBox();
+  assert.ok(run.x + run.width <= tabs.x + tabs.width && run.y + run.height <= tabs.y + tabs.height);
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+});
+
+test("grey text is on a dark page only where the background is darker", async (t) => {
+  const on = (background) => `<div style="color:#888;background:${background}">${element('targets="ir"')}</div>`;
+  const page = await openPage(t, await host(on("none") + on("#111")));
+  await shows(exampleIn(page, 1).output, /store/);
+  const isDark = () => page.locator(".frame").evaluateAll((all) => all.map((frame) => frame.matches(".dark")));
+  await eventually(async () => assert.deepEqual(await isDark(), [false, true]));
+});
+
+test("a rendered example shows its warnings, and prints whole even if it was never on the screen", async (t) => {
+  const long = `#warning mind this\n${kernel(41)}\n// ${"wide ".repeat(60)}`;
+  const book = buildBook(`<div style="height:300vh"></div>\n\n${fence("targets=amdgpu,dxil", long)}\n`);
+  const page = await openPage(t, `${await serveFolder(book)}deep/two.html`);
+  const { element: example, output, source } = exampleIn(page);
+  await source.waitFor();
+  await page.emulateMedia({ media: "print" });
+  await page.pdf();
+  assert.match(await output.innerText(), /warning: mind this[\s\S]*s_endpgm/);
+  const isCut = (part) => part.scrollHeight > part.clientHeight || part.scrollWidth > part.clientWidth;
+  for (const part of await example.locator(".frame, .source, .output").all()) assert.ok(!(await part.evaluate(isCut)));
+  assert.equal(page.downloads(/\.wasm$/), 0);
+});
+
+test("an endless run can be stopped, and holds up no other example", async (t) => {
+  const endless = "kernel void k(volatile global int *p) {\n  for (;;) *p = native_sin(*p * 0.5f);\n}";
+  const examples = element('targets="ir" run', endless) + element('targets="ir" run="--global 1"');
+  const page = await openPage(t, await host(examples), { viewport: { width: 900, height: 1000 } });
+  const [stuck, other] = [exampleIn(page), exampleIn(page, 1)];
+  await shows(stuck.output, /define/);
+  await stuck.press("Run");
+  await shows(stuck.output, /Running…/);
+  await other.source.fill(kernel(42));
+  await other.press("Run");
+  await shows(other.output, /p = 42/);
+  await stuck.press("Stop");
+  await shows(stuck.output, /Stopped\.\s*Try again/);
 });

@@ -3,11 +3,12 @@
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { readFileSync, symlinkSync } from "node:fs";
 import { get } from "node:http";
 import { join } from "node:path";
 import { test } from "node:test";
 import { pathToFileURL } from "node:url";
+import esbuild from "esbuild";
 import MarkdownIt from "markdown-it";
 import { build, createServer } from "vite";
 import { newFolder, runIn, serveFolder, write } from "./folders.js";
@@ -58,10 +59,13 @@ test("its types catch a wrong target", () => {
   const source = `import { compile } from "kernelscope";
     import "kernelscope/element";
     import plugIn from "kernelscope/markdown-it";
+    import MarkdownIt from "markdown-it";
+    new MarkdownIt().use(plugIn);
     export const all: [string | undefined, unknown] = [(await compile("", { target: "ir" })).code, plugIn];
     // @ts-expect-error
     compile("", { target: "ptx" });`;
   write(folder, { "typed.ts": source });
+  symlinkSync(join(root, "www/node_modules/markdown-it"), join(folder, "node_modules/markdown-it"), "junction");
   runIn(folder, join(root, "www/node_modules/.bin/tsc"), ["--noEmit", "--strict", "--module", "nodenext", "typed.ts"]);
 });
 
@@ -98,10 +102,49 @@ test("its command serves the playground and the manual, and only those, on loopb
   const [url] = String(await once(server.stdout, "data")).match(/http\S+/);
   assert.match((await new App(await openPage(t, url)).outputs())[1], /s_endpgm/);
   assert.match(await (await fetch(`${url}manual/`)).text(), /Getting started/);
+  assert.equal((await fetch(`${url}manual`)).url, `${url}manual/`);
   // The package's own files lie one folder above the site.
   for (const path of ["/../package.json", "/..%2fpackage.json", "/%2e%2e/package.json"]) {
     const [response] = await once(get({ host: "127.0.0.1", port: new URL(url).port, path }), "response");
     assert.equal(response.resume().statusCode, 404, path);
   }
   assert.equal(new URL(url).hostname, "127.0.0.1");
+});
+
+test("the API gives whole buffers, has defaults, and names a wrong type in its own terms", async () => {
+  const { buffers } = await api.run(KERNEL, { globalSize: [1], args: { p: "iota(300000)" } });
+  assert.equal(buffers[0].values.at(-1), "299999");
+  assert.match((await api.compile(KERNEL)).code, /s_endpgm/);
+  await assert.rejects(api.compile(undefined), /^TypeError: source must be a string, not undefined$/);
+  await assert.rejects(api.run(KERNEL, { globalSize: 64 }), /globalSize must be an array .*, not 64$/);
+  await assert.rejects(api.run(KERNEL, { args: { p: [1] } }), /args must be an object whose values are strings/);
+  const link = await api.makeLink("http://localhost/#top", KERNEL, { targets: [] });
+  assert.match(link, /^http:\/\/localhost\/#k1\w+$/);
+  assert.equal((await api.openLink(link)).panes.length, 4);
+});
+
+test("a server that renders pages can import the element", () => {
+  write(folder, { "server.js": 'import { KernelScope } from "kernelscope/element"; console.log(typeof KernelScope);' });
+  assert.equal(runIn(folder, "node", ["server.js"]), "function\n");
+});
+
+test("it works under esbuild, which copies no files", async (t) => {
+  const app = 'import { compile } from "kernelscope"; import "kernelscope/element"; globalThis.compile = compile;';
+  write(folder, { "app.js": app });
+  for (const [format, options] of [
+    ["iife", {}],
+    ["esm", { splitting: true }],
+  ]) {
+    const outdir = join(folder, format);
+    await esbuild.build({
+      entryPoints: [join(folder, "app.js")],
+      bundle: true,
+      format,
+      outdir,
+      logLevel: "error",
+      ...options,
+    });
+    write(outdir, { "index.html": pageWith('import "./app.js";') });
+    await compilesIn(t, await serveFolder(outdir));
+  }
 });

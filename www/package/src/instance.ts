@@ -1,24 +1,36 @@
 // The compiler on the calling thread.
 
 import init, * as bindings from "../../pkg/kernelscope-tools.js";
-import url from "../../pkg/kernelscope-tools_bg.wasm?url&no-inline";
 import { isFatal } from "../../src/compiler/protocol.ts";
+import { downloadCompiler } from "./download.ts";
 
 export type Compiler = typeof bindings;
 
 let loading: Promise<unknown> | undefined;
 
 /** Node cannot fetch a file, and a bundler must not see an import of Node's modules. */
-export function loadFromDisk(): void {
-  loading ??= Promise.resolve(bindings.initSync({ module: process.getBuiltinModule("fs").readFileSync(new URL(url)) }));
+const readFile = (url: string) => process.getBuiltinModule("fs").readFileSync(new URL(url));
+
+export function loadFromDisk(url: string): void {
+  bindings.initSync({ module: readFile(url) });
+}
+
+async function findModule(): Promise<WebAssembly.Module | BufferSource> {
+  try {
+    if (typeof process !== "undefined") return readFile((await import("./located.ts")).default);
+  } catch {
+    // This is a page, or a bundler has left the file behind.
+  }
+  return downloadCompiler();
 }
 
 export async function load(): Promise<void> {
-  if (url.startsWith("file:") && typeof process !== "undefined") loadFromDisk();
-  loading ??= init({ module_or_path: url }).catch((error: unknown) => {
-    loading = undefined;
-    throw error;
-  });
+  loading ??= findModule()
+    .then((module) => init({ module_or_path: module }))
+    .catch((error: unknown) => {
+      loading = undefined;
+      throw error;
+    });
   await loading;
 }
 

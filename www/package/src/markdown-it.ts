@@ -1,18 +1,24 @@
 // Renders the fenced blocks that are marked `kernelscope`. An example that fails its checks throws.
 
 import { call, loadFromDisk } from "./instance.ts";
+import url from "./located.ts";
 
 interface Token {
   type: string;
   info: string;
   content: string;
-  map: [number, number] | null;
+  map: number[] | null;
 }
 
 interface State {
   tokens: Token[];
-  /** VitePress and Eleventy name the page here. */
-  env?: { relativePath?: string; page?: { inputPath?: string } };
+  env?: unknown;
+}
+
+/** Where VitePress and Eleventy name the page. */
+interface Environment {
+  relativePath?: string;
+  page?: { inputPath?: string };
 }
 
 /** The part of markdown-it that the plug-in uses. */
@@ -21,10 +27,11 @@ export interface MarkdownIt {
 }
 
 export default function kernelscope(markdown: MarkdownIt): void {
-  loadFromDisk();
+  loadFromDisk(url);
   // This early, since other plug-ins read braces and brackets after a fence as theirs.
   markdown.core.ruler.after("block", "kernelscope", ({ tokens, env }) => {
-    const page = env?.relativePath ?? env?.page?.inputPath ?? "markdown";
+    const { relativePath, page: eleventyPage } = (env ?? {}) as Environment;
+    const page = relativePath ?? eleventyPage?.inputPath ?? "markdown";
     for (const token of tokens.filter(({ type }) => type === "fence")) {
       const html = call(({ renderExample }) =>
         renderExample(token.info, token.content, page, (token.map?.[0] ?? 0) + 1),

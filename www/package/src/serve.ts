@@ -1,7 +1,7 @@
 #!/usr/bin/env node
 // `npx kernelscope`: serves the playground on loopback.
 
-import { createServer } from "node:http";
+import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -33,7 +33,15 @@ function readPort(): number {
 const files = sirv(join(import.meta.dirname, "site"), {
   setHeaders: (response) => response.setHeader("Access-Control-Allow-Origin", "*"),
 });
-const server = createServer(files).listen(readPort(), "127.0.0.1", () => {
+
+/** The manual's links are relative, so they work only where its address ends in a slash. */
+function answer(request: IncomingMessage, response: ServerResponse): void {
+  const manual = request.url?.match(/^\/manual(\?.*)?$/);
+  if (manual) response.writeHead(301, { location: `/manual/${manual[1] ?? ""}` }).end();
+  else files(request, response);
+}
+
+const server = createServer(answer).listen(readPort(), "127.0.0.1", () => {
   const { address, port } = server.address() as AddressInfo;
   console.log(`The playground is at http://${address}:${port}/`);
 });

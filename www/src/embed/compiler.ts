@@ -1,9 +1,23 @@
-// The one worker that all examples on a page share. It starts from a blob, since a page cannot start a worker from
-// another origin's script.
+// The workers that the examples on a page share. They start from a blob, since a page cannot start a worker from
+// another origin's script. Nothing is downloaded or started before the first call.
 
 import type * as Tools from "../../pkg/kernelscope-tools.js";
-import url from "../../pkg/kernelscope-tools_bg.wasm?url&no-inline";
-import { Client, moduleLoader } from "../compiler/client.ts";
+import { Client } from "../compiler/client.ts";
 import ToolsWorker from "../compiler/tools-worker.ts?worker&inline";
+import { downloadCompiler } from "./download.ts";
 
-export const compiler = new Client<typeof Tools>({ load: moduleLoader(url), spawn: () => new ToolsWorker() });
+const newClient = () => new Client<typeof Tools>({ load: downloadCompiler, spawn: () => new ToolsWorker() });
+
+export const compiler = newClient();
+
+const idleRunners: Client<typeof Tools>[] = [];
+
+/** What a run prints. It has a worker to itself, so that an endless one holds up no other example. */
+export async function runAlone(workspace: Tools.Workspace, signal: AbortSignal): Promise<string> {
+  const runner = idleRunners.pop() ?? newClient();
+  try {
+    return await runner.call("exampleResults", [workspace], { signal });
+  } finally {
+    idleRunners.push(runner);
+  }
+}

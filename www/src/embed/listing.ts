@@ -3,6 +3,9 @@
 import { h } from "../dom.ts";
 import { type Syntax, tokenAt } from "../editor/grammar.ts";
 
+/** Colours are needed before the compiler, which knows the language, has been downloaded. */
+export const sourceSyntax = (text: string): Syntax => (/^\s*(?:define|declare) .*@/m.test(text) ? "llvmIr" : "openCl");
+
 export class Listing {
   readonly element = h("pre");
   /** Each line with all that decides its colours. */

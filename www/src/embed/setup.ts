@@ -1,31 +1,38 @@
 // What an example starts from: the element's markup, or a link.
 
-import type { Target, Workspace } from "../compiler/index.ts";
+import type { File, Target, Workspace } from "../compiler/index.ts";
 import { TARGET_NAMES } from "../state/workspace.ts";
+import { compiler } from "./compiler.ts";
 
 export interface Output {
-  text: string;
-  /** For each line, the source's line that it comes from, or 0. */
+  /** Missing after an error. */
+  code?: string;
+  /** For each line of the code, the source's line that it comes from, or 0. */
   origins: number[];
-  isError?: boolean;
+  /** Warnings and errors. */
+  messages: string;
 }
 
 export interface Tab {
   label: string;
-  /** The workspace's pane, or none for the results of a run. */
+  /** The workspace's pane, with its file and target. A run's results have none. */
   pane?: number;
+  file?: number;
   target?: Target;
   /** For the source as it was written. */
   output?: Output;
 }
 
 export interface Setup {
-  source: string;
+  files: File[];
+  /** The file that is shown at first. */
+  firstFile: number;
+  note?: string;
   tabs: Tab[];
   isReadOnly: boolean;
-  /** Each range's first and last line. */
+  /** The first and last line of each range in the first file. */
   marked: [number, number][];
-  /** Loads the compiler. The source is the file in the first editor. */
+  /** May load the compiler. */
   workspace(): Promise<Workspace>;
 }
 
@@ -33,7 +40,10 @@ const RESULT_TAB: Tab = { label: "Run" };
 const USUAL_TARGETS = ["hsail", "amdgpu", "spirv", "dxil"];
 const COMPILER_ATTRIBUTES = ["targets", "cpu", "flags", "run"];
 
-export const loadCompiler = async () => (await import("./compiler.ts")).compiler;
+export function codeIn(element: HTMLElement): string {
+  const block = element.querySelector("pre code") ?? element.querySelector("pre, code") ?? element;
+  return (block.textContent ?? "").replace(/^\s*\n/, "").trimEnd();
+}
 
 export function fromMarkup(element: HTMLElement): Setup {
   const list = (name: string) =>
@@ -41,51 +51,52 @@ export function fromMarkup(element: HTMLElement): Setup {
       .getAttribute(name)
       ?.toLowerCase()
       .match(/[^ ,]+/g) ?? undefined;
-  const block = element.querySelector("pre code") ?? element.querySelector("pre, code") ?? element;
-  const source = (block.textContent ?? "").replace(/^\s*\n/, "").trimEnd();
+  const text = codeIn(element);
   const targets = (list("targets") ?? USUAL_TARGETS) as Target[];
-  const tabs = targets.map((target, pane): Tab => ({ label: TARGET_NAMES[target] ?? target, pane, target }));
+  const tabs = targets.map((target, pane): Tab => ({ label: TARGET_NAMES[target] ?? target, pane, file: 0, target }));
   if (element.hasAttribute("run")) tabs.push(RESULT_TAB);
   const names = COMPILER_ATTRIBUTES.filter((name) => element.hasAttribute(name));
   const values = names.map((name) => element.getAttribute(name) ?? "");
   return {
-    source,
+    files: [{ name: "example", text }],
+    firstFile: 0,
     tabs: tabs.map((tab) => ({ ...tab, output: rendered(element, tab.target ?? "run") })),
     isReadOnly: element.hasAttribute("readonly"),
     marked: (list("highlight") ?? []).map((range) => [parseInt(range, 10), Number(range.split("-").at(-1))]),
-    workspace: async () => (await loadCompiler()).call("exampleWorkspace", [source, names, values]),
+    workspace: () => compiler.call("exampleWorkspace", [text, names, values]),
   };
 }
 
 function rendered(element: HTMLElement, name: string): Output | undefined {
   const details = [...element.querySelectorAll("details")].find(({ dataset }) => dataset.output === name);
   if (!details) return undefined;
+  const text = details.querySelector("samp")?.textContent ?? "";
+  if ("error" in details.dataset) return { origins: [], messages: text };
   return {
-    text: details.querySelector("samp")?.textContent ?? "",
+    code: text,
     origins: details.dataset.origins?.split(" ").map(Number) ?? [],
-    isError: "error" in details.dataset,
+    messages: details.querySelector("[data-warnings]")?.textContent ?? "",
   };
 }
 
 export async function fromLink(url: string): Promise<Setup> {
-  const open = async () => (await loadCompiler()).call("openLink", [url]);
-  try {
-    const { files, editors, panes, selection, tool } = await open();
-    const [file = 0] = editors;
-    const tabs = panes.map(({ target, flags, file: own }, pane): Tab => {
-      const label = [TARGET_NAMES[target], flags, own !== file && files[own]?.name].filter(Boolean).join(" ");
-      return { label, pane, target };
-    });
-    const distinct = tabs.filter((tab, index) => tabs.findIndex(({ label }) => label === tab.label) === index);
-    return {
-      source: files[file]?.text ?? "",
-      tabs: tool === "run" ? [...distinct, RESULT_TAB] : distinct,
-      isReadOnly: false,
-      marked: selection ? [selection] : [],
-      workspace: open,
-    };
-  } catch {
-    // Showing a tab opens the link again, and reports why that fails.
-    return { source: "", tabs: [{ label: "Error" }], isReadOnly: true, marked: [], workspace: open };
-  }
+  const workspace = await compiler.call("openLink", [url]);
+  const { files, editors, panes, selection, tool, note } = workspace;
+  // The sender may have had a header open, which by itself explains no output.
+  const [edited = 0] = editors;
+  const firstFile = panes.some((pane) => pane.file === edited) ? edited : (panes[0]?.file ?? edited);
+  const tabs = panes.map(({ target, flags, file }, pane): Tab => {
+    const label = [TARGET_NAMES[target], flags, file !== firstFile && files[file]?.name].filter(Boolean).join(" ");
+    return { label, pane, file, target };
+  });
+  const distinct = tabs.filter((tab, index) => tabs.findIndex(({ label }) => label === tab.label) === index);
+  return {
+    files,
+    firstFile,
+    note,
+    tabs: tool === "run" ? [...distinct, RESULT_TAB] : distinct,
+    isReadOnly: false,
+    marked: selection && firstFile === edited ? [selection] : [],
+    workspace: async () => workspace,
+  };
 }

@@ -1,41 +1,30 @@
 // The Share dialog: the link, a note to go in it, and snippets that embed the example.
 
-import type { Failure, LaunchSpec, Workspace } from "../compiler/index.ts";
+import type { Failure, Workspace } from "../compiler/index.ts";
 import { button, count, h, openDialog, sentence } from "../dom.ts";
+import { roomyHeight } from "../embed/size.ts";
 import { superseder } from "../state/reactive.ts";
 import { store } from "../state/store.ts";
+import { mainRequest } from "../state/workspace.ts";
 import { makeLink, site } from "./links.ts";
 import { CLIPBOARD_REFUSED, download, tryToCopy } from "./transfer.ts";
+
+type Field = HTMLInputElement | HTMLTextAreaElement;
 
 /** Some chat and mail programs cut longer links. */
 const LONG_LINK = 2000;
 
-const escaped = (text: string) => text.replace(/[&<>"]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+/** Braces too, which the template languages of site generators would read. */
+const escaped = (text: string) => text.replace(/[&<>"{]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
-/** The element holds one file. */
-function elementSnippet({ files, panes, flags, selection, tool, launch }: Workspace): string {
-  const attributes = {
-    targets: [...new Set(panes.map((pane) => pane.target))].join(" "),
-    flags: `${flags} ${panes.find((pane) => pane.target === "amdgpu")?.flags ?? ""}`.trim() || undefined,
-    highlight: selection?.join("-"),
-    run: tool === "run" ? launchFlags(launch) : undefined,
-  };
-  const written = Object.entries(attributes).map(([name, value]) =>
-    value === undefined ? "" : ` ${name}="${escaped(value)}"`,
-  );
+/** The link says all that was shared. The code is for readers without scripts, and the height for a late script. */
+function elementSnippet(link: string, workspace: Workspace): string {
+  const code = workspace.files[mainRequest(workspace, "amdgpu").file ?? 0]?.text.trimEnd() ?? "";
+  const style = `display:block;min-height:${roomyHeight(code.split("\n").length)}px`;
   return [
     `<script type="module" src="${escaped(site)}embed.js"></script>`,
-    `<kernel-scope${written.join("")}><pre><code>${escaped(files[0]?.text ?? "")}</code></pre></kernel-scope>`,
+    `<kernel-scope link="${escaped(link)}" style="${style}"><pre><code>${escaped(code)}</code></pre></kernel-scope>`,
   ].join("\n");
-}
-
-function launchFlags({ globalSize, localSize, globalOffset, args = {} }: LaunchSpec): string {
-  const sizes = Object.entries({ global: globalSize, local: localSize, offset: globalOffset });
-  const quoted = (word: string) => `'${word.replaceAll("'", "'\\''")}'`;
-  return [
-    ...sizes.flatMap(([name, numbers]) => (numbers?.length ? `--${name} ${numbers}` : [])),
-    ...Object.entries(args).flatMap(([name, text]) => (text ? `--arg ${quoted(`${name}=${text}`)}` : [])),
-  ].join(" ");
 }
 
 function frameSnippet(link: string): string {
@@ -51,13 +40,17 @@ export async function share(): Promise<void> {
   const frame = h("textarea", { ariaLabel: "Frame snippet", readOnly: true, rows: 2 });
   const supersede = superseder();
   let current = refresh();
+  /** What the clipboard holds, which must follow the note. */
+  let copied: { field: Field; what: string } | undefined;
 
   async function refresh(): Promise<boolean> {
     const signal = supersede();
     try {
       const made = await makeLink();
       if (signal.aborted) return false;
-      [link.value, element.value, frame.value] = [made, elementSnippet(store.workspace), frameSnippet(made)];
+      link.value = made;
+      element.value = elementSnippet(made, store.workspace);
+      frame.value = frameSnippet(made);
       status.textContent = describe(made);
       return true;
     } catch (failure) {
@@ -66,12 +59,16 @@ export async function share(): Promise<void> {
     }
   }
 
-  async function copy(field: HTMLInputElement | HTMLTextAreaElement, what: string): Promise<void> {
+  async function copy(field: Field, what: string): Promise<void> {
+    copied = { field, what };
     if (!(await current)) return;
     const isCopied = await tryToCopy(field.value);
     status.textContent = isCopied ? `${what} copied. ${describe(link.value)}` : CLIPBOARD_REFUSED;
-    if (!isCopied) field.focus();
-    if (!isCopied) field.select();
+    if (isCopied) return;
+    copied = undefined;
+    if (document.activeElement === note) return;
+    field.focus();
+    field.select();
   }
 
   note.oninput = () => {
@@ -79,6 +76,7 @@ export async function share(): Promise<void> {
       workspace.note = note.value;
     });
     current = refresh();
+    if (copied) copy(copied.field, copied.what);
   };
   const save = async () => (await current) && download("link.kernelscope", `${link.value}\n`);
   const row = (...children: HTMLElement[]) => h("div", "field-row", ...children);
@@ -96,16 +94,11 @@ export async function share(): Promise<void> {
       "details",
       {},
       h("summary", {}, "Embed in a page"),
-      store.workspace.files.length === 1 &&
-        h(
-          "div",
-          {},
-          h("p", "muted", "A live example, which falls back to plain code without scripts:"),
-          row(
-            element,
-            button("Copy element", () => copy(element, "Snippet"), "outlined"),
-          ),
-        ),
+      h("p", "muted", "A live example, which falls back to plain code without scripts:"),
+      row(
+        element,
+        button("Copy element", () => copy(element, "Snippet"), "outlined"),
+      ),
       h("p", "muted", "As a frame, for hosts that forbid scripts:"),
       row(
         frame,

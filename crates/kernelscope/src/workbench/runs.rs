@@ -33,6 +33,9 @@ pub struct RunRequest {
     /// In a comparison, this takes the place of our assembly.
     #[serde(default)]
     pub assembly: Option<File>,
+    /// The most numbers to give of each buffer, if not as many as the page shows.
+    #[serde(default)]
+    pub max_values: Option<u32>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -94,6 +97,9 @@ pub fn launch_form(source: &Request, launch: &LaunchSpec) -> Result<Form, String
 
 pub fn run(request: &RunRequest, progress: &dyn Fn(f64)) -> Result<RunResult, String> {
     let settings = Settings { progress, ..Settings::default() };
+    let max_cells = request.max_values.map_or(MAX_CELLS, |count| count as usize);
+    let result =
+        |runner: &Runner, report: &Report, diagnostics: &[Diagnostic]| result(runner, report, diagnostics, max_cells);
     request.source.with_input(|input, options| {
         if request.mode == RunMode::Compare {
             let assembly = request.assembly.as_ref().map(|file| Input::new(&file.name, &file.text));
@@ -110,7 +116,7 @@ pub fn run(request: &RunRequest, progress: &dyn Fn(f64)) -> Result<RunResult, St
     })
 }
 
-fn result(runner: &Runner, report: &Report, diagnostics: &[Diagnostic]) -> RunResult {
+fn result(runner: &Runner, report: &Report, diagnostics: &[Diagnostic], max_cells: usize) -> RunResult {
     let (mut kinds, mut lines) = (BTreeMap::new(), BTreeMap::new());
     for count in &report.outcome.counts {
         let executions = count.executions as f64;
@@ -124,13 +130,13 @@ fn result(runner: &Runner, report: &Report, diagnostics: &[Diagnostic]) -> RunRe
         diagnostics: Message::all(diagnostics, &runner.sources),
         printed: report.outcome.printed.clone(),
         instructions: report.outcome.instructions as f64,
-        buffers: buffers(report),
+        buffers: buffers(report, max_cells),
         kinds: kinds.into_iter().map(|(kind, executions)| (kind.name(), executions)).collect(),
         lines: lines.into_iter().map(|(line, (total, lanes))| (line, total, lanes / total)).collect(),
     }
 }
 
-fn buffers(report: &Report) -> Vec<Buffer> {
+fn buffers(report: &Report, max_cells: usize) -> Vec<Buffer> {
     let grid = report.launch.as_ref().filter(|launch| launch.dimensions > 1);
     let all = report.buffers().map(|(index, parameter, values)| {
         let columns: Vec<String> = values.columns().map(String::from).collect();
@@ -143,7 +149,7 @@ fn buffers(report: &Report) -> Vec<Buffer> {
                 Argument::Image(image) => image.size[0],
                 _ => grid.map_or(0, |launch| launch.global_size[0]),
             },
-            values: cells.take(MAX_CELLS).map(|(row, column)| values.text(row, column)).collect(),
+            values: cells.take(max_cells).map(|(row, column)| values.text(row, column)).collect(),
             columns,
         }
     });

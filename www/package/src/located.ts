@@ -1,0 +1,1 @@
+export { default } from "../../pkg/kernelscope-tools_bg.wasm?url&no-inline";
