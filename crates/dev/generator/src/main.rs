@@ -104,7 +104,7 @@ impl Hunt {
         }
         let modules: Vec<Module<'_>> = outputs
             .iter()
-            .map(|(_, output)| Module { processor: output.processor.name(), text: &output.assembly })
+            .map(|(_, output)| Module { processor: output.processor.name(), is_wave64: false, text: &output.assembly })
             .collect();
         for rejection in assembler.assemble_together(&modules)? {
             let (seed, output) = &outputs[rejection.module];

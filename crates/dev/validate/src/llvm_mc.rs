@@ -16,6 +16,8 @@ const BRANCH_REACH: usize = 128 << 10;
 #[derive(Clone, Copy)]
 pub struct Module<'a> {
     pub processor: &'a str,
+    /// Whether wave64 was asked for. A kernel's metadata tells that too, but a lone function does not.
+    pub is_wave64: bool,
     pub text: &'a str,
 }
 
@@ -36,7 +38,7 @@ impl Module<'_> {
         if self.text.contains(":xnack-") {
             flags.push("-mattr=-xnack".into());
         }
-        if self.text.contains(".wavefront_size: 64") {
+        if self.is_wave64 || self.text.contains(".wavefront_size: 64") {
             flags.push("-mattr=+wavefrontsize64".into());
         }
         flags

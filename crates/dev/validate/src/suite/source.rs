@@ -96,7 +96,8 @@ impl Source {
                     continue;
                 }
                 let options = Options { processor: Some(processor), ..options.clone() };
-                let assemble = |text: &str| Module { processor: processor.name(), text }.assemble();
+                let is_wave64 = options.wave_size == Some(64);
+                let assemble = |text: &str| Module { processor: processor.name(), is_wave64, text }.assemble();
                 check(processor.name(), Target::Amdgpu, &options, &assemble)?;
             }
         }
