@@ -62,6 +62,10 @@ test("pasted assembly takes the place of ours in a comparison", async (t) => {
   await app.button("Run").click();
   await app.field("How to run").selectOption({ label: "Compare with theirs.s" });
   await shows(app.drawer, /p\[0\] is 42, not 41/);
+  await app.button("Shrink").click();
+  await app.field("What stays true").selectOption("disagreement");
+  await app.button("Shrink", app.drawer).click();
+  await shows(app.drawer, /theirs\.s is the code for the whole source.*reduce saxpy\.cl --disagrees -- llc/);
 });
 
 test("a link does not start a long run, and a long run can be stopped", async (t) => {

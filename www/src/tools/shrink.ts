@@ -10,7 +10,7 @@ import { keepAsDraft, openWorkspace } from "../state/drafts.ts";
 import { outputs } from "../state/outputs.ts";
 import { changeDetector } from "../state/reactive.ts";
 import { store } from "../state/store.ts";
-import { inputsOf, requestFor } from "../state/workspace.ts";
+import { inputsOf, isAssembly, requestFor } from "../state/workspace.ts";
 import { crashes, type ToolFactory } from "./drawer.ts";
 import { Job } from "./job.ts";
 
@@ -90,6 +90,11 @@ async function whyNot(pane: Pane, goal: Goal, signal?: AbortSignal): Promise<str
   return missing;
 }
 
+/** Each cut of the source needs its own assembly, which only the compiler that wrote the tab can give. */
+const needsCompiler = (assembly: string, source: string) =>
+  `${assembly} is the code for the whole source, so it cannot judge a smaller one. Remove it to shrink by our own code, ` +
+  `or have its compiler judge each cut: kernelscope reduce ${source} --disagrees -- llc -mtriple=amdgcn-amd-amdhsa -mcpu=…`;
+
 interface Result {
   /** The workspace as it was at the start, with the smaller source. */
   workspace: Workspace;
@@ -130,6 +135,8 @@ export const createTool: ToolFactory = (closed) => {
       inputsChanged(store.workspace.panes.includes(judged), ...inputsOf(requestFor(store.workspace, judged)));
     hasMovedOn();
 
+    const assembly = kind.value === "disagreement" && workspace.files.find(isAssembly);
+    if (assembly) return job.say(needsCompiler(assembly.name, source.name), "bad");
     const detail = kind.value === "disagreement" ? workspace.launch : pattern.hidden ? undefined : pattern.value;
     if (typeof detail === "string" && detail.trim() === "") return job.say("Give a pattern for what must stay.", "bad");
     const asked = { kind: kind.value, detail } as Goal;

@@ -25,7 +25,7 @@ mod text;
 use std::ops::Range;
 
 use ir::Module;
-pub use property::Property;
+pub use property::{Disagreement, Property};
 use rustc_hash::FxHashSet;
 
 use crate::{Includes, Input, Language, Options, Program};

@@ -2,7 +2,7 @@
 
 use regex_lite::{Regex, RegexBuilder};
 
-use crate::running::{LaunchSpec, Settings, disagrees};
+use crate::running::{LaunchSpec, Settings, disagreement};
 use crate::{Input, Options, Program, Target};
 
 /// A cut can make a loop endless, so runs get less than their usual budget.
@@ -44,9 +44,30 @@ impl Property {
                 program.diagnostics.iter().any(is_meant)
                     || program.emit(*target, options).is_err_and(|error| is_meant(&error))
             }
-            Property::RunsDisagree(spec) => {
-                disagrees(input, options, spec, &Settings { budget: RUN_BUDGET, ..Settings::default() })
-            }
+            Property::RunsDisagree(spec) => Disagreement::find(input, options, spec, None).is_some(),
         }
+    }
+}
+
+/// How a later stage differs from the unoptimised run of a well-defined kernel. A reduction that keeps this the same
+/// cannot drift from a wrong result to an instruction that the simulator lacks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Disagreement {
+    WrongResult,
+    Fault,
+}
+
+impl Disagreement {
+    /// `assembly`, from another compiler, takes the place of ours.
+    pub fn find(
+        input: Input<'_>,
+        options: &Options,
+        spec: &LaunchSpec,
+        assembly: Option<Input<'_>>,
+    ) -> Option<Disagreement> {
+        let settings = Settings { budget: RUN_BUDGET, ..Settings::default() };
+        let error = disagreement(input, options, spec, assembly, &settings)?;
+        // A fault is at an instruction, and a wrong result is at none.
+        Some(if error.span.is_none() { Disagreement::WrongResult } else { Disagreement::Fault })
     }
 }

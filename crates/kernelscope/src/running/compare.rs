@@ -48,12 +48,19 @@ pub fn compare(
     Comparison { runner: stage, reference, diagnostics, disagrees }
 }
 
-/// Whether the stages disagree on a kernel that is well defined. It spends no time on finding the pass at fault.
-pub(crate) fn disagrees(input: Input<'_>, options: &Options, spec: &LaunchSpec, settings: &Settings<'_>) -> bool {
+/// The error, if the stages disagree on a kernel that is well defined. It spends no time on finding the pass at fault.
+pub(crate) fn disagreement(
+    input: Input<'_>,
+    options: &Options,
+    spec: &LaunchSpec,
+    assembly: Option<Input<'_>>,
+    settings: &Settings<'_>,
+) -> Option<Diagnostic> {
     let (runner, reference) = run_unoptimized(input, options, spec, settings);
     let is_defined = doubts(&runner, &reference).is_none();
-    let judge = Judge::new(&runner, &reference, options, settings).filter(|_| is_defined);
-    judge.is_some_and(|judge| judge.later_stages(input, options, None).disagrees)
+    let judge = Judge::new(&runner, &reference, options, settings).filter(|_| is_defined)?;
+    let verdict = judge.later_stages(input, options, assembly);
+    verdict.finding.filter(|_| verdict.disagrees)
 }
 
 impl Runner {

@@ -17,7 +17,7 @@ mod growth;
 mod launch;
 mod report;
 
-pub(crate) use compare::disagrees;
+pub(crate) use compare::disagreement;
 pub use compare::{Comparison, compare};
 use ir::{Diagnostic, Listing, Module, Result, Sources, Span};
 pub use launch::LaunchSpec;
