@@ -68,7 +68,8 @@ pub(super) fn scan(text: &str, tag: &str) -> Scan {
     let is_host = !embedded.is_empty() || HOST_SIGNS.iter().any(|sign| code.contains(sign));
     for run in runs(&lines, c_declaration) {
         let text = dedented(&lines[run.clone()]);
-        let is_in_module = covered[..module_runs].iter().any(|other| other.contains(&run.start));
+        let later_modules = covered[..module_runs].partition_point(|module| module.end <= run.start);
+        let is_in_module = later_modules < module_runs && covered[later_modules].contains(&run.start);
         if let Some(kind) = c_kind(&text, tag, is_host).filter(|_| !is_in_module) {
             pieces.push(Piece { kind, text });
             covered.push(run);
@@ -105,7 +106,6 @@ fn modules(lines: &[&str], runs: &[Range<usize>]) -> Vec<Piece> {
         } else if !without_comments(&text).trim().is_empty() {
             let follows_function = text.starts_with(['!', 'a']) || text.starts_with("declare");
             match modules.last_mut().filter(|_| follows_function) {
-                Some(module) if module.text.contains(&text) => {}
                 Some(module) => module.text += &text,
                 None => waiting = text,
             }

@@ -4,6 +4,8 @@ use crate::{Input, Options, Program};
 
 /// Each guess at the result's type costs a reading.
 const MAX_INSTRUCTIONS: usize = 256;
+/// Each operand costs a reading of its line.
+const MAX_LINE_BYTES: usize = 1000;
 
 fn is_instruction(line: &str) -> bool {
     let is_assignment =
@@ -21,7 +23,10 @@ pub(super) fn has_instructions(text: &str) -> bool {
 /// The first run of instructions, with a parameter for each value that it lacks, returning its last result.
 pub(super) fn as_function(text: &str) -> Option<String> {
     let lines = text.lines().map(str::trim).filter(|line| !line.is_empty()).skip_while(|line| !is_instruction(line));
-    let lines: Vec<&str> = lines.take_while(|line| is_instruction(line)).take(MAX_INSTRUCTIONS).collect();
+    let lines: Vec<&str> = lines.take_while(|line| is_instruction(line)).collect();
+    if lines.len() > MAX_INSTRUCTIONS || lines.iter().any(|line| line.len() > MAX_LINE_BYTES) {
+        return None;
+    }
     let last = lines.last()?;
     let mut known: Vec<&str> = lines.iter().filter_map(|line| Some(line.split_once(" = ")?.0.trim())).collect();
     let mut parameters = Vec::new();

@@ -1,5 +1,7 @@
 //! Makes named files of the pieces of code in a report.
 
+use rustc_hash::FxHashSet;
+
 use super::blocks::Block;
 use super::code::{self, Piece, PieceKind, Scan};
 use super::{MAX_SOURCES, Source, fragment};
@@ -11,17 +13,18 @@ pub(super) fn gather(blocks: &[Block], scans: &[Scan], linked: &[String], warnin
         return own_sources(blocks);
     }
     let pieces = |kind: PieceKind| scans.iter().flat_map(|scan| &scan.pieces).filter(move |piece| piece.kind == kind);
-    let programs = scans.iter().flat_map(|scan| &scan.pieces).filter(|piece| piece.kind == PieceKind::Program);
     let headers = headers(blocks, pieces(PieceKind::Program));
-    let helpers: Vec<&Piece> = pieces(PieceKind::Helpers)
-        .chain(pieces(PieceKind::Declarations))
+    let helpers: Vec<&Piece> = scans
+        .iter()
+        .flat_map(|scan| &scan.pieces)
+        .filter(|piece| piece.kind != PieceKind::Program)
         .filter(|piece| !headers.iter().any(|header| header.text.contains(piece.text.trim())))
         .take(MAX_SOURCES)
         .collect();
 
     let mut texts: Vec<String> =
         linked.iter().filter(|text| ForeignLanguage::detect("", text).is_none()).cloned().collect();
-    texts.extend(programs.take(2 * MAX_SOURCES).map(|program| with_helpers(&program.text, &helpers)));
+    texts.extend(pieces(PieceKind::Program).take(2 * MAX_SOURCES).map(|program| with_helpers(&program.text, &helpers)));
     if texts.is_empty() {
         let functions = helpers.iter().filter(|piece| piece.kind == PieceKind::Helpers);
         texts.extend(functions.map(|piece| with_helpers(&piece.text, &helpers)).filter(|text| is_opencl(text)));
@@ -81,7 +84,8 @@ pub(super) fn named(texts: impl IntoIterator<Item = String>) -> Vec<Source> {
 fn headers<'p>(blocks: &[Block], programs: impl Iterator<Item = &'p Piece>) -> Vec<Source> {
     let mut wanted: Vec<&str> = programs.flat_map(|program| included_names(&program.text)).collect();
     let mut headers: Vec<Source> = Vec::new();
-    while let Some(name) = wanted.pop().filter(|_| headers.len() < MAX_SOURCES) {
+    let mut sought = FxHashSet::default();
+    while let Some(name) = wanted.pop().filter(|_| sought.len() < MAX_SOURCES) {
         let is_meant = |block: &&Block| {
             let comment = block.text.lines().next().filter(|line| line.starts_with('/')).unwrap_or_default();
             let mut words = block.label.split(is_outside_name).chain(comment.split(is_outside_name));
@@ -89,8 +93,8 @@ fn headers<'p>(blocks: &[Block], programs: impl Iterator<Item = &'p Piece>) -> V
                 && words.any(|word| word.trim_end_matches('.') == name)
                 && !included_names(&block.text).any(|included| included == name)
         };
-        if headers.iter().all(|header| header.name != name)
-            && let Some(block) = blocks.iter().find(is_meant)
+        if sought.insert(name)
+            && let Some(block) = blocks.iter().take(2 * MAX_SOURCES).find(is_meant)
         {
             headers.push(Source { is_header: true, ..file(name, &block.text) });
             wanted.extend(included_names(&block.text));
@@ -118,12 +122,13 @@ fn with_helpers(program: &str, helpers: &[&Piece]) -> String {
     // The helpers may need what the program includes.
     let is_preamble = |line: &&str| line.starts_with("#include") || line.starts_with("#pragma");
     let preamble: usize = program.split_inclusive('\n').take_while(is_preamble).map(str::len).sum();
+    let mut used: FxHashSet<&str> = code::words(program).collect();
+    let mut defined: FxHashSet<&str> = code::defined_names(program).collect();
     for helper in helpers.iter().rev() {
-        let is_lacking = |name: &str| {
-            code::words(&text).any(|word| word == name) && !code::defined_names(&text).any(|own| own == name)
-        };
-        if code::defined_names(&helper.text).any(is_lacking) {
+        if code::defined_names(&helper.text).any(|name| used.contains(name) && !defined.contains(name)) {
             text.insert_str(preamble, &format!("{}\n", helper.text));
+            used.extend(code::words(&helper.text));
+            defined.extend(code::defined_names(&helper.text));
         }
     }
     text
