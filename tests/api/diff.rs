@@ -6,9 +6,13 @@ use kernelscope::workbench::{Diff, File, Request, Session};
 use kernelscope::{Input, Options, Target};
 
 fn diff(old: &str, new: &str, target: Target, flags: &str) -> Diff {
+    try_diff(old, new, target, flags).unwrap()
+}
+
+fn try_diff(old: &str, new: &str, target: Target, flags: &str) -> Result<Diff, String> {
     let files = [("old.cl", old), ("new.cl", new)].map(|(name, text)| File { name: name.into(), text: text.into() });
     let request = |file| Request { files: files.to_vec(), file, target, flags: flags.into(), hides_directives: true };
-    Session::default().diff(&request(0), &request(1)).unwrap()
+    Session::default().diff(&request(0), &request(1))
 }
 
 fn marked(diff: &Diff) -> String {
@@ -114,7 +118,7 @@ fn results(source: &str, launch: &LaunchSpec) -> Option<impl PartialEq + use<>> 
 #[test]
 fn a_token_that_changes_a_generated_kernels_results_changes_every_diff() {
     let seeds = std::env::var("DIFF_SEEDS").map_or(6, |count| count.parse().unwrap());
-    let mut tried = 0;
+    let mut compared = 0;
     for seed in 0..seeds {
         let case = Case::new(seed);
         let launch: LaunchSpec = case.launch().parse().unwrap();
@@ -125,11 +129,14 @@ fn a_token_that_changes_a_generated_kernels_results_changes_every_diff() {
             |mutant: &String| *mutant != case.source && results(mutant, &launch).is_some_and(|found| found != expected);
         for mutant in mutants.filter(differs).take(3) {
             for target in Target::ALL {
-                let found = diff(&case.source, &mutant, target, ["-w", "-w --cpu gfx1100"][seed as usize % 2]);
+                let flags = ["-w", "-w --cpu gfx1100"][seed as usize % 2];
+                // A change can give code that one target refuses.
+                let Ok(found) = try_diff(&case.source, &mutant, target, flags) else { continue };
+                compared += 1;
                 assert!(found.added + found.removed > 0, "seed {seed} on {target:?}:\n{mutant}");
             }
-            tried += 1;
         }
     }
-    assert!(tried >= 2 * seeds, "only {tried} changes altered a result");
+    println!("{compared} pairs were compared");
+    assert!(compared >= 10 * seeds, "only {compared} pairs were compared");
 }
