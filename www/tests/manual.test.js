@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { serveFolder } from "./folders.js";
-import { kernelscope, root, shows } from "./harness.js";
+import { eventually, kernelscope, root, shows } from "./harness.js";
 import { exampleIn, openPage } from "./hosts.js";
 
 const pages = readdirSync(join(root, "docs")).filter((name) => name.endsWith(".md") && name !== "SUMMARY.md");
@@ -49,4 +49,18 @@ test("the manual can be searched, and its examples are live", async (t) => {
   await page.getByRole("searchbox").pressSequentially("stride");
   await page.getByRole("link", { name: /The stride of a flattened array/ }).click();
   await page.waitForURL(/five-cases/);
+});
+
+test("a page of the manual fits on paper, with its examples' output", async (t) => {
+  const page = await openPage(t, `${await serveFolder(join(root, "dist"))}manual/four-targets.html`);
+  const last = exampleIn(page, -1);
+  await last.source.waitFor();
+  await page.emulateMedia({ media: "print" });
+  await page.pdf();
+  await page.setViewportSize({ width: 700, height: 1000 });
+  await shows(last.output, /dx\.op/);
+  await eventually(async () => {
+    const { x, width } = await last.element.boundingBox();
+    assert.ok(x < 100 && x + width <= 700, `${x}, ${width}`);
+  });
 });

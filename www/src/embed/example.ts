@@ -199,7 +199,7 @@ export class Example {
       link.href = await compiler.call("makeLink", [address, await this.#workspace()]);
       linkedTexts = before;
     };
-    const report = (failure: Error) => this.#status.show(sentence(failure.message));
+    const report = (failure: Error) => this.#status.show(sentence(failure.message), "failure");
     link.onpointerenter = link.onfocus = () => update().catch(report);
     link.onclick = (event) => {
       if (linkedTexts === texts()) return;

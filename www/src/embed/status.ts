@@ -14,7 +14,7 @@ export class Status {
     this.show("");
   }
 
-  show(text: string, tone: "waiting" | "warning" | "error" = "error"): void {
+  show(text: string, tone: "waiting" | "warning" | "error" | "failure" = "error"): void {
     this.#text.textContent = text.trimEnd();
     this.element.className = `status ${tone}`;
     this.#button.hidden = true;
@@ -27,7 +27,7 @@ export class Status {
 
   /** A request that the compiler refused would fail again, but anything else is worth another try. */
   showFailure(failure: unknown, retry: () => void): void {
-    this.show(sentence((failure as Error).message));
+    this.show(sentence((failure as Error).message), "failure");
     if (!(failure instanceof Failure && failure.kind === "refused")) this.offer("Try again", retry);
   }
 }
