@@ -1,4 +1,4 @@
-//! Reducing another compiler's miscompile.
+//! Reducing a case for another compiler.
 
 use std::process::{Command, Output};
 
@@ -36,4 +36,14 @@ fn a_command_that_agrees_or_fails_is_told_apart() {
         let output = reduce_against(flags);
         assert!(!output.status.success() && String::from_utf8_lossy(&output.stderr).contains(message), "{output:?}");
     }
+}
+
+#[test]
+fn a_global_that_is_still_used_keeps_its_definition() {
+    let folder = tempfile::tempdir().unwrap();
+    let module = "@kept = external global i32\ndefine ptr @f() {\n  ret ptr @kept\n}\n";
+    std::fs::write(folder.path().join("f.ll"), module).unwrap();
+    let args = ["reduce", "f.ll", "--matches", "ret ptr @kept"];
+    let output = Command::new(KERNELSCOPE).args(args).current_dir(folder.path()).output().unwrap();
+    assert!(String::from_utf8_lossy(&output.stdout).contains("@kept = "), "{output:?}");
 }

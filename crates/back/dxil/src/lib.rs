@@ -16,6 +16,7 @@ mod intrinsics;
 mod lowering;
 mod memory;
 mod operations;
+mod plain_functions;
 mod print;
 mod resources;
 mod shader;
@@ -111,15 +112,19 @@ pub fn optional_passes() -> impl Iterator<Item = &'static str> {
     passes::optional_names(MODULE_PIPELINE)
 }
 
-pub fn compile(mut module: Module, options: &Options, driver: &mut Driver<'_>) -> Result<Output> {
-    let mut out = Listing::default();
-    let mut warnings = Vec::new();
-    arguments::retain_kernels(&mut module);
-    if module.functions.is_empty() {
-        out.set_kind(ir::listing::LineKind::Declaration);
-        out.push_str("; A DXIL module is one compute shader, and this source has no kernel.\n");
-        return Ok(Output { listing: out, warnings });
+pub fn compile(module: Module, options: &Options, driver: &mut Driver<'_>) -> Result<Output> {
+    if module.kernels().next().is_none() {
+        return Ok(plain_functions::compile_each(&module, options, driver));
     }
+    let mut output = Output::default();
+    append_shaders(module, options, driver, &mut output)?;
+    Ok(output)
+}
+
+/// Adds a shader for each of the module's kernels, of which there is at least one.
+fn append_shaders(mut module: Module, options: &Options, driver: &mut Driver<'_>, output: &mut Output) -> Result {
+    let Output { listing: out, warnings } = output;
+    arguments::retain_kernels(&mut module);
     driver.run(&mut module, INLINING)?;
     let formats = passes::lower_printf(&mut module, passes::PrintfHost::Plain, &mut arguments::printf_buffer)?;
     driver.run(&mut module, MODULE_PIPELINE)?;
@@ -138,12 +143,12 @@ pub fn compile(mut module: Module, options: &Options, driver: &mut Driver<'_>) -
         if !out.text().is_empty() {
             out.push('\n');
         }
-        print::print(&shader, (formats_before, &formats[formats_before..][..own_formats]), &mut out);
+        print::print(&shader, (formats_before, &formats[formats_before..][..own_formats]), out);
         formats_before += own_formats;
         warnings.extend(shader.interface.warnings);
         module = shader.module;
     }
-    Ok(Output { listing: out, warnings })
+    Ok(())
 }
 
 /// Leaves only the declarations that the kernels call.

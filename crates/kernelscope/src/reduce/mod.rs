@@ -38,6 +38,8 @@ pub struct Reducer {
     module: Option<Module>,
     /// Candidates must compile, as the original does.
     must_be_valid: bool,
+    /// The messages that reading the original gives.
+    warnings: FxHashSet<String>,
     /// The kind of cut, and the sites to try next.
     kind: usize,
     chunk: Range<usize>,
@@ -51,12 +53,18 @@ impl Reducer {
     pub fn new(input: Input<'_>, options: &Options, may_parse: bool) -> Reducer {
         let language = Language::of(input, options);
         let options = Options { language: Some(language), ..options.clone() };
-        let module = may_parse.then(|| Program::read(input, &options).module().ok().cloned()).flatten();
+        let program = may_parse.then(|| Program::read(input, &options));
+        let module = program.as_ref().and_then(|program| program.module().ok().cloned());
         Reducer {
             name: input.name.into(),
             options,
             best: input.text.into(),
             must_be_valid: module.is_some(),
+            warnings: program
+                .into_iter()
+                .flat_map(|program| program.diagnostics)
+                .map(|warning| warning.message)
+                .collect(),
             module: module.filter(|_| language == Language::LlvmIr),
             kind: 0,
             chunk: 0..usize::MAX,
@@ -83,8 +91,13 @@ impl Reducer {
                 self.kind = 0;
             }
             let (candidate, module, sites) = self.cut();
-            let is_valid =
-                || Program::read(Input { name: &self.name, text: &candidate, includes }, &self.options).is_valid();
+            let is_valid = || {
+                let program = Program::read(Input { name: &self.name, text: &candidate, includes }, &self.options);
+                // A new warning about IR means that the reader guessed at something, which LLVM would refuse.
+                let has_new_guess = program.language == Language::LlvmIr
+                    && program.diagnostics.iter().any(|warning| !self.warnings.contains(&warning.message));
+                program.is_valid() && !has_new_guess
+            };
             let is_progress =
                 candidate != self.best && (module.is_some() || text::size(&candidate) < text::size(&self.best));
             self.chunk = self.chunk.start..self.chunk.start + self.chunk.len().min(sites.max(1));

@@ -45,7 +45,7 @@ impl Body<'_, '_> {
         match (token.kind, token.text) {
             (Kind::Number, _) => self.number(token, ty),
             (Kind::Word, word) if hexadecimal_digits(word).is_some() => self.number(token, ty),
-            (Kind::Global, _) => Ok(match self.reader.symbol(token)? {
+            (Kind::Global, _) => Ok(match self.reader.symbol_or_guess(token, ty)? {
                 Symbol::Global(global) => self.builder.global_address(global, self.reader.module.globals[global].space),
                 Symbol::Function(func) if matches!(ty, Type::Ptr(_)) => {
                     self.builder.intern(Op::FunctionAddress(func), ty)

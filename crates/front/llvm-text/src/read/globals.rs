@@ -70,6 +70,27 @@ impl<'a> Reader<'a> {
         Ok((!prefix.is_imported).then_some((id, self.at)))
     }
 
+    /// A fragment of a module often uses a global that it left out. Its use, of type `ty`, gives the address space.
+    pub(super) fn symbol_or_guess(&mut self, name: &Token<'a>, ty: Type) -> Result<Symbol> {
+        let Type::Ptr(space) = ty else { return self.symbol(name) };
+        if !self.symbols.contains_key(name.text) && !name.text.starts_with("llvm.") {
+            let id = self.module.globals.push(GlobalData {
+                name: symbol_name(name),
+                ty: Type::I8,
+                space,
+                align: self.module.types.align(Type::I8),
+                linkage: ir::Linkage::External,
+                is_constant: false,
+                initializer: Initializer::Imported,
+                span: name.span(),
+            });
+            self.define_symbol(name, Symbol::Global(id))?;
+            let message = format!("'@{}' is not defined, so it is taken for an external variable", name.text);
+            self.warnings.push(ir::Diagnostic::warning(name.span(), message));
+        }
+        self.symbol(name)
+    }
+
     pub(super) fn initializer(&mut self, ty: Type) -> Result<Initializer> {
         let span = self.at.peek().span();
         let mut scratch = Function::new("".into(), Type::Void);
