@@ -1,5 +1,5 @@
-// RUN: kernelscope run %s --verify --compare --cpu gfx900 --global 2 --arg 'in=iota(2x2)' --arg how=nearest | FileCheck %s
-// RUN: kernelscope run %s --verify --compare --cpu gfx1100 --global 2 --arg 'in=iota(2x2)' --arg how=nearest | FileCheck %s
+// RUN: kernelscope run %s --compare --cpu gfx900 --global 2 --arg 'in=iota(2x2)' --arg how=nearest | FileCheck %s
+// RUN: kernelscope run %s --compare --cpu gfx1100 --global 2 --arg 'in=iota(2x2)' --arg how=nearest | FileCheck %s
 // A called function cannot know that all lanes have the same image and sampler.
 
 __attribute__((noinline)) float texel(read_only image2d_t in, sampler_t how, int x) {

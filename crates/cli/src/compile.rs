@@ -5,7 +5,8 @@ use std::sync::LazyLock;
 use std::time::Instant;
 
 use clap::builder::{PossibleValuesParser, TypedValueParser};
-use kernelscope::{Options, Program, Target, Trace};
+use kernelscope::command::{self, Compiled};
+use kernelscope::{Options, Target, Trace};
 
 use crate::io::{self, Destination, File};
 use crate::{Failure, Outcome, facts};
@@ -56,14 +57,17 @@ impl Compile {
             if self.times || self.print_after.is_some() { Trace::timed(milliseconds) } else { Trace::default() };
         trace.keeps_text = self.print_after.is_some();
         trace.verifies |= self.verify;
-        let program = Program::build_traced(file.input(), options, &mut trace);
-        io::report(&program.diagnostics, &program.sources)?;
-        let (output, sources) = program.into_output(self.target, options, &mut trace);
+        let Compiled { output, diagnostics, sources } =
+            command::compile(file.input(), options, self.target, &mut trace);
+        let reported = io::report(&diagnostics, &sources);
+        // The passes before one that failed have something to show.
         if let Some(pass) = &self.print_after {
-            self.destination.write(&facts::snapshots(&trace, pass, self.json)?)?;
+            match facts::snapshots(&trace, pass, self.json) {
+                Ok(text) => self.destination.write(&text)?,
+                Err(usage) => return reported.and(Err(usage)),
+            }
         }
-        let output = io::reported(output, &sources)?;
-        io::report(&output.warnings, &sources)?;
+        let output = output.ok_or(Failure::Reported)?;
         match self.print_after {
             Some(_) => Ok(()),
             None if self.times => self.destination.write(&facts::times(&trace, self.json)),
@@ -90,9 +94,8 @@ fn pass_list() -> String {
 impl Opt {
     pub(crate) fn run(&self, options: &Options) -> Outcome {
         let file = File::read(&self.file)?;
-        let names: Vec<&str> = self.passes.iter().map(String::as_str).filter(|name| !name.is_empty()).collect();
-        let program = Program::with_passes(file.input(), options, &names);
-        io::report(&program.diagnostics, &program.sources)?;
-        self.destination.write_in_place(&self.file, io::reported(program.ir(), &program.sources)?.text())
+        let Compiled { output, diagnostics, sources } = command::opt(file.input(), options, &self.passes);
+        io::report(&diagnostics, &sources)?;
+        self.destination.write_in_place(&self.file, output.ok_or(Failure::Reported)?.listing.text())
     }
 }

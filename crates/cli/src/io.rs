@@ -209,11 +209,6 @@ pub(crate) fn report(diagnostics: &[Diagnostic], sources: &Sources) -> Outcome {
     if diagnostics.iter().any(Diagnostic::is_error) { Err(Failure::Reported) } else { Ok(()) }
 }
 
-/// Prints the diagnostic of a step that failed.
-pub(crate) fn reported<T>(result: Result<T, Diagnostic>, sources: &Sources) -> Outcome<T> {
-    result.map_err(|error| report(&[error], sources).err().unwrap_or(Failure::Reported))
-}
-
 /// Writes a file that is not there yet. Only the last part of `name` counts, so it cannot leave the folder.
 pub(crate) fn create_in(folder: &Path, name: &str, text: &str) -> Outcome<PathBuf> {
     let last = name.rsplit(['/', '\\', ':']).next().filter(|last| !matches!(*last, "" | "." | ".."));

@@ -3,12 +3,13 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
-use kernelscope::running::{self, Engine, LaunchSpec, Report, Runner, Settings};
+use kernelscope::command::{self, Method, Ran};
+use kernelscope::running::{LaunchSpec, Report, Runner, Settings};
 use kernelscope::{Options, Target};
 
 use crate::io::{self, File};
 use crate::progress::Progress;
-use crate::{Failure, Outcome};
+use crate::{Outcome, launch_file};
 
 pub(crate) const LAUNCH_FLAGS: &str = "\
 Launch flags; whatever is left out follows from the kernel's signature:
@@ -57,38 +58,22 @@ impl Run {
             progress: &|done| progress.show(&format!("running: {:.0}%", 100.0 * done)),
             ..Settings::default()
         };
-        let (runner, report, diagnostics) = if self.compare {
-            let assembly = self.assembly.as_deref().map(File::read).transpose()?;
-            let comparison =
-                running::compare(file.input(), options, spec, assembly.as_ref().map(File::input), &settings);
-            (comparison.runner, comparison.reference, comparison.diagnostics)
-        } else {
-            let runner = Runner::new(file.input(), options, self.engine()?);
-            io::report(&runner.diagnostics, &runner.sources)?;
-            let report = match &self.launch {
-                Some(path) => runner.run_exact(
-                    crate::launch_file::read(&File::read_at_most(path, crate::launch_file::MAX_MIB)?)?,
-                    &settings,
-                ),
-                None => runner.run(spec, &settings),
-            };
-            let diagnostics = report.outcome.diagnostics.clone();
-            (runner, report, diagnostics)
+        let assembly = self.assembly.as_deref().map(File::read).transpose()?;
+        let engine = command::engine(self.target)?;
+        let method = match &self.launch {
+            Some(path) => Method::Exactly(engine, launch_file::read(&File::read_at_most(path, launch_file::MAX_MIB)?)?),
+            None if self.compare => Method::Compare(spec, assembly.as_ref().map(File::input)),
+            None => Method::On(engine, spec),
         };
+        let Ran { runner, report, diagnostics } = command::run(file.input(), options, method, &settings);
         progress.clear();
-        io::print(&if self.json { crate::launch_file::results(&report.outcome) } else { report.to_string() })?;
-        if self.counts {
-            io::print(&counts(&runner, &report))?;
+        if report.launch.is_some() {
+            io::print(&if self.json { launch_file::results(&report.outcome) } else { report.to_string() })?;
+            if self.counts {
+                io::print(&counts(&runner, &report))?;
+            }
         }
         io::report(&diagnostics, &runner.sources)
-    }
-
-    fn engine(&self) -> Outcome<Engine> {
-        match self.target {
-            Target::Ir => Ok(Engine::Interpreter),
-            Target::Amdgpu => Ok(Engine::Simulator),
-            _ => Err(Failure::Usage("only the targets ir and amdgpu can be run".into())),
-        }
     }
 }
 

@@ -38,6 +38,7 @@
 
 mod back_end;
 pub mod check;
+pub mod command;
 pub mod example;
 pub mod extract;
 mod front_end;

@@ -9,6 +9,7 @@
 //! assert!(check(Input::new("nothing.cl", test)).has_passed());
 //! ```
 
+mod command_line;
 pub mod filecheck;
 pub(crate) mod script;
 mod shell;

@@ -1,10 +1,12 @@
 //! The programs that a `RUN:` line can call, all of them inside this process.
 
+use super::command_line::{Action, CommandLine, Unusable};
 use super::filecheck::{self, Request};
 use super::shell::{Blocked, File, Shell};
-use crate::invocation::{is_our_pass, pipeline};
-use crate::running::{Engine, LaunchSpec, Runner, Settings, compare};
-use crate::{Diagnostic, Input, Invocation, Options, Program, Sources, Style, Target, Tool};
+use crate::command::{self, Compiled, Method};
+use crate::invocation::is_our_pass;
+use crate::running::Settings;
+use crate::{Diagnostic, Input, Invocation, Options, Sources, Style, Target, Tool, Trace};
 
 #[derive(Default)]
 pub(super) struct Exit {
@@ -87,80 +89,41 @@ impl<'a> Shell<'a> {
             if let Some(missing) = invocation.passes.iter().find(|pass| !is_our_pass(pass)).or(unknown_flag) {
                 return Err(format!("there is no pass '{missing}'"));
             }
-            return Ok(run_passes(self.input(file), &options, &invocation.passes));
+            return Ok(command::opt(self.input(file), &options, &invocation.passes).into());
         }
         let target = invocation.target.filter(|&target| tool == Tool::Clang || target != Target::Ir);
         options.language = options.language.or((tool == Tool::Llc).then_some(crate::Language::LlvmIr));
-        Ok(compile(self.input(file), &options, target.ok_or("it names no target that we have")?))
+        Ok(compile(self.input(file), &options, target.ok_or("it names no target that we have")?, false))
     }
 
     /// The part of our own command line that needs no file but its input.
     fn kernelscope(&self, args: &[String], input: &dyn Fn(Option<&str>) -> Blocked<File>) -> Blocked<Exit> {
-        let parsed =
-            Options::extract(args.to_vec()).and_then(|(options, words)| Ok((options, LaunchSpec::extract(words)?)));
-        let (options, (spec, words)) = match parsed {
-            Ok(parsed) => parsed,
-            Err(error) => return Ok(Exit::failure(error)),
+        let line = match CommandLine::parse(args) {
+            Ok(line) => line,
+            Err(Unusable::Wrong(error)) => return Ok(Exit::failure(error)),
+            Err(Unusable::OnlyInAShell(reason)) => return Err(reason),
         };
-        let (mut plain, mut words) =
-            (Vec::new(), words.iter().flat_map(|word| word.splitn(2, |c| c == '=' && word.starts_with("--"))));
-        let (mut target, mut passes, mut compares, mut settings) = (None, Vec::new(), false, Settings::default());
-        while let Some(word) = words.next() {
-            match word {
-                "--target" => target = words.next().and_then(Target::from_name),
-                "--passes" => passes.extend(words.next().into_iter().flat_map(pipeline)),
-                "--budget" => {
-                    settings.budget =
-                        words.next().and_then(|budget| budget.parse().ok()).unwrap_or(0).min(settings.budget)
-                }
-                "--compare" => compares = true,
-                "--verify" => {}
-                _ if word.starts_with("--") => return Err(format!("a RUN: line cannot use '{word}'")),
-                _ => plain.push(word),
-            }
-        }
-        let file = input(plain.get(1).copied())?;
-        Ok(match (plain.first().copied(), target) {
-            (Some("compile"), Some(target)) => compile(self.input(&file), &options, target),
-            (Some("compile"), None) => Exit::failure("--target takes hsail, amdgpu, spirv, dxil or ir"),
-            (Some("opt"), _) => run_passes(self.input(&file), &options, &passes),
-            (Some("run"), _) if compares => {
-                let comparison = compare(self.input(&file), &options, &spec, None, &settings);
-                Exit::reporting(comparison.reference.to_string(), &comparison.diagnostics, &comparison.runner.sources)
-            }
-            (Some("run"), _) => {
-                let runner = Runner::new(
-                    self.input(&file),
-                    &options,
-                    if target == Some(Target::Amdgpu) { Engine::Simulator } else { Engine::Interpreter },
-                );
-                let report = if runner.is_ready() { runner.run(&spec, &settings) } else { Default::default() };
-                Exit::reporting(
-                    report.to_string(),
-                    &[&runner.diagnostics[..], &report.outcome.diagnostics].concat(),
-                    &runner.sources,
-                )
-            }
-            _ => return Err("a RUN: line can call kernelscope's compile, opt and run".into()),
-        })
+        let file = input(line.file.as_deref())?;
+        let input = self.input(&file);
+        let method = match line.action {
+            Action::Compile(target) => return Ok(compile(input, &line.options, target, line.verifies)),
+            Action::Opt(passes) => return Ok(command::opt(input, &line.options, &passes).into()),
+            Action::Run(engine) => Method::On(engine, &line.launch),
+            Action::Compare => Method::Compare(&line.launch, None),
+        };
+        let ran = command::run(input, &line.options, method, &Settings { budget: line.budget, ..Settings::default() });
+        Ok(Exit::reporting(ran.report.to_string(), &ran.diagnostics, &ran.runner.sources))
     }
 }
 
-fn compile(input: Input<'_>, options: &Options, target: Target) -> Exit {
-    let mut program = Program::build(input, options);
-    let output = program.is_valid().then(|| program.emit(target, options)).transpose();
-    match &output {
-        Ok(output) => program.diagnostics.extend(output.iter().flat_map(|output| output.warnings.clone())),
-        Err(error) => program.diagnostics.push(error.clone()),
-    }
-    Exit::reporting(
-        output.ok().flatten().unwrap_or_default().listing.into_text(),
-        &program.diagnostics,
-        &program.sources,
-    )
+fn compile(input: Input<'_>, options: &Options, target: Target, verifies: bool) -> Exit {
+    let mut trace = Trace::default();
+    trace.verifies |= verifies;
+    command::compile(input, options, target, &mut trace).into()
 }
 
-fn run_passes(input: Input<'_>, options: &Options, passes: &[String]) -> Exit {
-    let program = Program::with_passes(input, options, &passes.iter().map(String::as_str).collect::<Vec<_>>());
-    Exit::reporting(program.ir().unwrap_or_default().into_text(), &program.diagnostics, &program.sources)
+impl From<Compiled> for Exit {
+    fn from(Compiled { output, diagnostics, sources }: Compiled) -> Exit {
+        Exit::reporting(output.unwrap_or_default().listing.into_text(), &diagnostics, &sources)
+    }
 }

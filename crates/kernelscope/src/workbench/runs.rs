@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::message::source_line;
 use super::{File, Message, Request};
-use crate::running::{Argument, Engine, LaunchSpec, Report, Runner, Settings, compare};
+use crate::command::{self, Method};
+use crate::running::{Argument, Engine, LaunchSpec, Report, Runner, Settings};
 use crate::{Diagnostic, Input};
 
 /// The most numbers of one buffer that go to the page: a colour image of 256 by 256.
@@ -101,18 +102,14 @@ pub fn run(request: &RunRequest, progress: &dyn Fn(f64)) -> Result<RunResult, St
     let result =
         |runner: &Runner, report: &Report, diagnostics: &[Diagnostic]| result(runner, report, diagnostics, max_cells);
     request.source.with_input(|input, options| {
-        if request.mode == RunMode::Compare {
-            let assembly = request.assembly.as_ref().map(|file| Input::new(&file.name, &file.text));
-            let comparison = compare(input, options, &request.launch, assembly, &settings);
-            return result(&comparison.runner, &comparison.reference, &comparison.diagnostics);
-        }
-        let engine = if request.mode == RunMode::Simulator { Engine::Simulator } else { Engine::Interpreter };
-        let runner = Runner::new(input, options, engine);
-        if !runner.is_ready() {
-            return result(&runner, &Report::default(), &runner.diagnostics);
-        }
-        let report = runner.run(&request.launch, &settings);
-        result(&runner, &report, &report.outcome.diagnostics)
+        let assembly = request.assembly.as_ref().map(|file| Input::new(&file.name, &file.text));
+        let method = match request.mode {
+            RunMode::Interpreter => Method::On(Engine::Interpreter, &request.launch),
+            RunMode::Simulator => Method::On(Engine::Simulator, &request.launch),
+            RunMode::Compare => Method::Compare(&request.launch, assembly),
+        };
+        let ran = command::run(input, options, method, &settings);
+        result(&ran.runner, &ran.report, &ran.diagnostics)
     })
 }
 

@@ -16,8 +16,6 @@ impl Writer {
                 let operation = self.pick(&["shl", "lshr", "ashr"]);
                 self.binary(operation, &left, &amount)
             }
-            // The interpreter has no intrinsics for these.
-            4..=10 if ty.bits > 64 => self.binary("mul", &left, &right),
             3 if (3..=64).contains(&ty.bits) => self.division(&left, &right),
             4 | 5 => {
                 let name = self.pick(&BINARY_INTRINSICS);
