@@ -3,8 +3,8 @@
 use cranelift_entity::{PrimaryMap, entity_impl};
 use ir::{Attributes, BinaryOp, Flags, InlineAsm, Linkage, Op, Unroll};
 
-use crate::token::{At, Symbol};
 use crate::types::{Qualified, Ty, Types};
+use c_preprocess::token::{At, Symbol};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) struct ExprId(u32);

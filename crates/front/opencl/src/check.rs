@@ -15,9 +15,9 @@ mod restriction;
 
 use crate::ast::{Expr, ExprId, ExprKind, VariableId};
 use crate::parse::{Parser, reject};
-use crate::report::{Checked, Reported};
-use crate::token::At;
 use crate::types::{Qualified, Ty};
+use c_preprocess::report::{Checked, Reported};
+use c_preprocess::token::At;
 
 impl Parser<'_, '_> {
     /// An expression that is no place. It becomes a constant if its operands are.

@@ -1,25 +1,28 @@
 //! The OpenCL C front end.
 //!
-//! [`preprocess`] turns text into tokens. [`parse`] reads them, and has [`check`] type and fold each
+//! [`c_preprocess`] turns text into tokens. [`parse`] reads them, and has [`check`] type and fold each
 //! expression as it goes, which gives an [`ast`] with every conversion spelled out. [`lower`] builds SSA
 //! for the functions that the module exports, and for those that they call.
 
 mod ast;
 mod check;
-mod lexer;
 mod limits;
-mod literal;
 mod lower;
+mod macros;
 mod options;
 mod parse;
-mod preprocess;
-mod report;
-mod token;
 mod types;
+mod words;
 
+use c_preprocess::report::Report;
 use ir::{Diagnostic, Module, Sources};
 
 pub use options::Options;
+
+/// The dialect, in the version and with the features that the options choose.
+struct OpenCl<'a> {
+    options: &'a Options,
+}
 
 /// Compiles the first file of `sources`, and adds the files that it includes.
 ///
@@ -29,8 +32,10 @@ pub fn compile(
     options: &Options,
     includes: &dyn Fn(&str) -> Option<String>,
 ) -> (Option<Module>, Vec<Diagnostic>) {
-    let mut report = report::Report::new(options);
-    let module = preprocess::preprocess(sources, options, includes, &mut report).ok().and_then(|tokens| {
+    let mut report = Report::new(&options.warnings);
+    let dialect = OpenCl { options };
+    let tokens = c_preprocess::preprocess(sources, &options.preprocessor, &dialect, includes, &mut report);
+    let module = tokens.ok().and_then(|tokens| {
         let program = parse::parse(&tokens, options, &mut report);
         (!report.has_errors()).then(|| lower::lower(program, &tokens, options, &mut report))
     });

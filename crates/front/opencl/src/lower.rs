@@ -13,9 +13,9 @@ use rustc_hash::FxHashMap;
 
 use crate::Options;
 use crate::ast::{Body, FunctionId, Label, Program, VariableId};
-use crate::report::Report;
-use crate::token::{At, Tokens};
 use crate::types::Ty;
+use c_preprocess::report::Report;
+use c_preprocess::token::{At, Tokens};
 use place::Place;
 
 pub(crate) fn lower(mut program: Program, tokens: &Tokens, options: &Options, report: &mut Report<'_>) -> Module {

@@ -1,5 +1,6 @@
 //! The build options of `clBuildProgram`.
 
+use c_preprocess::{WarningOptions, flag_value};
 use ir::{Flags, Severity};
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -8,48 +9,25 @@ pub struct Options {
     pub no_optimization: bool,
     /// `-cl-denorms-are-zero`
     pub denormals_are_zero: bool,
-    /// The directives that `-D` and `-U` stand for.
-    pub(crate) definitions: String,
-    pub(crate) forced_includes: Vec<String>,
-    pub(crate) include_folders: Vec<String>,
+    pub(crate) preprocessor: c_preprocess::Options,
+    pub(crate) warnings: WarningOptions,
     /// As in `__OPENCL_C_VERSION__`. Without one the language is 1.2, with what later versions add to it.
     pub(crate) version: Option<u32>,
     pub(crate) fast_math: Flags,
     pub(crate) single_precision_constants: bool,
     rounds_division_correctly: bool,
     promises_even_groups: bool,
-    hides_warnings: bool,
-    /// What follows each `-W`.
-    warning_flags: Vec<String>,
 }
 
 impl Options {
     /// Takes one flag, and from `rest` its value if that stands apart. Gives false for a flag of another tool.
     pub fn accept(&mut self, flag: &str, rest: &mut dyn Iterator<Item = String>) -> Result<bool, String> {
-        let mut value_of = |name: &str| match flag[name.len()..].trim_start() {
-            "" => rest.next().ok_or_else(|| format!("'{name}' needs a value")),
-            joined => Ok(joined.to_owned()),
-        };
-        if flag.starts_with("-D") {
-            let definition = value_of("-D")?.replace(['\n', '\r'], " ");
-            let (name, body) = definition.split_once('=').unwrap_or((&definition, "1"));
-            self.definitions += &format!("#define {name} {body}\n");
-        } else if flag.starts_with("-U") {
-            self.definitions += &format!("#undef {}\n", value_of("-U")?);
-        } else if flag.starts_with("-I") {
-            self.include_folders.push(value_of("-I")?);
-        } else if flag.starts_with("-include") {
-            self.forced_includes.push(value_of("-include")?);
-        } else if flag == "-cl-std" {
-            self.set_version(&value_of("-cl-std")?)?;
+        if flag == "-cl-std" {
+            self.set_version(&flag_value("-cl-std", flag, rest)?)?;
         } else if let Some(name) = flag.strip_prefix("-cl-") {
             self.accept_opencl(name)?;
-        } else if let Some(name) = flag.strip_prefix("-W") {
-            self.warning_flags.push(name.to_owned());
-        } else if flag == "-w" {
-            self.hides_warnings = true;
         } else {
-            return Ok(false);
+            return Ok(self.warnings.accept(flag) || self.preprocessor.accept(flag, rest)?);
         }
         Ok(true)
     }
@@ -80,11 +58,11 @@ impl Options {
             let Some((sign @ ("+" | "-"), name)) = item.split_at_checked(1) else {
                 return Err(format!("invalid value '{item}' in '-cl-ext': each extension starts with '+' or '-'"));
             };
-            let names = if name == "all" { crate::preprocess::extensions().collect() } else { vec![name] };
+            let names = if name == "all" { crate::macros::extensions().collect() } else { vec![name] };
             for name in names {
-                self.definitions += &format!("#undef {name}\n");
+                self.preprocessor.undefine(name);
                 if sign == "+" {
-                    self.definitions += &format!("#define {name} 1\n");
+                    self.preprocessor.define(name, "1");
                 }
             }
         }
@@ -125,17 +103,6 @@ impl Options {
 
     /// What becomes of the warning with this name, if it is shown at all.
     pub fn severity_of(&self, name: &str) -> Option<Severity> {
-        let (mut is_shown, mut all_are_errors, mut is_error) = (true, false, None);
-        for flag in &self.warning_flags {
-            let (is_on, flag) = flag.strip_prefix("no-").map_or((true, flag.as_str()), |rest| (false, rest));
-            match flag.split_once('=') {
-                Some(("error", which)) if which == name => is_error = Some(is_on),
-                None if flag == "error" => all_are_errors = is_on,
-                None if flag == name || flag == "everything" => is_shown = is_on,
-                _ => {}
-            }
-        }
-        let severity = if is_error.unwrap_or(all_are_errors) { Severity::Error } else { Severity::Warning };
-        (is_shown && !self.hides_warnings).then_some(severity)
+        self.warnings.severity_of(name)
     }
 }

@@ -26,10 +26,10 @@ pub(crate) use builtin::is_builtin;
 use scope::Binding;
 
 use crate::ast::{FunctionId, Program};
-use crate::report::{Checked, Report, Reported};
-use crate::token::{At, Kind, Symbol, Token, Tokens};
 use crate::types::Types;
 use crate::{Options, limits};
+use c_preprocess::report::{Checked, Report, Reported};
+use c_preprocess::token::{At, Kind, Symbol, Token, Tokens};
 
 pub(crate) fn parse(tokens: &Tokens, options: &Options, report: &mut Report<'_>) -> Program {
     let program = Program {

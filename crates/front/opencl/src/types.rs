@@ -8,7 +8,7 @@ use ir::{AddressSpace, Align, ImageType, Name, Type};
 use rustc_hash::FxHashMap;
 
 use crate::limits;
-use crate::token::Symbol;
+use c_preprocess::token::Symbol;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) struct PointerId(u32);

@@ -4,9 +4,9 @@ use ir::AddressSpace;
 
 use crate::ast::{Expr, ExprId, ExprKind};
 use crate::parse::{Parser, reject};
-use crate::report::Checked;
-use crate::token::{At, Kind};
 use crate::types::Ty;
+use c_preprocess::report::Checked;
+use c_preprocess::token::{At, Kind};
 
 impl Parser<'_, '_> {
     pub(crate) fn require_assignable(&mut self, target: ExprId, at: At) -> Checked {

@@ -7,9 +7,9 @@ use smallvec::SmallVec;
 use super::convert::is_within;
 use crate::ast::{Expr, ExprId, ExprKind, FunctionId};
 use crate::parse::{Parser, reject};
-use crate::report::{Checked, Reported};
-use crate::token::At;
 use crate::types::{Qualified, Ty};
+use c_preprocess::report::{Checked, Reported};
+use c_preprocess::token::At;
 
 fn result_type(overload: &builtins::Overload) -> Ty {
     match overload.result {

@@ -5,7 +5,7 @@ use ir::{BinaryOp, Op, eval};
 
 use crate::ast::{ExprId, ExprKind};
 use crate::parse::{Parser, reject};
-use crate::report::Checked;
+use c_preprocess::report::Checked;
 
 use crate::types::Ty;
 

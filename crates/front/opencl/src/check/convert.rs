@@ -5,9 +5,9 @@ use ir::AddressSpace;
 
 use crate::ast::{ExprId, ExprKind};
 use crate::parse::{Parser, reject};
-use crate::report::{Checked, Reported};
-use crate::token::At;
 use crate::types::{Qualified, Ty};
+use c_preprocess::report::{Checked, Reported};
+use c_preprocess::token::At;
 
 /// Whether a pointer into `inner` is also one into `outer`.
 pub(super) fn is_within(inner: Qualified, outer: Qualified) -> bool {

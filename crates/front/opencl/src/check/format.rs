@@ -5,9 +5,9 @@ use ir::AddressSpace;
 
 use crate::ast::{ExprId, ExprKind};
 use crate::parse::{Parser, reject};
-use crate::report::Checked;
-use crate::token::At;
 use crate::types::Ty;
+use c_preprocess::report::Checked;
+use c_preprocess::token::At;
 
 impl Parser<'_, '_> {
     pub(super) fn check_format(&mut self, arguments: &[ExprId], at: At) -> Checked {

@@ -3,9 +3,9 @@
 use crate::ast::{ExprId, Image, Initializer, Variable, VariableId};
 use crate::limits;
 use crate::parse::{Parser, reject};
-use crate::report::Checked;
-use crate::token::At;
 use crate::types::Ty;
+use c_preprocess::report::Checked;
+use c_preprocess::token::At;
 
 impl Parser<'_, '_> {
     pub(crate) fn reserve_initialized(&mut self, bytes: u64, at: At) -> Checked {

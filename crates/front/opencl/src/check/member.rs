@@ -5,9 +5,9 @@ use smallvec::SmallVec;
 
 use crate::ast::{Expr, ExprId, ExprKind};
 use crate::parse::{Parser, reject, suggestion};
-use crate::report::{Checked, Reported};
-use crate::token::{At, Symbol};
 use crate::types::{Qualified, Ty};
+use c_preprocess::report::{Checked, Reported};
+use c_preprocess::token::{At, Symbol};
 
 impl Parser<'_, '_> {
     pub(super) fn address_operator(&mut self, place: ExprId, at: At) -> Checked<ExprId> {

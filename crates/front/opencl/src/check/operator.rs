@@ -6,9 +6,9 @@ use ir::{BinaryOp, Flags, FloatPredicate, IntPredicate, Op};
 use super::convert::{common_scalar, is_within};
 use crate::ast::{ExprId, ExprKind};
 use crate::parse::{Parser, reject};
-use crate::report::{Checked, Reported};
-use crate::token::{At, Kind};
 use crate::types::{Qualified, Ty};
+use c_preprocess::report::{Checked, Reported};
+use c_preprocess::token::{At, Kind};
 
 /// The instruction for an arithmetic or bitwise operator, if the type has one.
 fn arithmetic(operator: Kind, scalar: Scalar) -> Option<BinaryOp> {

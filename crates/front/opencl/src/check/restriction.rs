@@ -5,9 +5,9 @@ use ir::{AddressSpace, ImageAccess};
 
 use crate::ast::ExprId;
 use crate::parse::{Parser, reject};
-use crate::report::Checked;
-use crate::token::At;
 use crate::types::Ty;
+use c_preprocess::report::Checked;
+use c_preprocess::token::At;
 
 // The values of `memory_order`.
 const ACQUIRE: i64 = 2;

@@ -6,8 +6,8 @@ use ir::{AddressSpace, BinaryOp, Block, CastOp, Flags, IntPredicate, Intrinsic, 
 use super::Lowering;
 use crate::ast::{Expr, ExprId, ExprKind, FunctionId};
 use crate::limits;
-use crate::token::At;
 use crate::types::Ty;
+use c_preprocess::token::At;
 
 impl Lowering<'_, '_> {
     pub(super) fn type_of(&self, expr: ExprId) -> Ty {

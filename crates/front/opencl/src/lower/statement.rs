@@ -4,7 +4,7 @@ use ir::{Block, Op, Operands, Type};
 
 use super::Lowering;
 use crate::ast::{Asm, Body, ExprId, Label, Loop, LoopKind, Stmt, Switch};
-use crate::token::At;
+use c_preprocess::token::At;
 
 impl Lowering<'_, '_> {
     /// Gives the block that runs off the function's end.

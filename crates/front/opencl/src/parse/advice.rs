@@ -4,8 +4,8 @@ use builtins::Scalar;
 
 use super::scope::Namespace;
 use super::{Binding, Parser};
-use crate::report::Reported;
-use crate::token::{At, Symbol};
+use c_preprocess::report::Reported;
+use c_preprocess::token::{At, Symbol};
 
 /// Each row has the names that belong to a feature. A `*` stands for any start or end.
 const UNSUPPORTED: &[(&str, &str)] = &[

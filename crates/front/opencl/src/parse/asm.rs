@@ -4,8 +4,8 @@ use ir::InlineAsm;
 
 use super::{Parser, reject};
 use crate::ast::{Asm, ExprId, Stmt};
-use crate::report::Checked;
-use crate::token::{At, Kind};
+use c_preprocess::report::Checked;
+use c_preprocess::token::{At, Kind};
 
 struct Operand<'a> {
     name: Option<&'a str>,

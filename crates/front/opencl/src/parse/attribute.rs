@@ -3,9 +3,9 @@
 use ir::{Align, Inlining};
 
 use super::{Parser, reject};
-use crate::report::Checked;
-use crate::token::{At, Kind};
 use crate::types::{Qualified, Ty};
+use c_preprocess::report::Checked;
+use c_preprocess::token::{At, Kind};
 
 /// Hints, promises and what concerns only diagnostics. Any other attribute that has no effect gets a warning.
 const SAFE_TO_DROP: &str = "work_group_size_hint vec_type_hint nosvm unused used const pure nothrow noreturn \

@@ -5,9 +5,9 @@ use ir::AddressSpace;
 
 use super::{Parser, reject};
 use crate::ast::ExprId;
-use crate::report::Checked;
-use crate::token::{At, Kind, Symbol};
 use crate::types::{Qualified, Ty};
+use c_preprocess::report::Checked;
+use c_preprocess::token::{At, Kind, Symbol};
 
 /// Reads a call from its `(` on, given the place of its name.
 type Special = fn(&mut Parser<'_, '_>, At) -> Checked<ExprId>;

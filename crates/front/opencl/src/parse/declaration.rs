@@ -7,9 +7,9 @@ use super::scope::Namespace;
 use super::specifier::Specifiers;
 use super::{Binding, Parser, reject};
 use crate::ast::{ExprId, Stmt, Variable, VariableId};
-use crate::report::{Checked, Reported};
-use crate::token::{At, Kind, Symbol};
 use crate::types::{Qualified, Ty};
+use c_preprocess::report::{Checked, Reported};
+use c_preprocess::token::{At, Kind, Symbol};
 
 impl Parser<'_, '_> {
     pub(super) fn external_declaration(&mut self) -> Checked {

@@ -8,9 +8,9 @@ use super::scope::Namespace;
 use super::specifier::Specifiers;
 use super::{Binding, Parser, reject};
 use crate::limits;
-use crate::report::Checked;
-use crate::token::{At, Kind, Symbol};
 use crate::types::{Qualified, Ty};
+use c_preprocess::report::Checked;
+use c_preprocess::token::{At, Kind, Symbol};
 
 pub(super) struct Declarator {
     pub name: Option<Symbol>,
@@ -183,7 +183,7 @@ impl Parser<'_, '_> {
         if self.peek() == Kind::Identifier && !self.starts_type(0) && !self.is_unknown_type() {
             let (name, at) = self.identifier()?;
             return Err(match self.scopes.find(Namespace::Ordinary, name).map(|entry| entry.binding) {
-                Some(Binding::Invalid) => crate::report::Reported,
+                Some(Binding::Invalid) => c_preprocess::report::Reported,
                 _ => self.undeclared(name, at, "unknown type name"),
             });
         }
@@ -212,7 +212,7 @@ impl Parser<'_, '_> {
         if declarator.name.is_some() || declarator.params.is_some() || specifiers.storage.is_some() {
             reject!(self, declarator.at, "expected a type name and ')'");
         }
-        if declarator.ty.ty == Ty::Invalid { Err(crate::report::Reported) } else { Ok(declarator.ty) }
+        if declarator.ty.ty == Ty::Invalid { Err(c_preprocess::report::Reported) } else { Ok(declarator.ty) }
     }
 
     pub(super) fn parenthesized_type(&mut self) -> Checked<Qualified> {

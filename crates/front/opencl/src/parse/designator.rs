@@ -5,9 +5,9 @@ use rustc_hash::FxHashMap;
 use super::initializer::Cursor;
 use super::{Parser, reject};
 use crate::ast::{ExprKind, Initializer};
-use crate::report::Checked;
-use crate::token::{At, Kind};
 use crate::types::{RecordId, Ty};
+use c_preprocess::report::Checked;
+use c_preprocess::token::{At, Kind};
 
 /// GNU's `[first ... last]`: how many elements it names, and the size of one.
 type Repetition = (u64, u64);

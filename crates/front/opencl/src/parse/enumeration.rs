@@ -5,9 +5,9 @@ use builtins::Scalar;
 use super::attribute::Attributes;
 use super::scope::Namespace;
 use super::{Binding, Parser, reject};
-use crate::report::Checked;
-use crate::token::{At, Kind, Symbol};
 use crate::types::Ty;
+use c_preprocess::report::Checked;
+use c_preprocess::token::{At, Kind, Symbol};
 
 /// The type of an enum that is named before it is defined.
 const PRESUMED: Ty = Ty::scalar(Scalar::UInt);

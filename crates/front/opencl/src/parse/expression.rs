@@ -1,14 +1,14 @@
 //! The grammar of expressions. [`crate::check`] gives them their meaning.
 
 use builtins::Scalar;
-use ir::{AddressSpace, Linkage};
+use ir::{AddressSpace, Linkage, Type};
 
 use super::{Binding, Parser, reject};
 use crate::ast::{ExprId, ExprKind, Image};
-use crate::literal;
-use crate::report::{Checked, Reported};
-use crate::token::{At, Kind, Symbol};
 use crate::types::{Qualified, Ty};
+use c_preprocess::literal;
+use c_preprocess::report::{Checked, Reported};
+use c_preprocess::token::{At, Kind, Symbol};
 
 impl Parser<'_, '_> {
     pub(super) fn expression(&mut self) -> Checked<ExprId> {
@@ -250,7 +250,10 @@ impl Parser<'_, '_> {
     fn numeric_literal(&mut self) -> Checked<ExprId> {
         let (kind, at) = (self.peek(), self.advance());
         let value = match kind {
-            Kind::Number => literal::number(self.spelling(at), self.options.single_precision_constants),
+            Kind::Number => {
+                let plain_float = if self.options.single_precision_constants { Type::Float } else { Type::Double };
+                literal::number(self.spelling(at), plain_float).map(typed_number)
+            }
             _ => literal::character(self.spelling(at)).map(|value| (Scalar::Int, u64::from(value as u32))),
         };
         let (scalar, bits) = value.map_err(|message| self.error(at, message))?;
@@ -311,4 +314,26 @@ impl Parser<'_, '_> {
             },
         }
     }
+}
+
+/// A literal's type and bits.
+fn typed_number(number: literal::Number) -> (Scalar, u64) {
+    match number {
+        literal::Number::Float { ty: Type::Half, bits } => (Scalar::Half, bits),
+        literal::Number::Float { ty: Type::Float, bits } => (Scalar::Float, bits),
+        literal::Number::Float { bits, .. } => (Scalar::Double, bits),
+        literal::Number::Integer(integer) => (integer_type(&integer), integer.value),
+    }
+}
+
+/// The first type that holds the value, among those that the suffix and the radix allow.
+fn integer_type(integer: &literal::Integer) -> Scalar {
+    let fits = |scalar: &Scalar| {
+        let may_be_unsigned = integer.is_unsigned || !integer.is_decimal;
+        let has_allowed_sign = if scalar.is_signed() { !integer.is_unsigned } else { may_be_unsigned };
+        let is_long_enough = !integer.is_long || scalar.bits() == 64;
+        let largest = ir::bit_mask(scalar.bits() - u32::from(scalar.is_signed()));
+        has_allowed_sign && is_long_enough && integer.value <= largest
+    };
+    [Scalar::Int, Scalar::UInt, Scalar::Long].into_iter().find(fits).unwrap_or(Scalar::ULong)
 }

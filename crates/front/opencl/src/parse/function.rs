@@ -7,9 +7,9 @@ use super::scope::Namespace;
 use super::specifier::Specifiers;
 use super::{Binding, Parser, reject};
 use crate::ast::{Body, ExprKind, Function, FunctionId};
-use crate::report::Checked;
-use crate::token::{At, Kind, Symbol};
 use crate::types::{Qualified, Ty};
+use c_preprocess::report::Checked;
+use c_preprocess::token::{At, Kind, Symbol};
 
 impl Parser<'_, '_> {
     /// Gives none for a prototype of `printf`, which is a builtin.

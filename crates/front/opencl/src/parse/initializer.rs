@@ -5,9 +5,9 @@ use ir::{AddressSpace, Linkage};
 
 use super::{Parser, reject};
 use crate::ast::{ExprId, ExprKind, Initializer, VariableId};
-use crate::report::Checked;
-use crate::token::{At, Kind};
 use crate::types::{Qualified, Ty};
+use c_preprocess::report::Checked;
+use c_preprocess::token::{At, Kind};
 
 /// An automatic array of this many constants is copied from constant memory, rather than stored one by one.
 const SHORTEST_TABLE: usize = 9;

@@ -5,9 +5,9 @@ use ir::{AddressSpace, Align};
 use super::attribute::Attributes;
 use super::scope::Namespace;
 use super::{Binding, Parser, reject};
-use crate::report::Checked;
-use crate::token::{At, Kind, Symbol};
 use crate::types::{Field, Qualified, RecordId, Ty};
+use c_preprocess::report::Checked;
+use c_preprocess::token::{At, Kind, Symbol};
 
 impl Parser<'_, '_> {
     pub(super) fn tag(&mut self, attributes: &mut Attributes) -> Checked<Option<(Symbol, At)>> {

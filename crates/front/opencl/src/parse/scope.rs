@@ -6,9 +6,9 @@ use cranelift_entity::SecondaryMap;
 use super::Parser;
 use super::predeclared::predeclared;
 use crate::ast::{FunctionId, VariableId};
-use crate::report::{Checked, Reported};
-use crate::token::{At, Symbol};
 use crate::types::Qualified;
+use c_preprocess::report::{Checked, Reported};
+use c_preprocess::token::{At, Symbol};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Binding {

@@ -5,9 +5,9 @@ use ir::{AddressSpace, ImageAccess, ImageType};
 
 use super::attribute::Attributes;
 use super::{Binding, Parser, reject};
-use crate::report::Checked;
-use crate::token::{At, Kind};
 use crate::types::{Qualified, Ty};
+use c_preprocess::report::Checked;
+use c_preprocess::token::{At, Kind};
 
 #[derive(Clone, Copy)]
 pub(super) struct Specifiers {
@@ -75,7 +75,7 @@ impl Parser<'_, '_> {
 
     /// Before 2.0, `generic` is a name like any other.
     fn is_generic_keyword(&self, ahead: usize) -> bool {
-        self.options.has_generic_space() && self.name(self.token(ahead).symbol) == "generic"
+        self.tokens.kind_as_specifier(self.token(ahead)) == Kind::Generic
     }
 
     /// Takes a qualifier if one comes next.

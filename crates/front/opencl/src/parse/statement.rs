@@ -8,9 +8,9 @@ use super::attribute::Attributes;
 use super::scope::Namespace;
 use super::{Binding, Parser, reject};
 use crate::ast::{ExprId, ExprKind, Label, Loop, LoopKind, Stmt, Switch};
-use crate::report::Checked;
-use crate::token::{At, Kind, Symbol};
 use crate::types::Ty;
+use c_preprocess::report::Checked;
+use c_preprocess::token::{At, Kind, Symbol};
 
 /// Where jumps in the current function go.
 #[derive(Default)]

@@ -3,7 +3,7 @@
 use ir::{AddressSpace, Declared, ImageAccess, Shape};
 
 use super::{Qualified, Ty, Types};
-use crate::token::Symbols;
+use c_preprocess::token::Symbols;
 
 /// Structs that repeat one another could otherwise have exponentially many.
 const MOST_FIELDS_IN_SHAPE: u32 = 4096;

@@ -1,11 +1,12 @@
 //! Evaluates the expressions of `#if`, in 64-bit integers.
 
-use ir::Span;
+use ir::{Span, Type};
 
 use super::Preprocessor;
 use crate::lexer::describe_stray;
+use crate::limits;
+use crate::literal::{self, Number};
 use crate::token::{Kind, Symbols, Token};
-use crate::{limits, literal};
 
 impl Preprocessor<'_, '_> {
     pub(super) fn evaluate_condition(&mut self, line: Vec<Token>, span: Span) -> bool {
@@ -96,10 +97,10 @@ impl Evaluator<'_> {
         match token.kind {
             Kind::Identifier => Ok(Integer::signed(text == "true")),
             Kind::Character => literal::character(text).map(Integer::signed).map_err(failure),
-            Kind::Number => match literal::number(text, false).map_err(failure)? {
-                (scalar, _) if scalar.is_float() => Err(failure("floating point literal in a condition".to_owned())),
-                (_, bits) => {
-                    Ok(Integer { bits: bits as i64, is_unsigned: text.contains(['u', 'U']) || bits >> 63 == 1 })
+            Kind::Number => match literal::number(text, Type::Double).map_err(failure)? {
+                Number::Float { .. } => Err(failure("floating point literal in a condition".to_owned())),
+                Number::Integer(literal::Integer { value, is_unsigned, .. }) => {
+                    Ok(Integer { bits: value as i64, is_unsigned: is_unsigned || i64::try_from(value).is_err() })
                 }
             },
             Kind::OpenParen => {

@@ -3,9 +3,12 @@
 
 use ir::Span;
 
-use super::{Meaning, Preprocessor, predefined};
-use crate::limits;
+use super::{Meaning, Preprocessor};
 use crate::token::{Kind, Symbol, Token};
+use crate::{Pragma, limits};
+
+/// No pragma is recognised by more of its tokens than this.
+const LONGEST_PATTERN: usize = 8;
 
 const PACK_USAGE: &str = "'#pragma pack' takes 'push', 'pop', 1, 2, 4, 8 or 16; ignoring it";
 
@@ -20,53 +23,57 @@ pub(super) struct State {
 }
 
 impl Preprocessor<'_, '_> {
+    /// Carries out the pragma whose tokens are `line`.
     pub(super) fn pragma(&mut self, line: &[Token], span: Span) {
-        let words: Vec<&str> = line.iter().take(8).map(|token| self.text(token)).collect();
-        let (kind, count) = match words[..] {
-            ["once"] => return self.included_once.extend(self.files.last().map(|file| file.index)),
-            ["pack", "(", ..] => return self.pack(line[2..].to_vec(), span),
-            [verb @ ("push_macro" | "pop_macro"), "(", quoted, ")"] => {
-                let (is_push, name) = (verb == "push_macro", quoted.trim_matches('"').to_owned());
-                return self.push_or_pop_macro(is_push, &name, span);
+        let mut words: Vec<&str> = line.iter().take(LONGEST_PATTERN).map(|token| self.text(token)).collect();
+        match self.dialect.pragma(&words) {
+            Some(Pragma::Accepted) => return,
+            Some(Pragma::Ignored { culprit, message }) => {
+                return self.warn("ignored-pragmas", culprit.map_or(span, |index| line[index].span), message);
             }
-            ["OPENCL", "EXTENSION", name, ":", "enable" | "disable" | "begin" | "end", ..] => {
-                if !predefined::is_known_extension(name) {
-                    let message = format!("OpenCL extension '{name}' is unknown or not supported; ignoring it");
-                    self.warn("ignored-pragmas", line[2].span, message);
-                }
-                return;
-            }
-            ["OPENCL", "EXTENSION", ..] => {
-                let message = "expected '#pragma OPENCL EXTENSION name : enable' or 'disable'; ignoring it";
-                return self.warn("ignored-pragmas", span, message.to_owned());
-            }
-            ["OPENCL" | "STDC", "FP_CONTRACT", "OFF"] | ["clang", "fp", "contract", "(", "off", ")"] => {
-                (Kind::PragmaContractOff, None)
-            }
-            ["OPENCL" | "STDC", "FP_CONTRACT", "ON" | "DEFAULT"] | ["clang", "fp", "contract", ..] => {
-                (Kind::PragmaContractOn, None)
-            }
-            ["OPENCL" | "STDC", "FP_CONTRACT", ..] => {
-                let message = "expected 'ON', 'OFF' or 'DEFAULT' after 'FP_CONTRACT'; ignoring it";
-                return self.warn("unknown-pragmas", span, message.to_owned());
-            }
-            ["nounroll"] | ["clang", "loop", "unroll", "(", "disable", ..] => (Kind::PragmaNoUnroll, None),
-            ["unroll", ..] => (Kind::PragmaUnroll, Some(&line[1..])),
-            ["clang", "loop", "unroll", ..] => (Kind::PragmaUnroll, Some(&line[..0])),
-            ["clang", "loop", "unroll_count", "(", _, ")", ..] => (Kind::PragmaUnroll, Some(&line[4..5])),
-            [] | ["region" | "endregion" | "mark" | "warning" | "message", ..] => return,
-            ["clang" | "GCC", "diagnostic" | "system_header" | "visibility", ..] => return,
-            _ => {
-                let name = words[..words.len().min(3)].iter().take_while(|&&word| word != "(").copied();
-                let message = format!("'#pragma {}' is ignored", name.collect::<Vec<_>>().join(" "));
-                return self.warn("unknown-pragmas", span, message);
-            }
-        };
-        if let Some(count) = count {
-            self.pending.push(Token::new(Kind::EndOfPragma, Symbol::default(), span));
-            self.pending.extend(count.iter().rev());
+            Some(Pragma::Standard) => words[0] = "STDC",
+            None => {}
         }
+        match words[..] {
+            ["once"] => self.included_once.extend(self.files.last().map(|file| file.index)),
+            ["pack", "(", ..] => self.pack(line[2..].to_vec(), span),
+            [verb @ ("push_macro" | "pop_macro"), "(", quoted, ")"] => {
+                let name = quoted.trim_matches('"').to_owned();
+                self.push_or_pop_macro(verb == "push_macro", &name, span);
+            }
+            ["STDC", "FP_CONTRACT", "OFF"] | ["clang", "fp", "contract", "(", "off", ")"] => {
+                self.pass_on(Kind::PragmaContractOff, span);
+            }
+            ["STDC", "FP_CONTRACT", "ON" | "DEFAULT"] | ["clang", "fp", "contract", ..] => {
+                self.pass_on(Kind::PragmaContractOn, span);
+            }
+            ["STDC", "FP_CONTRACT", ..] => {
+                let message = "expected 'ON', 'OFF' or 'DEFAULT' after 'FP_CONTRACT'; ignoring it";
+                self.warn("unknown-pragmas", span, message.to_owned());
+            }
+            ["nounroll"] | ["clang", "loop", "unroll", "(", "disable", ..] => self.pass_on(Kind::PragmaNoUnroll, span),
+            ["unroll", ..] => self.pass_on_unroll(&line[1..], span),
+            ["clang", "loop", "unroll", ..] => self.pass_on_unroll(&[], span),
+            ["clang", "loop", "unroll_count", "(", _, ")", ..] => self.pass_on_unroll(&line[4..5], span),
+            [] | ["region" | "endregion" | "mark" | "warning" | "message", ..] => {}
+            ["clang" | "GCC", "diagnostic" | "system_header" | "visibility", ..] => {}
+            _ => {
+                let name: Vec<&str> = words.into_iter().take(3).take_while(|&word| word != "(").collect();
+                let message = format!("'#pragma {}' is ignored", name.join(" "));
+                self.warn("unknown-pragmas", span, message);
+            }
+        }
+    }
+
+    /// Makes a token for the parser, which comes before those that are pending.
+    fn pass_on(&mut self, kind: Kind, span: Span) {
         self.pending.push(Token::new(kind, Symbol::default(), span));
+    }
+
+    fn pass_on_unroll(&mut self, count: &[Token], span: Span) {
+        self.pass_on(Kind::EndOfPragma, span);
+        self.pending.extend(count.iter().rev());
+        self.pass_on(Kind::PragmaUnroll, span);
     }
 
     /// `(bytes)`, `()`, `(push, label, bytes)` or `(pop, label, bytes)`, after the `(`. Label and bytes are optional.

@@ -11,22 +11,24 @@ mod include;
 mod pragma;
 mod predefined;
 
-pub(crate) use predefined::extensions;
-
 use std::rc::Rc;
 
 use cranelift_entity::{PrimaryMap, SecondaryMap, entity_impl};
-use ir::{Diagnostic, Sources, Span};
+use ir::{Align, Diagnostic, Sources, Span};
 
 use crate::lexer::{Lexer, describe_stray};
 use crate::report::{Checked, Report, Reported};
-use crate::token::{At, Kind, Symbol, Symbols, Token, Tokens};
-use crate::{Options, limits};
+use crate::token::{At, Kind, MacroPlace, Packing, Symbol, Symbols, Token, Tokens};
+use crate::{Dialect, Keyword, Options, limits};
 
+/// Preprocesses the first file of `sources`, and adds the files that it includes. `includes` is asked for each
+/// candidate path in turn.
+///
 /// Fails only where going on makes no sense. Other errors are just reported.
-pub(crate) fn preprocess(
+pub fn preprocess(
     sources: &mut Sources,
     options: &Options,
+    dialect: &dyn Dialect,
     includes: &dyn Fn(&str) -> Option<String>,
     report: &mut Report<'_>,
 ) -> Checked<Tokens> {
@@ -37,6 +39,7 @@ pub(crate) fn preprocess(
     let mut preprocessor = Preprocessor {
         sources,
         options,
+        dialect,
         includes,
         report,
         symbols,
@@ -44,6 +47,8 @@ pub(crate) fn preprocess(
         included_once: Vec::new(),
         macros: PrimaryMap::new(),
         meanings: SecondaryMap::new(),
+        word_kinds: SecondaryMap::new(),
+        contextual_keywords: Vec::new(),
         pragmas: pragma::State::default(),
         pending: Vec::new(),
         nesting: 0,
@@ -98,6 +103,7 @@ struct OpenFile {
 struct Preprocessor<'a, 'r> {
     sources: &'a mut Sources,
     options: &'a Options,
+    dialect: &'a dyn Dialect,
     includes: &'a dyn Fn(&str) -> Option<String>,
     report: &'a mut Report<'r>,
     symbols: Symbols,
@@ -106,12 +112,17 @@ struct Preprocessor<'a, 'r> {
     included_once: Vec<usize>,
     macros: PrimaryMap<MacroId, Macro>,
     meanings: SecondaryMap<Symbol, Meaning>,
+    /// The kind of token that each word becomes, once that has been looked up.
+    word_kinds: SecondaryMap<Symbol, Option<Kind>>,
+    contextual_keywords: Vec<(Symbol, Kind)>,
     pragmas: pragma::State,
     /// The next tokens, with the first on top.
     pending: Vec<Token>,
     nesting: u32,
+    /// Counts against [`limits::EXPANSION_WORK`].
     work: usize,
     bytes_read: usize,
+    /// The next value of `__COUNTER__`.
     counter: i64,
     /// `defined` is an operator.
     in_condition: bool,
@@ -152,10 +163,11 @@ impl Preprocessor<'_, '_> {
             let mut token = self.next_expanded();
             match token.kind {
                 Kind::End => break,
-                Kind::Identifier => token.kind = self.symbols.word_kind(token.symbol),
+                Kind::Identifier => token.kind = self.word_kind(token.symbol),
                 Kind::Stray => self.error(token.span, describe_stray(self.symbols.name(token.symbol))),
                 Kind::PragmaPack => {
-                    packings.push((At(list.len() as u32), self.text(&token).parse().unwrap_or(0)));
+                    let limit = self.text(&token).parse().ok().filter(|&bytes| bytes > 0).map(Align::of);
+                    packings.push(Packing { start: At(list.len() as u32), limit });
                     continue;
                 }
                 _ => {}
@@ -167,8 +179,30 @@ impl Preprocessor<'_, '_> {
         }
         let end = list.last().map_or(Span::NONE, |last| last.span);
         list.push(Token::new(Kind::End, Symbol::default(), end));
-        let macros = self.macros.values().map(|definition| (definition.name, definition.place)).collect();
-        if self.has_failed { Err(Reported) } else { Ok(Tokens { list, symbols: self.symbols, macros, packings }) }
+        if self.has_failed {
+            return Err(Reported);
+        }
+        let place = |definition: &Macro| MacroPlace { name: definition.name, span: definition.place };
+        let macros = self.macros.values().map(place).collect();
+        Ok(Tokens { list, symbols: self.symbols, macros, packings, contextual_keywords: self.contextual_keywords })
+    }
+
+    /// The keyword that a word spells, or [`Kind::Identifier`].
+    fn word_kind(&mut self, word: Symbol) -> Kind {
+        if let Some(kind) = self.word_kinds[word] {
+            return kind;
+        }
+        let text = self.symbols.name(word);
+        let kind = match Kind::common_keyword(text).map(Keyword::Reserved).or_else(|| self.dialect.keyword(text)) {
+            Some(Keyword::Reserved(kind)) => kind,
+            Some(Keyword::Contextual(kind)) => {
+                self.contextual_keywords.push((word, kind));
+                Kind::Identifier
+            }
+            None => Kind::Identifier,
+        };
+        self.word_kinds[word] = Some(kind);
+        kind
     }
 
     /// The next token of the open files, once the directives before it are carried out.

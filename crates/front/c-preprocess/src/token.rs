@@ -6,12 +6,12 @@ use rustc_hash::FxHashMap;
 
 /// The interned text of an identifier or a literal.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-pub(crate) struct Symbol(u32);
+pub struct Symbol(u32);
 entity_impl!(Symbol);
 
 #[derive(Default)]
-pub(crate) struct Symbols {
-    entries: PrimaryMap<Symbol, (Name, Kind)>,
+pub struct Symbols {
+    entries: PrimaryMap<Symbol, Name>,
     known: FxHashMap<Name, Symbol>,
 }
 
@@ -26,21 +26,17 @@ impl Symbols {
             return symbol;
         }
         let name = Name::from(text);
-        let symbol = self.entries.push((name.clone(), Kind::of_word(text)));
+        let symbol = self.entries.push(name.clone());
         self.known.insert(name, symbol);
         symbol
     }
 
-    pub(crate) fn name(&self, symbol: Symbol) -> &Name {
-        &self.entries[symbol].0
+    #[inline]
+    pub fn name(&self, symbol: Symbol) -> &Name {
+        &self.entries[symbol]
     }
 
-    /// The keyword that an identifier spells, or [`Kind::Identifier`].
-    pub(crate) fn word_kind(&self, symbol: Symbol) -> Kind {
-        self.entries[symbol].1
-    }
-
-    pub(crate) fn spelling(&self, token: &Token) -> &str {
+    pub fn spelling(&self, token: &Token) -> &str {
         token.kind.punctuation().unwrap_or_else(|| self.name(token.symbol))
     }
 }
@@ -50,21 +46,23 @@ macro_rules! kinds {
         others { $($(#[$doc:meta])* $other:ident,)* }
         punctuation { $($mark:ident $text:literal,)* }
         keywords { $($keyword:ident $($word:literal)|+,)* }
+        dialect_keywords { $($reserved:ident,)* }
     ) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub(crate) enum Kind { $($(#[$doc])* $other,)* $($mark,)* $($keyword,)* }
+        pub enum Kind { $($(#[$doc])* $other,)* $($mark,)* $($keyword,)* $($reserved,)* }
 
         impl Kind {
-            pub(crate) fn punctuation(self) -> Option<&'static str> {
+            pub fn punctuation(self) -> Option<&'static str> {
                 match self { $(Kind::$mark => Some($text),)* _ => None }
             }
 
-            pub(crate) fn is_word(self) -> bool {
-                matches!(self, Kind::Identifier $(| Kind::$keyword)*)
+            pub fn is_word(self) -> bool {
+                matches!(self, Kind::Identifier $(| Kind::$keyword)* $(| Kind::$reserved)*)
             }
 
-            fn of_word(word: &str) -> Kind {
-                match word { $($($word)|+ => Kind::$keyword,)* _ => Kind::Identifier }
+            /// The keyword that a word is in every dialect.
+            pub(crate) fn common_keyword(word: &str) -> Option<Kind> {
+                match word { $($($word)|+ => Some(Kind::$keyword),)* _ => None }
             }
         }
     };
@@ -91,7 +89,7 @@ kinds! {
         PragmaContractOn,
         PragmaContractOff,
         EndOfPragma,
-        /// Its text is the number for [`Tokens::packings`], where it ends up.
+        /// Its text is the number for [`Tokens::packing`]: bytes, or 0 to turn packing off.
         PragmaPack,
     }
     punctuation {
@@ -106,27 +104,28 @@ kinds! {
     keywords {
         If "if", Else "else", For "for", While "while", Do "do", Switch "switch", Case "case", Default "default",
         Break "break", Continue "continue", Goto "goto", Return "return", Asm "asm" | "__asm" | "__asm__",
-        Sizeof "sizeof", Alignof "_Alignof" | "__alignof" | "__alignof__", VecStep "vec_step",
+        Sizeof "sizeof", Alignof "_Alignof" | "__alignof" | "__alignof__",
         StaticAssert "_Static_assert", Extension "__extension__", Noreturn "_Noreturn",
         Void "void", Bool "bool" | "_Bool", Char "char", Short "short", Int "int", Long "long",
-        Half "half" | "_Float16" | "__fp16", Float "float", Double "double",
+        Half "_Float16" | "__fp16", Float "float", Double "double",
         Signed "signed" | "__signed" | "__signed__", Unsigned "unsigned",
         Struct "struct", Union "union", Enum "enum", Typeof "typeof" | "__typeof" | "__typeof__",
         AutoType "__auto_type", LocalLabel "__label__",
         Typedef "typedef", Extern "extern", Static "static", Register "register" | "auto",
-        Inline "inline" | "__inline" | "__inline__", Kernel "kernel" | "__kernel",
+        Inline "inline" | "__inline" | "__inline__",
         Const "const" | "__const" | "__const__", Volatile "volatile" | "__volatile" | "__volatile__",
         Restrict "restrict" | "__restrict" | "__restrict__", Alignas "_Alignas",
-        Global "global" | "__global", Local "local" | "__local", Constant "constant" | "__constant",
-        Private "private" | "__private", Generic "__generic",
-        ReadOnly "read_only" | "__read_only", WriteOnly "write_only" | "__write_only",
-        ReadWrite "read_write" | "__read_write", Attribute "__attribute__" | "__attribute",
+        Attribute "__attribute__" | "__attribute",
+    }
+    dialect_keywords {
+        Kernel, Global, Local, Constant, Private, Generic, ReadOnly, WriteOnly, ReadWrite, VecStep,
     }
 }
 
 impl Kind {
     /// How tightly a binary operator binds, from 1 for `||`. Other tokens have 0.
-    pub(crate) fn precedence(self) -> u8 {
+    #[inline]
+    pub fn precedence(self) -> u8 {
         match self {
             Kind::OrOr => 1,
             Kind::AndAnd => 2,
@@ -144,7 +143,7 @@ impl Kind {
 }
 
 #[derive(Clone, Copy)]
-pub(crate) struct Token {
+pub struct Token {
     pub kind: Kind,
     pub starts_line: bool,
     pub follows_space: bool,
@@ -168,36 +167,82 @@ impl Token {
 
 /// A place in the program: the index of a token.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(crate) struct At(pub u32);
+pub struct At(pub u32);
+
+impl At {
+    pub fn next(self) -> At {
+        At(self.0 + 1)
+    }
+
+    /// The first token has no other before it, and gives itself.
+    pub fn previous(self) -> At {
+        At(self.0.saturating_sub(1))
+    }
+}
 
 /// What preprocessing leaves. The last token is an `End`.
-pub(crate) struct Tokens {
+pub struct Tokens {
     pub list: Vec<Token>,
     pub symbols: Symbols,
-    /// Each macro's name, and its definition's place.
-    pub macros: Vec<(Symbol, Span)>,
-    /// From each of these places on, `#pragma pack` aligns no field to more than so many bytes. With 0 it is off.
-    pub packings: Vec<(At, u32)>,
+    pub(crate) macros: Vec<MacroPlace>,
+    /// In the order of the tokens.
+    pub(crate) packings: Vec<Packing>,
+    /// Those that the program uses. Their tokens are identifiers.
+    pub(crate) contextual_keywords: Vec<(Symbol, Kind)>,
+}
+
+/// Where a macro is defined.
+pub(crate) struct MacroPlace {
+    pub name: Symbol,
+    pub span: Span,
+}
+
+/// What a `#pragma pack` sets.
+pub(crate) struct Packing {
+    pub start: At,
+    /// The most that a field is aligned to. None turns packing off.
+    pub limit: Option<Align>,
 }
 
 impl Tokens {
-    pub(crate) fn span(&self, at: At) -> Span {
-        self.list[at.0 as usize].span
+    #[inline]
+    pub fn get(&self, at: At) -> &Token {
+        &self.list[at.0 as usize]
+    }
+
+    #[inline]
+    pub fn span(&self, at: At) -> Span {
+        self.get(at).span
+    }
+
+    #[inline]
+    pub fn spelling(&self, at: At) -> &str {
+        self.symbols.spelling(self.get(at))
+    }
+
+    /// What a token is among the specifiers of a declaration, where contextual keywords count.
+    #[inline]
+    pub fn kind_as_specifier(&self, token: &Token) -> Kind {
+        if token.kind != Kind::Identifier {
+            return token.kind;
+        }
+        let keyword = self.contextual_keywords.iter().find(|(symbol, _)| *symbol == token.symbol);
+        keyword.map_or(Kind::Identifier, |&(_, kind)| kind)
     }
 
     /// The most that a field is aligned to, in a struct that is defined here.
-    pub(crate) fn packing(&self, at: At) -> Option<Align> {
-        let earlier = self.packings.partition_point(|(start, _)| start.0 <= at.0);
-        self.packings[..earlier].last().filter(|(_, bytes)| *bytes > 0).map(|&(_, bytes)| Align::of(bytes.into()))
+    pub fn packing(&self, at: At) -> Option<Align> {
+        let earlier = self.packings.partition_point(|packing| packing.start.0 <= at.0);
+        self.packings[..earlier].last()?.limit
     }
 
     /// An error at a token, which also shows the token in its macro.
     #[cold]
-    pub(crate) fn diagnostic(&self, at: At, message: String) -> Diagnostic {
-        let token = &self.list[at.0 as usize];
+    pub fn diagnostic(&self, at: At, message: String) -> Diagnostic {
+        let token = self.get(at);
         let diagnostic = Diagnostic::error(token.span, message);
-        match self.macros.iter().find(|(_, place)| (place.start..place.end).contains(&token.origin)) {
-            Some(&(name, _)) => {
+        match self.macros.iter().find(|place| (place.span.start..place.span.end).contains(&token.origin)) {
+            Some(&MacroPlace { name, .. }) => {
                 let span = Span::new(token.origin, token.origin + self.symbols.spelling(token).len() as u32);
                 diagnostic.with_note(span, format!("expanded from macro '{}'", self.symbols.name(name)))
             }

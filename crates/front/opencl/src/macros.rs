@@ -1,133 +1,37 @@
-//! The macros that OpenCL C predefines. None costs anything until a program names it.
+//! The macros that OpenCL C predefines.
 
-use ir::{Flags, Span};
+use ir::Flags;
 
-use super::{Meaning, Preprocessor};
-use crate::token::{Kind, Symbol, Token};
+use crate::Options;
 
-/// A name whose replacement is computed.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Special {
-    Defined,
-    Pragma,
-    Line,
-    File,
-    Counter,
-    HasInclude,
-    HasBuiltin,
-    HasAttribute,
-    HasFeature,
-}
-
-impl Preprocessor<'_, '_> {
-    pub(super) fn is_defined(&mut self, name: Symbol) -> bool {
-        !matches!(self.meaning(name), Meaning::Plain | Meaning::Special(Special::Defined))
+/// What would follow `#define`.
+pub(crate) fn definition(name: &str, options: &Options) -> Option<String> {
+    // Most names are told apart by their start, with no search.
+    let has_prefix = name.starts_with(|c: char| c.is_ascii_uppercase()) || name.starts_with("__");
+    if name.len() < 3 || !has_prefix && !name.starts_with("cl_") && name != "kernel_exec" {
+        return None;
     }
-
-    pub(super) fn predefine(&mut self, symbol: Symbol) -> Meaning {
-        let name = self.symbols.name(symbol).clone();
-        let special = match &*name {
-            "defined" => Special::Defined,
-            "_Pragma" => Special::Pragma,
-            "__LINE__" => Special::Line,
-            "__FILE__" => Special::File,
-            "__COUNTER__" => Special::Counter,
-            "__has_include" => Special::HasInclude,
-            "__has_builtin" => Special::HasBuiltin,
-            "__has_attribute" => Special::HasAttribute,
-            "__has_feature" | "__has_extension" => Special::HasFeature,
-            _ => {
-                let Some(line) = self.predefined_line(&name) else { return Meaning::Plain };
-                let line = self.tokenize(&line, Span::NONE);
-                let definition = self.parse_definition(&line).expect("a predefined macro is well formed");
-                return Meaning::Macro(self.macros.push(definition));
-            }
-        };
-        Meaning::Special(special)
-    }
-
-    /// What would follow `#define`.
-    fn predefined_line(&self, name: &str) -> Option<String> {
-        let has_prefix = name.starts_with(|c: char| c.is_ascii_uppercase()) || name.starts_with("__");
-        if name.len() < 3 || !has_prefix && !name.starts_with("cl_") && name != "kernel_exec" {
-            return None;
+    let version = options.version.unwrap_or(120);
+    let is_finite = options.fast_math.contains(Flags::NO_NANS);
+    match name {
+        "__OPENCL_VERSION__" => Some(format!("{name} {}", version.max(120))),
+        "__OPENCL_C_VERSION__" => Some(format!("{name} {version}")),
+        "__FINITE_MATH_ONLY__" => Some(format!("{name} {}", u8::from(is_finite))),
+        "__FAST_RELAXED_MATH__" => options.fast_math.contains(Flags::FAST).then(|| format!("{name} 1")),
+        "__opencl_c_generic_address_space" => options.has_generic_space().then(|| format!("{name} 1")),
+        _ if name.starts_with("cl_") || name.starts_with("__opencl_c_") => {
+            let is_offered = name.starts_with("cl_") || options.has_generic_space();
+            (is_offered && has_word(EXTENSIONS, name)).then(|| format!("{name} 1"))
         }
-        let (options, version) = (self.options, self.options.version.unwrap_or(120));
-        let is_finite = options.fast_math.contains(Flags::NO_NANS);
-        match name {
-            "__OPENCL_VERSION__" => Some(format!("{name} {}", version.max(120))),
-            "__OPENCL_C_VERSION__" => Some(format!("{name} {version}")),
-            "__FINITE_MATH_ONLY__" => Some(format!("{name} {}", u8::from(is_finite))),
-            "__FAST_RELAXED_MATH__" => options.fast_math.contains(Flags::FAST).then(|| format!("{name} 1")),
-            "__opencl_c_generic_address_space" => options.has_generic_space().then(|| format!("{name} 1")),
-            _ if name.starts_with("cl_") || name.starts_with("__opencl_c_") => {
-                let is_offered = name.starts_with("cl_") || options.has_generic_space();
-                (is_offered && has_word(EXTENSIONS, name)).then(|| format!("{name} 1"))
-            }
-            _ if name.starts_with("M_") => {
-                let (stem, suffix) = match name.split_at_checked(name.len() - 2)? {
-                    (stem, "_F") => (stem, "f"),
-                    (stem, "_H") => (stem, "h"),
-                    _ => (name, "l"),
-                };
-                Some(format!("{name}{}{suffix}", &find_line(MATH_CONSTANTS, stem)?[stem.len()..]))
-            }
-            _ => find_line(MACROS, name).map(str::to_owned),
+        _ if name.starts_with("M_") => {
+            let (stem, suffix) = match name.split_at_checked(name.len() - 2)? {
+                (stem, "_F") => (stem, "f"),
+                (stem, "_H") => (stem, "h"),
+                _ => (name, "l"),
+            };
+            Some(format!("{name}{}{suffix}", &find_line(MATH_CONSTANTS, stem)?[stem.len()..]))
         }
-    }
-
-    /// Gives false where the name stays as it is.
-    pub(super) fn expand_special(&mut self, special: Special, name: Token) -> bool {
-        let span = name.span;
-        let number = match special {
-            Special::Defined if !self.in_condition => return false,
-            Special::Defined => {
-                let has_parens = self.eat_open_paren();
-                let operand = self.next_unexpanded();
-                if operand.kind != Kind::Identifier || has_parens && self.next_unexpanded().kind != Kind::CloseParen {
-                    self.fail(span, "'defined' takes the name of a macro".to_owned());
-                    return true;
-                }
-                self.is_defined(operand.symbol).into()
-            }
-            Special::Pragma => {
-                self.pragma_operator(span);
-                return true;
-            }
-            Special::File => {
-                let path = self.sources.locate(span).map_or("", |location| &location.file.name);
-                let quoted = format!("\"{}\"", path.replace('\\', "\\\\").replace('"', "\\\""));
-                let presumed = self.files.last().and_then(|file| file.presumed_name);
-                let symbol = presumed.unwrap_or_else(|| self.symbols.intern(&quoted));
-                self.pending.push(Token { kind: Kind::String, symbol, ..name });
-                return true;
-            }
-            Special::Line => {
-                let line = self.sources.locate(span).map_or(0, |location| location.line());
-                i64::from(line) + self.files.last().map_or(0, |file| file.line_shift)
-            }
-            Special::Counter => {
-                self.counter += 1;
-                self.counter - 1
-            }
-            _ => {
-                let operands = self.operands(span);
-                self.has(special, &operands).into()
-            }
-        };
-        let symbol = self.symbols.intern(&number.max(0).to_string());
-        self.pending.push(Token { kind: Kind::Number, symbol, ..name });
-        true
-    }
-
-    fn has(&mut self, query: Special, operands: &[Token]) -> bool {
-        let word = operands.first().map_or("", |token| self.text(token));
-        match query {
-            Special::HasBuiltin => word.starts_with("__") && crate::parse::is_builtin(word),
-            Special::HasAttribute => crate::parse::is_known_attribute(word),
-            Special::HasInclude => self.header_name(operands).and_then(|name| self.find_include(&name)).is_some(),
-            _ => matches!(word, "attribute_overloadable" | "attribute_ext_vector_type" | "c_static_assert"),
-        }
+        _ => find_line(MACROS, name).map(str::to_owned),
     }
 }
 
@@ -140,12 +44,13 @@ fn find_line(table: &'static [&'static str], name: &str) -> Option<&'static str>
     table.iter().copied().find(defines)
 }
 
-/// Whether a pragma may name it. The vendors' names stand for features that are always on.
+/// The extensions and optional features that have a macro.
 pub(crate) fn extensions() -> impl Iterator<Item = &'static str> {
     EXTENSIONS.split_ascii_whitespace()
 }
 
-pub(super) fn is_known_extension(name: &str) -> bool {
+/// Whether a pragma may name it. The vendors' names stand for features that are always on.
+pub(crate) fn is_known_extension(name: &str) -> bool {
     has_word(EXTENSIONS, name) || has_word("all cl_amd_fp64 cl_amd_printf cl_intel_printf cl_nv_pragma_unroll", name)
 }
 

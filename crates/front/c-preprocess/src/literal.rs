@@ -1,25 +1,40 @@
 //! The values of numbers, characters and strings.
 
-use builtins::Scalar;
+use ir::Type;
 
-/// A number's type and bits.
-pub(crate) fn number(text: &str, single_precision: bool) -> Result<(Scalar, u64), String> {
+pub enum Number {
+    Integer(Integer),
+    Float { ty: Type, bits: u64 },
+}
+
+/// An integer literal, with all that decides its type.
+pub struct Integer {
+    pub value: u64,
+    pub is_decimal: bool,
+    /// It has the suffix `u`.
+    pub is_unsigned: bool,
+    /// It has the suffix `l` or `ll`.
+    pub is_long: bool,
+}
+
+/// `plain_float` is the type of a floating-point literal that has no suffix.
+pub fn number(text: &str, plain_float: Type) -> Result<Number, String> {
     let (radix, digits) = match text.as_bytes() {
         [b'0', b'x' | b'X', ..] => (16, &text[2..]),
         [b'0', b'b' | b'B', ..] => (2, &text[2..]),
         _ => (10, text),
     };
     let exponent_mark = if radix == 16 { b'p' } else { b'e' };
-    if radix != 2 && digits.bytes().any(|byte| byte == b'.' || byte | 0x20 == exponent_mark) {
-        return float(digits, radix, single_precision);
+    if radix != 2 && digits.bytes().any(|byte| byte == b'.' || byte.to_ascii_lowercase() == exponent_mark) {
+        return float(digits, radix, plain_float);
     }
-    integer(digits, if radix == 10 && text.starts_with('0') { 8 } else { radix })
+    integer(digits, if radix == 10 && text.starts_with('0') { 8 } else { radix }).map(Number::Integer)
 }
 
-fn integer(text: &str, radix: u32) -> Result<(Scalar, u64), String> {
+fn integer(text: &str, radix: u32) -> Result<Integer, String> {
     let (digits, suffix) = text.split_at(text.find(|c: char| !c.is_digit(radix.max(10))).unwrap_or(text.len()));
-    let length = suffix.strip_prefix(['u', 'U']).or_else(|| suffix.strip_suffix(['u', 'U']));
-    let (is_unsigned, length) = (length.is_some(), length.unwrap_or(suffix));
+    let without_u = suffix.strip_prefix(['u', 'U']).or_else(|| suffix.strip_suffix(['u', 'U']));
+    let length = without_u.unwrap_or(suffix);
     if digits.is_empty() || !matches!(length, "" | "l" | "L" | "ll" | "LL") {
         return Err(format!("invalid suffix '{suffix}' on integer constant"));
     }
@@ -27,42 +42,38 @@ fn integer(text: &str, radix: u32) -> Result<(Scalar, u64), String> {
         Some(digit) => format!("invalid digit '{digit}' in {} constant", if radix == 8 { "octal" } else { "binary" }),
         None => "integer literal is too large to be represented in any integer type".to_owned(),
     })?;
-    let fits = |scalar: &Scalar| {
-        let has_sign_allowed = if scalar.is_signed() { !is_unsigned } else { is_unsigned || radix != 10 };
-        let is_long_enough = length.is_empty() || scalar.bits() == 64;
-        has_sign_allowed && is_long_enough && value <= ir::bit_mask(scalar.bits() - u32::from(scalar.is_signed()))
-    };
-    Ok(([Scalar::Int, Scalar::UInt, Scalar::Long].into_iter().find(fits).unwrap_or(Scalar::ULong), value))
+    Ok(Integer { value, is_decimal: radix == 10, is_unsigned: without_u.is_some(), is_long: !length.is_empty() })
 }
 
-fn float(text: &str, radix: u32, single_precision: bool) -> Result<(Scalar, u64), String> {
-    let (digits, scalar) = match text.as_bytes()[text.len() - 1] | 0x20 {
-        b'f' => (&text[..text.len() - 1], Scalar::Float),
-        b'h' => (&text[..text.len() - 1], Scalar::Half),
-        b'l' => (&text[..text.len() - 1], Scalar::Double),
-        _ => (text, if single_precision { Scalar::Float } else { Scalar::Double }),
+fn float(text: &str, radix: u32, plain_float: Type) -> Result<Number, String> {
+    let last = text.len() - 1;
+    let (digits, ty) = match text.as_bytes()[last].to_ascii_lowercase() {
+        b'f' => (&text[..last], Type::Float),
+        b'h' => (&text[..last], Type::Half),
+        b'l' => (&text[..last], Type::Double),
+        _ => (text, plain_float),
     };
-    let value = match (radix, scalar) {
-        (16, _) => hexadecimal_float(digits, scalar),
-        (_, Scalar::Float) => digits.parse::<f32>().ok().map(f64::from),
+    let value = match (radix, ty) {
+        (16, _) => hexadecimal_float(digits, ty),
+        (_, Type::Float) => digits.parse::<f32>().ok().map(f64::from),
         _ => digits.parse().ok(),
     };
     let value = value.ok_or_else(|| match radix {
         16 => "invalid hexadecimal floating constant; it needs an exponent, as in 0x1.8p3".to_owned(),
         _ => format!("invalid floating constant '{text}'"),
     })?;
-    Ok((scalar, scalar.ir().encode_float(value)))
+    Ok(Number::Float { ty, bits: ty.encode_float(value) })
 }
 
 /// Rounds once, to the precision that the number has in its type.
-fn hexadecimal_float(text: &str, scalar: Scalar) -> Option<f64> {
+fn hexadecimal_float(text: &str, ty: Type) -> Option<f64> {
     let (digits, exponent) = text.split_once(['p', 'P'])?;
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     let mut exponent = i64::from(exponent.parse::<i32>().ok()?) - 4 * fraction.len() as i64;
     let mut significand = 0u64;
     for digit in whole.chars().chain(fraction.chars()) {
         let digit = u64::from(digit.to_digit(16)?);
-        if significand >> 60 == 0 {
+        if significand.leading_zeros() >= 4 {
             significand = significand << 4 | digit;
         } else {
             // A digit that does not fit can only break a tie.
@@ -70,18 +81,35 @@ fn hexadecimal_float(text: &str, scalar: Scalar) -> Option<f64> {
             exponent += 4;
         }
     }
-    let (precision, least_exponent) = match scalar {
-        Scalar::Half => (11, -24),
-        Scalar::Float => (24, -149),
+    // The bits in the type's significand, and the exponent of its smallest subnormal number.
+    let (precision, least_exponent) = match ty {
+        Type::Half => (11, -24),
+        Type::Float => (24, -149),
         _ => (53, -1074),
     };
-    let dropped = (i64::from(64 - significand.leading_zeros()) - precision).max(least_exponent - exponent).max(0);
-    let wide = u128::from(significand) << 1;
-    let shift = dropped.min(100) + 1;
-    let rounded = (wide + (1 << (shift - 1)) - 1 + (wide >> shift & 1)) >> shift;
-    let power_of_two = |exponent: i64| f64::from_bits(((exponent.clamp(-1022, 1023) + 1023) as u64) << 52);
+    let length = i64::from(u64::BITS - significand.leading_zeros());
+    let dropped = (length - precision).max(least_exponent - exponent).max(0);
+    let rounded = shift_to_nearest_even(significand, dropped);
+    // Two factors reach the subnormal numbers and infinity, which one normal power of two cannot.
     let exponent = exponent + dropped;
-    Some(rounded as u64 as f64 * power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2))
+    Some(rounded as f64 * power_of_two(exponent / 2) * power_of_two(exponent - exponent / 2))
+}
+
+/// Divides by 2 to the power of `bits`, and rounds a tie to the even result.
+fn shift_to_nearest_even(value: u64, bits: i64) -> u64 {
+    // Any divisor above 2^65 gives zero.
+    let divisor = 1u128 << bits.min(66);
+    let quotient = u128::from(value) / divisor;
+    let twice_remainder = 2 * (u128::from(value) - quotient * divisor);
+    let rounds_up = twice_remainder > divisor || twice_remainder == divisor && quotient % 2 == 1;
+    quotient as u64 + u64::from(rounds_up)
+}
+
+/// The exponent is clamped to those of normal numbers.
+fn power_of_two(exponent: i64) -> f64 {
+    const BIAS: i64 = 1023;
+    let biased = exponent.clamp(1 - BIAS, BIAS) + BIAS;
+    f64::from_bits((biased as u64) << (f64::MANTISSA_DIGITS - 1))
 }
 
 /// What a literal holds at one place.
@@ -106,9 +134,8 @@ fn next_piece<'a>(rest: &mut &'a str) -> Result<Piece<'a>, String> {
         'u' => (&escape[1..], 16, 4),
         'U' => (&escape[1..], 16, 8),
         _ => {
-            let control = "abefnrtv".find(letter).map(|index| char::from([7, 8, 27, 12, 10, 13, 9, 11][index]));
             *rest = escape.get(letter.len_utf8()..).unwrap_or("");
-            return Ok(Piece::Character(control.unwrap_or(letter)));
+            return Ok(Piece::Character(simple_escape(letter)));
         }
     };
     let count = digits.chars().take(most).take_while(|digit| digit.is_digit(radix)).count();
@@ -121,8 +148,23 @@ fn next_piece<'a>(rest: &mut &'a str) -> Result<Piece<'a>, String> {
     piece.ok_or_else(|| format!("escape sequence '\\{letter}' is incomplete or out of range"))
 }
 
+/// The character that a backslash and one letter stand for.
+fn simple_escape(letter: char) -> char {
+    match letter {
+        'a' => '\x07',
+        'b' => '\x08',
+        'e' => '\x1b',
+        'f' => '\x0c',
+        'n' => '\n',
+        'r' => '\r',
+        't' => '\t',
+        'v' => '\x0b',
+        _ => letter,
+    }
+}
+
 /// Appends the bytes that stand between a literal's quotes.
-pub(crate) fn unescape(literal: &str, bytes: &mut Vec<u8>) -> Result<(), String> {
+pub fn unescape(literal: &str, bytes: &mut Vec<u8>) -> Result<(), String> {
     let mut rest = &literal[1..literal.len() - 1];
     while !rest.is_empty() {
         match next_piece(&mut rest)? {
@@ -134,7 +176,7 @@ pub(crate) fn unescape(literal: &str, bytes: &mut Vec<u8>) -> Result<(), String>
     Ok(())
 }
 
-pub(crate) fn character(literal: &str) -> Result<i32, String> {
+pub fn character(literal: &str) -> Result<i32, String> {
     if let Some(quoted) = literal.strip_prefix('L') {
         return wide_character(&quoted[1..quoted.len() - 1]);
     }

@@ -2,27 +2,27 @@
 
 use ir::{Diagnostic, Severity, Span};
 
-use crate::{Options, limits};
+use crate::{WarningOptions, limits};
 
 /// Proof that an error is on record.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Reported;
+pub struct Reported;
 
-pub(crate) type Checked<T = ()> = Result<T, Reported>;
+pub type Checked<T = ()> = Result<T, Reported>;
 
-pub(crate) struct Report<'a> {
-    options: &'a Options,
+pub struct Report<'a> {
+    options: &'a WarningOptions,
     diagnostics: Vec<Diagnostic>,
     errors: usize,
 }
 
 impl<'a> Report<'a> {
-    pub(crate) fn new(options: &'a Options) -> Report<'a> {
+    pub fn new(options: &'a WarningOptions) -> Report<'a> {
         Report { options, diagnostics: Vec::new(), errors: 0 }
     }
 
     #[cold]
-    pub(crate) fn error(&mut self, diagnostic: Diagnostic) -> Reported {
+    pub fn error(&mut self, diagnostic: Diagnostic) -> Reported {
         self.errors += 1;
         if self.errors <= limits::ERRORS {
             self.diagnostics.push(diagnostic);
@@ -34,7 +34,7 @@ impl<'a> Report<'a> {
 
     /// `name` is what clang's `-W` options call this warning.
     #[cold]
-    pub(crate) fn warn(&mut self, name: &str, diagnostic: Diagnostic) {
+    pub fn warn(&mut self, name: &str, diagnostic: Diagnostic) {
         match self.options.severity_of(name) {
             Some(Severity::Error) => _ = self.error(Diagnostic { severity: Severity::Error, ..diagnostic }),
             Some(severity) if self.diagnostics.len() < limits::WARNINGS => {
@@ -45,26 +45,26 @@ impl<'a> Report<'a> {
     }
 
     /// Whether a warning of this name would be recorded.
-    pub(crate) fn wants(&self, name: &str) -> bool {
+    pub fn wants(&self, name: &str) -> bool {
         let has_room = |severity| severity == Severity::Error || self.diagnostics.len() < limits::WARNINGS;
         self.options.severity_of(name).is_some_and(has_room)
     }
 
     /// Ignores all further errors, which would only follow from the last.
-    pub(crate) fn close(&mut self) -> Reported {
+    pub fn close(&mut self) -> Reported {
         self.errors = limits::ERRORS + 1;
         Reported
     }
 
-    pub(crate) fn has_errors(&self) -> bool {
+    pub fn has_errors(&self) -> bool {
         self.errors > 0
     }
 
-    pub(crate) fn is_full(&self) -> bool {
+    pub fn is_full(&self) -> bool {
         self.errors > limits::ERRORS
     }
 
-    pub(crate) fn finish(self) -> Vec<Diagnostic> {
+    pub fn finish(self) -> Vec<Diagnostic> {
         self.diagnostics
     }
 }

@@ -23,7 +23,11 @@ impl Preprocessor<'_, '_> {
             let old = &self.macros[old];
             if old.params != definition.params || !old.spelling().eq(definition.spelling()) {
                 let warning = Diagnostic::warning(line[0].span, format!("'{}' macro redefined", self.text(&line[0])));
-                let note = if old.place.is_none() { "OpenCL C predefines it" } else { "previous definition is here" };
+                let note = if old.place.is_none() {
+                    format!("{} predefines it", self.dialect.name())
+                } else {
+                    "previous definition is here".to_owned()
+                };
                 self.report.warn("macro-redefined", warning.with_note(old.place, note));
             }
         }
@@ -66,7 +70,10 @@ impl Preprocessor<'_, '_> {
         };
         let mut body: Vec<Token> = rest.iter().map(in_body).collect();
         let optionals = if is_variadic { self.take_optionals(&mut body, params.len())? } else { Vec::new() };
-        optionals.iter().map(|tokens| &**tokens).chain([&*body]).try_for_each(|it| check_operators(it, is_function))?;
+        for optional in &optionals {
+            check_operators(optional, is_function)?;
+        }
+        check_operators(&body, is_function)?;
         let (params, place) = (is_function.then_some(params.len()), name.span.to(line[line.len() - 1].span));
         Ok(Macro { name: name.symbol, params, is_variadic, body: body.into(), optionals, place, is_expanding: false })
     }

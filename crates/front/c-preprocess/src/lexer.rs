@@ -9,6 +9,12 @@ use ir::Span;
 
 use crate::token::{Kind, Symbol, Symbols, Token};
 
+const VERTICAL_TAB: u8 = 0x0b;
+const FORM_FEED: u8 = 0x0c;
+const DOS_END_OF_FILE: u8 = 0x1a;
+/// In UTF-8, each byte from this one up is part of a longer character.
+const FIRST_BEYOND_ASCII: u8 = 0x80;
+
 pub(crate) struct Lexer {
     text: Rc<str>,
     /// The offset of the first byte.
@@ -130,7 +136,7 @@ impl Lexer {
     fn skip_space(&mut self) {
         loop {
             match self.byte(self.position) {
-                b' ' | b'\t' | 0x0b | 0x0c | 0x1a => self.position += 1,
+                b' ' | b'\t' | VERTICAL_TAB | FORM_FEED | DOS_END_OF_FILE => self.position += 1,
                 b'\n' | b'\r' if !self.in_directive => {
                     self.starts_line = true;
                     self.position += 1;
@@ -138,7 +144,7 @@ impl Lexer {
                 b'\\' if self.after_splices(self.position) > self.position => self.advance(0),
                 b'/' if self.peek_second() == b'/' => self.skip_line_comment(),
                 b'/' if self.peek_second() == b'*' => self.skip_block_comment(),
-                0x80.. => match self.peek_char().filter(|&c| is_space(c)) {
+                FIRST_BEYOND_ASCII.. => match self.peek_char().filter(|&c| is_space(c)) {
                     Some(space) => self.position += space.len_utf8(),
                     None => return,
                 },
@@ -166,7 +172,8 @@ impl Lexer {
                 return;
             }
         }
-        (self.position, self.open_comment) = (self.text.len(), Some(opening));
+        self.position = self.text.len();
+        self.open_comment = Some(opening);
     }
 
     fn scan(&mut self) -> Kind {
@@ -182,7 +189,7 @@ impl Lexer {
             b'.' if self.peek().is_ascii_digit() => self.scan_number(),
             b'"' => self.scan_quoted(first, Kind::String),
             b'\'' => self.scan_quoted(first, Kind::Character),
-            0x80.. => {
+            FIRST_BEYOND_ASCII.. => {
                 let character = self.text[self.position - 1..].chars().next().unwrap_or_default();
                 self.position += character.len_utf8() - 1;
                 if is_letter(character) { self.scan_identifier() } else { Kind::Stray }
@@ -197,7 +204,7 @@ impl Lexer {
             self.position += self.text.as_bytes()[self.position..].iter().take_while(|byte| is_plain(byte)).count();
             match self.peek() {
                 byte if is_plain(&byte) => self.advance(1),
-                0x80.. => match self.peek_char().filter(|&c| is_letter(c)) {
+                FIRST_BEYOND_ASCII.. => match self.peek_char().filter(|&c| is_letter(c)) {
                     Some(letter) => self.advance(letter.len_utf8()),
                     None => return Kind::Identifier,
                 },
@@ -213,7 +220,7 @@ impl Lexer {
                 return Kind::Number;
             }
             self.advance(1);
-            if matches!(byte | 0x20, b'e' | b'p') && matches!(self.peek(), b'+' | b'-') {
+            if matches!(byte.to_ascii_lowercase(), b'e' | b'p') && matches!(self.peek(), b'+' | b'-') {
                 self.advance(1);
             }
         }
@@ -297,7 +304,7 @@ pub(crate) fn describe_stray(text: &str) -> String {
         quote @ ('‘' | '’' | '‚') => format!("curly quote {quote} in the program; use a straight quote (')"),
         dash @ ('‐'..='―' | '−') => format!("typographic dash {dash} in the program; use a minus sign (-)"),
         wide @ '！'..='～' => {
-            let plain = char::from((u32::from(wide) - 0xfee0) as u8);
+            let plain = char::from((u32::from(wide) - u32::from('！') + u32::from('!')) as u8);
             format!("full-width character {wide} in the program; use '{plain}'")
         }
         '\u{1b}' => "a terminal's colour code in the program; save the text without colours".to_owned(),
