@@ -83,14 +83,18 @@ impl Assembler {
             for &index in &members {
                 append(&mut file, modules[index].text, index, &mut is_new);
             }
-            if assemble(&flags, &file)?.is_ok() {
+            let Err(complaint) = assemble(&flags, &file)? else {
                 self.accepted.extend(included);
                 continue;
-            }
+            };
+            let earlier = rejections.len();
             for index in members {
                 if let Err(message) = modules[index].assemble()? {
                     rejections.push(Rejection { module: index, message });
                 }
+            }
+            if rejections.len() == earlier {
+                eprintln!("warning: these modules assemble only one by one, which is slow: {complaint}");
             }
         }
         Ok(rejections)
@@ -104,7 +108,7 @@ fn append(file: &mut String, module: &str, index: usize, is_new: &mut dyn FnMut(
     let labels = code.lines().filter_map(|line| Some(line.split_once(':')?.0));
     let defined: FxHashSet<&str> = labels.filter(|label| !label.contains(is_boundary)).collect();
     for line in code.lines() {
-        let is_instruction = line.starts_with('\t') && !line.starts_with("\t.");
+        let is_instruction = line.starts_with('\t') && !line.trim_start().starts_with('.');
         let may_go = is_instruction && code.len() < BRANCH_REACH;
         if may_go && !line.split(is_boundary).any(|word| defined.contains(word)) && !is_new(line) {
             continue;
@@ -126,13 +130,13 @@ fn append(file: &mut String, module: &str, index: usize, is_new: &mut dyn FnMut(
 mod tests {
     #[test]
     fn a_batch_renames_symbols_and_drops_only_repeated_instructions() {
-        let module = "f:\n\ts_nop 0\n.L1: ; loop\n\ts_nop 0\n\ts_branch .L1\n\ts_branch .L1\n\t.size f, .L1-f\n";
+        let module = "f:\n\ts_nop 0\n.L1: ; loop\n\ts_nop 0\n\ts_branch .L1\n\ts_branch .L1\n\t.size f, .L1-f\n\t\t.end\n\t\t.end\n";
         let mut file = String::new();
         let mut seen = std::collections::BTreeSet::new();
         super::append(&mut file, module, 7, &mut |line| seen.insert(line.to_string()));
         assert_eq!(
             file,
-            "f_7:\n\ts_nop 0\n.L1_7: ; loop\n\ts_branch .L1_7\n\ts_branch .L1_7\n\t.size f_7, .L1_7-f_7\n"
+            "f_7:\n\ts_nop 0\n.L1_7: ; loop\n\ts_branch .L1_7\n\ts_branch .L1_7\n\t.size f_7, .L1_7-f_7\n\t\t.end\n\t\t.end\n"
         );
     }
 }
