@@ -16,7 +16,7 @@ pub(crate) struct Liveness {
     pub crowded_out: Vec<u32>,
     /// The most registers in use at once.
     pub peak: u32,
-    /// The same, if no result could take the register of an operand, and phis needed copies of theirs.
+    /// The same, if no result could take the register of an operand, and with the copies that phis need.
     pub demand: u32,
 }
 
@@ -38,11 +38,23 @@ impl Liveness {
         for at in 0..func.blocks.len() {
             let (stamp, mut count) = (at as u32 + 1, 0);
             let mut revive = |temp: u32| std::mem::replace(&mut alive_in[temp as usize], stamp) != stamp;
-            for &next in &func.blocks[at].succs {
+            let join = func.join_after(at);
+            if let Some(join) = join {
+                count += liveness.live_in[join].iter().filter(|&&temp| revive(temp)).count() as u32;
+            }
+            // Each phi has a register of its own. Its operand needs another only if it also lives on in that block.
+            let mut copies = 0;
+            for operand in phi_operands(func, at, bank) {
+                if operand.is_temp() && revive(operand.value) {
+                    count += 1;
+                } else {
+                    copies += 1;
+                }
+            }
+            for &next in func.blocks[at].succs.iter().filter(|&&next| Some(next) != join) {
                 count += liveness.live_in[next].iter().filter(|&&temp| revive(temp)).count() as u32;
             }
-            liveness.demand = liveness.demand.max(count + phi_operands(func, at, bank).count() as u32);
-            count += phi_operands(func, at, bank).filter(|word| word.is_temp() && revive(word.value)).count() as u32;
+            liveness.demand = liveness.demand.max(count + copies);
             for inst in func.blocks[at].insts.iter_mut().rev() {
                 let (mut results, mut unused) = (0, 0);
                 for def in inst.defs_mut().iter_mut().filter(|def| def.is_in(bank)) {

@@ -100,7 +100,7 @@ fn relieve(func: &mut Function, file: &File, liveness: &mut Liveness, spare: u32
     if liveness.demand <= limit.min(kept) {
         return Ok(0);
     }
-    let slots = spill::spill(func, file.bank, limit, kept, liveness.demand > limit)?;
+    let slots = spill::spill(func, file.bank, limit, kept, liveness)?;
     *liveness = Liveness::new(func, file.bank);
     Ok(slots)
 }

@@ -13,6 +13,8 @@ use super::liveness::{Liveness, phi_operands};
 use crate::mir::{Bank, BlockId, Detail, Function, Inst, Opcode, Word};
 
 const NEVER: u32 = u32::MAX;
+/// How many registers the phis of a block leave to the values that pass through it.
+const BESIDE_PHIS: u32 = 8;
 
 #[derive(Clone, Copy, Default)]
 struct Temp {
@@ -46,9 +48,12 @@ struct Spiller<'f> {
 }
 
 /// Leaves `Spill` and `Reload` instructions, and returns how many slots they use.
-pub(super) fn spill(func: &mut Function, bank: Bank, limit: u32, kept_by_calls: u32, is_crowded: bool) -> Result<u32> {
-    let taken = if bank == Bank::Scalar { func.usage.lanes } else { 0 };
-    let taken = if is_crowded { demote_phis(func, bank, limit as usize / 2 - 1, taken) } else { taken };
+pub(super) fn spill(func: &mut Function, bank: Bank, limit: u32, kept_by_calls: u32, before: &Liveness) -> Result<u32> {
+    let mut taken = if bank == Bank::Scalar { func.usage.lanes } else { 0 };
+    if before.demand > limit {
+        let room = limit.saturating_sub(BESIDE_PHIS).max(limit / 2 - 1);
+        taken = demote_phis(func, bank, room as usize, &before.live_in, taken);
+    }
     let Liveness { live_in, crowded_out, .. } = Liveness::new(func, bank);
     let temps = survey(func, bank, &live_in, &crowded_out);
     let (limit, kept_by_calls) = (limit as usize, kept_by_calls as usize);
@@ -67,13 +72,19 @@ pub(super) fn spill(func: &mut Function, bank: Bank, limit: u32, kept_by_calls: 
     Ok(spiller.store(taken))
 }
 
-/// Passes through memory the phis of a block beyond the first `most`, in slots from `slots` on. Returns their end.
-fn demote_phis(func: &mut Function, bank: Bank, most: usize, mut slots: u32) -> u32 {
-    for at in 0..func.blocks.len() {
-        let (count, mut seen) = (func.blocks[at].phi_count(), 0);
+/// Passes through memory the phis of a block that do not fit in `room` registers, in slots from `slots` on. Returns
+/// the end of the slots.
+fn demote_phis(func: &mut Function, bank: Bank, room: usize, live_in: &[Vec<u32>], mut slots: u32) -> u32 {
+    for (at, live_in) in live_in.iter().enumerate() {
+        let count = func.blocks[at].phi_count();
+        let mut needed = 0;
         let is_excess = |phi: &mut Inst| {
-            seen += usize::from(phi.defs()[0].is_in(bank));
-            phi.defs()[0].is_in(bank) && seen > most
+            if !phi.defs()[0].is_in(bank) {
+                return false;
+            }
+            let has_lasting_operand = phi.args().iter().any(|arg| arg.is_temp() && live_in.contains(&arg.value));
+            needed += 1 + usize::from(has_lasting_operand);
+            needed > room
         };
         let demoted: Vec<Inst> = func.blocks[at].insts.extract_if(..count, is_excess).collect();
         let slot = |index: usize| Detail::Number(slots + index as u32);
@@ -262,10 +273,12 @@ impl Spiller<'_> {
 
         self.release_finished();
         let (span, mut reloads, count) = (out[out.len() - 1].span, Vec::new(), given.len());
-        let is_needed_twice = |index: &usize| {
-            !given[*index].is_temp()
-                || self.temps[given[*index].index()].live_out_of == self.stamp
-                || given[..*index].iter().any(|other| other.is_same(given[*index]))
+        let through_join = self.func.join_after(at).map_or(&[][..], |join| &self.live_in[join]);
+        let is_needed_twice = |&index: &usize| {
+            let word = given[index];
+            !word.is_temp()
+                || !self.temps[word.index()].in_memory && through_join.contains(&word.value)
+                || given[..index].iter().any(|other| other.is_same(word))
         };
         let copies = (0..count).filter(is_needed_twice).count();
         self.fetch(&mut given, copies, last, span, &mut reloads)?;
