@@ -36,7 +36,7 @@ amdhsa.kernels:
         let location = runner.sources.locate(fault.span).unwrap();
         format!("{}: {}", &location.file.text[location.range], fault.message)
     };
-    report.outcome.diagnostics.first().map_or(report.to_string(), at_line)
+    runner.diagnostics.iter().chain(&report.outcome.diagnostics).next().map_or(report.to_string(), at_line)
 }
 
 /// `body` has its cure in braces, and leaves its result in `v1`.
@@ -107,7 +107,8 @@ fn the_first_rdna_must_not_overwrite_what_a_load_reads() {
 #[test]
 fn other_faults_are_reported_at_their_line() {
     assert!(run("gfx900", "v_mov_b32 v8, 0").starts_with("v_mov_b32 v8, 0: v8 is beyond the registers"));
-    assert!(run("gfx900", "v_frobnicate_b32 v1, v0").contains("does not know the instruction 'v_frobnicate_b32'"));
+    assert!(run("gfx900", "v_frobnicate_b32 v1, v0").contains("gfx900 does not have this instruction"));
+    assert!(run("gfx900", "s_setprio 1; s_sethalt 1").contains("does not know the instruction 's_sethalt'"));
     assert!(
         run("gfx900", "s_waitcnt lgkmcnt(0); global_store_dword v0, v0, s[2:3] offset:4")
             .contains("writes 4 bytes at offset 16")
@@ -118,4 +119,32 @@ fn other_faults_are_reported_at_their_line() {
 #[test]
 fn registers_start_as_garbage() {
     assert!(!run("gfx900", "s_waitcnt lgkmcnt(0); global_store_dword v0, v5, s[2:3]").contains(" 0,"));
+}
+
+/// `llvm-mc` refuses each of these lines too.
+#[test]
+fn what_cannot_be_assembled_does_not_run() {
+    let cases = [
+        ("gfx900", "v_cmp_u_f64_e64 vcc, s[2:3], s[4:5]", "the constant bus carries 1"),
+        ("gfx900", "v_cndmask_b32_e32 v1, s2, v0, vcc", "the constant bus carries 1"),
+        ("gfx1030", "v_fma_f32 v1, s2, s3, s4", "the constant bus carries 2"),
+        ("gfx1030", "v_lshlrev_b64 v[2:3], s4, s[2:3]", "the constant bus carries 1"),
+        ("gfx900", "v_mul_lo_u32 v1, v0, 0x12345", "operand 3 must be"),
+        ("gfx1100", "v_alignbit_b32 v1, s2, v1, 0x100007", "operand 4 must be"),
+        ("gfx900", "s_and_b32 s3, 0x1234, 0xffff", "only one literal"),
+        ("gfx900", "v_add_f32_e32 v1, v0, s2", "operand 3 must be one VGPR"),
+        ("gfx900", "v_bfi_b32 v0, v0, 0, -v1", "cannot be negated"),
+        ("gfx900", "s_mov_b64 s[3:4], 0", "cannot start at s3"),
+        ("gfx942", "v_add_f64 v[1:2], v[2:3], v[2:3]", "an even number"),
+        ("gfx900", "global_load_dword v1, v0, s[2:3] offset:4096", "from -4096 to 4095"),
+        ("gfx942", "global_load_dword v1, v0, s[2:3] glc", "has no 'glc'"),
+        ("gfx900", "v_mad_u64_u32 v[2:3], null, v0, v0, 0", "operand 2 must be 2 SGPRs"),
+        ("gfx1100", "v_dual_mov_b32 v1, v0 :: v_dual_mov_b32 v3, v2", "an even VGPR"),
+        ("gfx1100", "v_mad_f32 v1, v0, v0, v0", "does not have this instruction"),
+        ("gfx900", "image_load v[0:1], v[0:1], s[0:7] dmask:0xf unorm", "needs 4 VGPRs"),
+    ];
+    for (processor, line, reason) in cases {
+        let report = run(processor, &format!("s_endpgm; {line}"));
+        assert!(report.starts_with(line) && report.contains(reason), "{processor}: {report}");
+    }
 }

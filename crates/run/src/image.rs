@@ -98,6 +98,12 @@ impl Sampler {
 /// The bits of four floats or integers.
 pub(crate) type Texel = [u32; 4];
 
+/// Two neighbouring texels along one axis.
+struct Tap {
+    indices: [i64; 2],
+    second_weight: f32,
+}
+
 impl Image {
     /// Not counting the layers.
     pub(crate) fn axes(&self) -> usize {
@@ -146,24 +152,55 @@ impl Image {
     }
 
     pub(crate) fn sample(&self, sampler: Sampler, coordinates: [f32; 3]) -> Texel {
-        let is_blended = sampler.is_linear && !matches!(self.channels, Channels::Signed | Channels::Unsigned);
-        // For each axis, two texels and the weight of the second.
-        let taps: [([i64; 2], f32); 3] = std::array::from_fn(|axis| {
+        self.filter(sampler, coordinates, [0; 3], |texel| texel)
+    }
+
+    /// For each axis, the two texels around a position. `offsets` move it by whole texels.
+    fn taps(&self, sampler: Sampler, coordinates: [f32; 3], offsets: [i64; 3], is_blended: bool) -> [Tap; 3] {
+        std::array::from_fn(|axis| {
             let size = self.size[axis];
             if axis >= self.axes() {
-                return ([(libm::rintf(coordinates[axis]) as i64).clamp(0, i64::from(size) - 1); 2], 0.0);
+                let layer = (libm::rintf(coordinates[axis]) as i64).clamp(0, i64::from(size) - 1);
+                return Tap { indices: [layer; 2], second_weight: 0.0 };
             }
             let position = sampler.position(coordinates[axis], size) - if is_blended { 0.5 } else { 0.0 };
-            let first = i64::from(libm::floorf(position) as i32);
-            ([first, first + 1].map(|index| sampler.wrap(index, size)), position - libm::floorf(position))
-        });
-        let corner =
-            |corner: usize| self.read(std::array::from_fn(|axis| taps[axis].0[corner >> axis & 1])).unwrap_or_default();
+            let first = i64::from(libm::floorf(position) as i32) + offsets[axis];
+            let indices = [first, first + 1].map(|index| sampler.wrap(index, size));
+            Tap { indices, second_weight: position - libm::floorf(position) }
+        })
+    }
+
+    /// Bit `n` of `corner` chooses between the two texels of axis `n`.
+    fn corner(&self, taps: &[Tap; 3], corner: usize) -> Texel {
+        self.read(std::array::from_fn(|axis| taps[axis].indices[corner >> axis & 1])).unwrap_or_default()
+    }
+
+    /// The four texels that a linear filter would blend, anticlockwise from the lower left.
+    pub(crate) fn gather(&self, sampler: Sampler, coordinates: [f32; 3], offsets: [i64; 3]) -> [Texel; 4] {
+        let taps = self.taps(Sampler { is_linear: true, ..sampler }, coordinates, offsets, true);
+        [0b10, 0b11, 0b01, 0b00].map(|corner| self.corner(&taps, corner))
+    }
+
+    /// Samples the image as if `convert` had been applied to each texel.
+    pub(crate) fn filter(
+        &self,
+        sampler: Sampler,
+        coordinates: [f32; 3],
+        offsets: [i64; 3],
+        convert: impl Fn(Texel) -> Texel,
+    ) -> Texel {
+        let is_blended = sampler.is_linear && !matches!(self.channels, Channels::Signed | Channels::Unsigned);
+        let taps = self.taps(sampler, coordinates, offsets, is_blended);
+        let corner = |corner: usize| convert(self.corner(&taps, corner));
         if !is_blended {
             return corner(0);
         }
         let weight = |corner: usize| {
-            (0..3).map(|axis| if corner >> axis & 1 == 1 { taps[axis].1 } else { 1.0 - taps[axis].1 }).product::<f32>()
+            let along = |axis: usize| match taps[axis].second_weight {
+                weight if corner >> axis & 1 == 1 => weight,
+                weight => 1.0 - weight,
+            };
+            (0..3).map(along).product::<f32>()
         };
         std::array::from_fn(|channel| {
             (0..1 << self.axes())

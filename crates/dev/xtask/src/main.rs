@@ -2,6 +2,7 @@
 
 mod bench;
 mod install;
+mod isa;
 mod releases;
 mod reorder;
 mod site;
@@ -37,6 +38,12 @@ enum Task {
         #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
         args: Vec<String>,
     },
+    /// Writes the table of AMDGPU instructions from what llvm-mc accepts
+    Isa {
+        /// Fail if the table would change
+        #[arg(long)]
+        check: bool,
+    },
     /// Measures speed, size and code quality beside the peers: `bench FOLDER [--only MEASURE,...] [--flags FLAGS]`
     Bench {
         #[arg(allow_hyphen_values = true, trailing_var_arg = true)]
@@ -60,6 +67,7 @@ fn main() -> Result<()> {
         Task::Pack => site::pack(&shell),
         Task::Wasm => wasm::build(&shell),
         Task::Validate { args } => validate::run(&shell, &args),
+        Task::Isa { check } => isa::run(&shell, check),
         Task::Bench { args } => bench::run(&shell, &args),
         Task::Hunt { args } => validate::hunt(&shell, "checked", &args),
     }
@@ -70,6 +78,7 @@ fn test(shell: &Shell) -> Result<()> {
     cmd!(shell, "cargo fmt --all --check").run()?;
     cmd!(shell, "cargo clippy --workspace --all-targets --locked -- --deny warnings").run()?;
     cmd!(shell, "cargo test --workspace --locked").run()?;
+    isa::run(shell, true)?;
     validate::run(shell, &[])?;
     // For so few programs, an optimised build would cost more than it saves.
     validate::hunt(shell, "dev", &["--count=100".into()])?;

@@ -1,6 +1,6 @@
 //! From a mnemonic and its operands to an action, with every register that it reads or writes spelled out.
 
-use amdgpu::{Generation, Processor};
+use amdgpu_isa::{Generation, Processor};
 use ir::{AtomicOp, Span};
 
 use super::alu::{Alu, Form, Number};
@@ -281,11 +281,48 @@ fn image(inst: &mut Instruction, name: &str) -> Option<()> {
     let op = match name {
         "load" | "load_mip" => ImageOp::Load,
         "store" | "store_mip" => ImageOp::Store,
-        "sample" | "sample_lz" | "sample_l" => ImageOp::Sample,
         "get_resinfo" => ImageOp::Size,
-        _ => return None,
+        "atomic_cmpswap" => ImageOp::CompareSwap,
+        _ => match name.strip_prefix("atomic_") {
+            Some(verb) => ImageOp::Atomic(image_atomic(verb)?),
+            None => ImageOp::Sample(sampling(name)?),
+        },
     };
-    inst.set(Action::Image(op), Kind::VectorMemory, usize::from(op != ImageOp::Store))
+    let is_atomic = matches!(op, ImageOp::Atomic(_) | ImageOp::CompareSwap);
+    inst.set(Action::Image(op), Kind::VectorMemory, usize::from(op != ImageOp::Store && !is_atomic))?;
+    // An atomic's result replaces its data.
+    if is_atomic && (inst.modifiers.has("glc") || inst.modifiers.number("th") != 0) {
+        inst.results.push(*inst.sources.first()?);
+    }
+    (!["a16", "d16", "tfe"].iter().any(|name| inst.modifiers.has(name))).then_some(())
+}
+
+/// From gfx12 on, the type follows the verb.
+fn image_atomic(name: &str) -> Option<AtomicOp> {
+    match name.split_once('_') {
+        None => atomic_op(name, Number::Unsigned(32)),
+        Some((verb, "uint")) => atomic_op(verb, Number::Unsigned(32)),
+        Some((verb, "int")) => atomic_op(verb, Number::Signed(32)),
+        Some(_) => None,
+    }
+}
+
+fn sampling(name: &str) -> Option<Sampling> {
+    let mut words = name.split('_');
+    let verb = words.next().filter(|&verb| matches!(verb, "sample" | "gather4"))?;
+    let mut sampling = Sampling { gathers: verb == "gather4", ..Sampling::default() };
+    for word in words {
+        match word {
+            "o" => sampling.has_offsets = true,
+            "b" => sampling.has_bias = true,
+            "c" => sampling.compares = true,
+            "d" | "cd" => sampling.has_gradients = true,
+            // These choose a level by an operand after the coordinates, and an image here has one level.
+            "l" | "lz" | "cl" => {}
+            _ => return None,
+        }
+    }
+    Some(sampling)
 }
 
 fn memory(inst: &mut Instruction, name: &str) -> Option<()> {

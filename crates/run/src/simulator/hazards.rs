@@ -1,7 +1,7 @@
 //! Finds code that is too early: a result that is used before its wait count, or an instruction that lacks
 //! the wait states or other cure that its generation needs.
 
-use amdgpu::{Features, Generation, Processor};
+use amdgpu_isa::{Features, Generation, Processor};
 
 use super::instruction::*;
 use crate::InstructionKind as Kind;
@@ -91,7 +91,7 @@ fn is_transcendental(inst: &Instruction) -> bool {
 fn result_streams(inst: &Instruction, generation: Generation, is_flat_to_lds: bool) -> &'static [Stream] {
     match (&inst.action, inst.kind) {
         _ if is_flat_to_lds => &[Stream::VectorMemory, Stream::Lds],
-        (Action::Image(ImageOp::Sample), _) if generation >= Generation::Gfx12 => &[Stream::Sampler],
+        (Action::Image(ImageOp::Sample(_)), _) if generation >= Generation::Gfx12 => &[Stream::Sampler],
         (_, Kind::VectorMemory) => &[Stream::VectorMemory],
         (_, Kind::Lds) => &[Stream::Lds],
         (_, Kind::ScalarMemory) => &[Stream::ScalarMemory],
@@ -280,7 +280,7 @@ impl Scoreboard {
             && !matches!(
                 inst.action,
                 Action::Memory(Transfer { operation: Operation::Load { .. }, .. })
-                    | Action::Image(ImageOp::Load | ImageOp::Sample | ImageOp::Size)
+                    | Action::Image(ImageOp::Load | ImageOp::Sample(_) | ImageOp::Size)
             );
         let data = if let Action::Image(_) = inst.action {
             inst.sources.get(..1)

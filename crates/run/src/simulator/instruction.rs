@@ -184,8 +184,21 @@ pub(super) enum Operation {
 pub(super) enum ImageOp {
     Load,
     Store,
-    Sample,
+    Sample(Sampling),
     Size,
+    Atomic(ir::AtomicOp),
+    CompareSwap,
+}
+
+/// What a sampling instruction's mnemonic adds. The operands that these bring come before the coordinates, in this order.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) struct Sampling {
+    pub(super) has_offsets: bool,
+    pub(super) has_bias: bool,
+    pub(super) compares: bool,
+    pub(super) has_gradients: bool,
+    /// It gives one channel of four texels.
+    pub(super) gathers: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -74,7 +74,9 @@ impl Wave {
             |slot: usize, lane: usize| self.source_bits(inst.source(slot), super::alu::Number::Unsigned(32), lane);
         let if_active = |slot: usize, lane: usize| if exec >> lane & 1 == 1 { read(slot, lane) } else { 0 };
         // From gfx10 on, LDS permutes stay within 32 lanes.
-        let reach = if self.generation() >= amdgpu::Generation::Gfx10 && self.generation() < amdgpu::Generation::Gfx12 {
+        let reach = if self.generation() >= amdgpu_isa::Generation::Gfx10
+            && self.generation() < amdgpu_isa::Generation::Gfx12
+        {
             31
         } else {
             last

@@ -1,6 +1,6 @@
 //! Simulates AMDGPU assembly, ours or LLVM's, from gfx600 to gfx1201.
 //!
-//! It shares nothing with the back end but the list of processors: each instruction's meaning is from AMD's
+//! It shares nothing with the back end but the processors and their encodings: each instruction's meaning is from AMD's
 //! manuals. Every instruction takes effect at once, and the scoreboard reports code that would be too
 //! early for the hardware.
 

@@ -1,6 +1,6 @@
 //! Loads, stores and atomics, on every path to memory.
 
-use amdgpu::Generation;
+use amdgpu_isa::Generation;
 use ir::{bit_mask, little_endian, sign_extend};
 
 use super::instruction::{Action, Instruction, M0, Operand, Operation, Path, Source, Transfer};

@@ -29,7 +29,7 @@ impl Finish {
         let scale = inst.modifiers.get("mul").unwrap_or(1) as f64 / inst.modifiers.get("div").unwrap_or(1) as f64;
         let flushes = wave.flushes(alu.result).1 || alu.always_flushes;
         // The hardware ignores an output modifier in IEEE mode, and while subnormal results are allowed.
-        let is_ignored = wave.generation() < amdgpu::Generation::Gfx12 && (wave.mode >> 9 & 1 == 1 || !flushes);
+        let is_ignored = wave.generation() < amdgpu_isa::Generation::Gfx12 && (wave.mode >> 9 & 1 == 1 || !flushes);
         Finish {
             ty: alu.result,
             scale: if is_ignored { 1.0 } else { scale },

@@ -1,6 +1,6 @@
 //! One wave's registers.
 
-use amdgpu::{Generation, Processor};
+use amdgpu_isa::{Generation, Processor};
 use ir::{bit_mask, sign_extend};
 
 use super::alu::Number;

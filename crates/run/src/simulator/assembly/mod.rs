@@ -1,10 +1,11 @@
 //! Reads assembly text: code, data, kernel descriptors and metadata.
 
+mod encodable;
 mod metadata;
 mod operands;
 mod symbols;
 
-use amdgpu::Processor;
+use amdgpu_isa::Processor;
 use ir::{Diagnostic, Result, SourceFile, Span, bail};
 use rustc_hash::FxHashMap;
 
@@ -91,6 +92,14 @@ impl Assembly {
         }
         let processor = layout.processor.unwrap_or(processor);
         layout.link(processor, metadata::read(&yaml))
+    }
+
+    /// The instructions that could be assembled but not simulated. A run fails only if it reaches one of them.
+    pub fn unsupported(&self) -> impl Iterator<Item = Diagnostic> {
+        self.code.iter().filter_map(|inst| match &inst.action {
+            Action::Invalid(reason) => Some(Diagnostic::error(inst.span, reason.to_string())),
+            _ => None,
+        })
     }
 
     pub fn signatures(&self) -> impl Iterator<Item = Signature> {
@@ -202,16 +211,35 @@ impl<'t> Layout<'t> {
         })
     }
 
+    /// The sizes of wave of the first kernel and of the last that differs from it. Graphics shaders may have either.
+    fn wave_sizes(&self, processor: Processor) -> [u32; 2] {
+        let size_of = |fields: &[DescriptorField<'t>]| match fields.iter().find(|field| field.0 == "wavefront_size32") {
+            Some(field) if self.symbols.evaluate(field.1, 0) == Ok(0) => 64,
+            _ => processor.default_wave_size(),
+        };
+        let mut sizes = self.descriptors.iter().map(|(_, fields)| size_of(fields));
+        match sizes.next() {
+            Some(first) => [first, sizes.find(|&size| size != first).unwrap_or(first)],
+            None => [processor.default_wave_size(), 64],
+        }
+    }
+
     fn link(mut self, processor: Processor, metadata: metadata::Metadata) -> Result<Assembly> {
         let at = |span: Span| move |message: String| Diagnostic::error(span, message);
         for &(place, size, expression, span) in &self.words {
             let value = self.symbols.evaluate(expression, 0).map_err(at(span))?;
             write_bits(&mut self.symbols.data[place..place + size], value as u64);
         }
+        let wave_sizes = self.wave_sizes(processor);
         let mut code = Vec::with_capacity(self.statements.len());
         for &(text, span, address) in &self.statements {
             let mut parse = |text: &'t str| operands::parse(split_word(text.trim()), &mut self.symbols, address);
             let parts: Result<Vec<Parsed<'_>>, String> = text.splitn(2, "::").map(&mut parse).collect();
+            if let Ok(parts) = &parts {
+                // A file may hold code for both sizes of wave, and the functions that kernels call name neither.
+                let [default, other] = wave_sizes.map(|lanes| move || encodable::check(parts, processor, lanes));
+                default().or_else(|reason| other().map_err(|_| reason)).map_err(at(span))?;
+            }
             let decoded = parts.and_then(|parts| super::decode::decode(parts, processor, span, address));
             // What cannot be run is an error only if it is reached: another kernel of the file may be fine.
             code.push(

@@ -1,6 +1,6 @@
 //! Finds the registers that code uses and its kernel's descriptor does not declare.
 
-use amdgpu::{Generation, Processor};
+use amdgpu_isa::{Generation, Processor};
 
 use crate::simulator::assembly::Kernel;
 use crate::simulator::hazards::register_name;

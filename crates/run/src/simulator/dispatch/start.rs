@@ -1,6 +1,6 @@
 //! The registers with which the hardware starts a wave, as the kernel's descriptor asks.
 
-use amdgpu::Generation;
+use amdgpu_isa::Generation;
 use ir::{Diagnostic, Result, Span, bit_mask};
 
 use super::Dispatch;

@@ -45,6 +45,48 @@ bitflags! {
     }
 }
 
+/// The processors that have the same instructions, named after the first of them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct InstructionSet(usize);
+
+/// Each set's first processor, and any others that do not follow it directly in the list of processors.
+const INSTRUCTION_SETS: [&[&str]; 15] = [
+    &["gfx600"],
+    &["gfx700"],
+    &["gfx801"],
+    &["gfx900", "gfx909", "gfx90c"],
+    &["gfx904"],
+    &["gfx906"],
+    &["gfx908"],
+    &["gfx90a"],
+    &["gfx942"],
+    &["gfx1010"],
+    &["gfx1011"],
+    &["gfx1013"],
+    &["gfx1030"],
+    &["gfx1100"],
+    &["gfx1200"],
+];
+
+impl InstructionSet {
+    /// Oldest first.
+    pub fn all() -> impl Iterator<Item = InstructionSet> {
+        (0..INSTRUCTION_SETS.len()).map(InstructionSet)
+    }
+
+    pub fn from_name(name: &str) -> Option<InstructionSet> {
+        INSTRUCTION_SETS.iter().position(|names| names[0] == name).map(InstructionSet)
+    }
+
+    pub fn name(self) -> &'static str {
+        INSTRUCTION_SETS[self.0][0]
+    }
+
+    pub fn first_processor(self) -> Processor {
+        Processor::from_name(self.name()).expect("a set is named after a processor")
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Processor {
     name: &'static str,
@@ -138,6 +180,13 @@ impl Processor {
 
     pub fn generation(self) -> Generation {
         self.generation
+    }
+
+    pub fn instruction_set(self) -> InstructionSet {
+        let mut this_and_earlier = PROCESSORS.iter().rev().skip_while(|processor| processor.name != self.name);
+        let set = this_and_earlier
+            .find_map(|processor| INSTRUCTION_SETS.iter().position(|names| names.contains(&processor.name)));
+        InstructionSet(set.expect("the first processor opens a set"))
     }
 
     pub fn has(self, features: Features) -> bool {
