@@ -54,10 +54,15 @@ pub(crate) fn named_fold<'e>(call: &Call<'_, 'e>) -> Term<'e> {
     }
 }
 
-/// Whether a condition holds for all items (`And`) or for any (`Or`).
+/// Whether a condition holds for all of a sub-group's active items (`And`) or for any (`Or`).
+pub(crate) fn vote_of_active(op: GroupOp, condition: Term<'_>) -> Term<'_> {
+    if op == GroupOp::And { wide_ballot(!condition).eq(0) } else { wide_ballot(condition).ne(0) }
+}
+
+/// The same for a group whose items all take part.
 pub(crate) fn vote(scope: Scope, op: GroupOp, condition: Term<'_>) -> Term<'_> {
     match (scope, op) {
-        (Scope::SubGroup, _) => fold(scope, op, GroupMode::Reduce, condition),
+        (Scope::SubGroup, _) => of_whole_group(fold(scope, op, GroupMode::Reduce, condition)),
         (_, GroupOp::And) => fold(scope, GroupOp::Min, GroupMode::Reduce, condition.to(Type::I32)).ne(0),
         _ => fold(scope, GroupOp::Max, GroupMode::Reduce, condition.to(Type::I32)).ne(0),
     }
@@ -91,7 +96,7 @@ pub(crate) fn elect<'e>(emitter: &'e Emitter<'e>) -> Term<'e> {
 }
 
 pub(crate) fn all_equal(value: Term<'_>) -> Term<'_> {
-    vote(Scope::SubGroup, GroupOp::And, value.eq(value.apply(Intrinsic::ReadFirst)).fold(&|a, b| a & b))
+    vote_of_active(GroupOp::And, value.eq(value.apply(Intrinsic::ReadFirst)).fold(&|a, b| a & b))
 }
 
 pub(crate) fn wide_ballot(condition: Term<'_>) -> Term<'_> {

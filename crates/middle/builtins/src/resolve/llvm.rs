@@ -211,8 +211,8 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
     "dx.sign"               "n:N"   General(|call| compare(call.args[0], call.args[0].zero(), call.result));
     "dx.any"                "b:N"   Unary(|x| x.ne(x.zero()).fold(&|a, b| a | b));
     "dx.all"                "b:N"   Unary(|x| x.ne(x.zero()).fold(&|a, b| a & b));
-    "dx.wave.any"           "b:b"   Unary(|holds| group::vote(Scope::SubGroup, GroupOp::Or, holds));
-    "dx.wave.all"           "b:b"   Unary(|holds| group::vote(Scope::SubGroup, GroupOp::And, holds));
+    "dx.wave.any"           "b:b"   Unary(|holds| group::vote_of_active(GroupOp::Or, holds));
+    "dx.wave.all"           "b:b"   Unary(|holds| group::vote_of_active(GroupOp::And, holds));
     "dx.wave.is.first.lane" "b:"    General(|call| group::elect(call.emitter));
     "dx.wave.active.countbits" "i:b" Unary(|holds| group::wide_ballot(holds).apply(Ctpop));
     "dx.wave.reduce.sum" | "dx.wave.reduce.usum" "N:N" Unary(|x| across_wave(GroupOp::Add, x));

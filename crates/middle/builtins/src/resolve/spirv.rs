@@ -125,16 +125,16 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
     "AtomicXor"        "U:piiU" General(|call| modify(call, AtomicOp::Xor, call.args[3]));
     "AtomicCompareExchange" | "AtomicCompareExchangeWeak" "U:piiiUU" General(compare_exchange);
 
-    "GroupAll"                "b:gb"  General(|call| whole(call, vote(call, GroupOp::And)));
-    "GroupAny"                "b:gb"  General(|call| whole(call, vote(call, GroupOp::Or)));
+    "GroupAll"                "b:gb"  General(|call| vote(call, GroupOp::And));
+    "GroupAny"                "b:gb"  General(|call| vote(call, GroupOp::Or));
     "GroupBroadcast"          "N:gNi" General(|call| whole(call, read(call)));
     "GroupIAdd" | "GroupFAdd" "N:gmN" General(|call| whole(call, fold(call, GroupOp::Add)));
     "GroupSMin" | "GroupFMin" "N:gmN" General(|call| whole(call, fold(call, GroupOp::Min)));
     "GroupSMax" | "GroupFMax" "N:gmN" General(|call| whole(call, fold(call, GroupOp::Max)));
     "GroupUMin"               "U:gmU" General(|call| whole(call, fold(call, GroupOp::Min)));
     "GroupUMax"               "U:gmU" General(|call| whole(call, fold(call, GroupOp::Max)));
-    "GroupNonUniformAll"      "b:gb"  General(|call| vote(call, GroupOp::And));
-    "GroupNonUniformAny"      "b:gb"  General(|call| vote(call, GroupOp::Or));
+    "GroupNonUniformAll"      "b:gb"  General(|call| group::vote_of_active(GroupOp::And, call.args[1]));
+    "GroupNonUniformAny"      "b:gb"  General(|call| group::vote_of_active(GroupOp::Or, call.args[1]));
     "GroupNonUniformBroadcast" | "GroupNonUniformShuffle"     "N:gNi" General(read);
     "GroupNonUniformIAdd" | "GroupNonUniformFAdd"             "N:gmN" General(|call| fold(call, GroupOp::Add));
     "GroupIMulKHR" | "GroupFMulKHR" | "GroupNonUniformIMul" | "GroupNonUniformFMul" "N:gmN" General(|call| fold(call, GroupOp::Mul));
