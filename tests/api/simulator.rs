@@ -108,7 +108,7 @@ fn the_first_rdna_must_not_overwrite_what_a_load_reads() {
 fn other_faults_are_reported_at_their_line() {
     assert!(run("gfx900", "v_mov_b32 v8, 0").starts_with("v_mov_b32 v8, 0: v8 is beyond the registers"));
     assert!(run("gfx900", "v_frobnicate_b32 v1, v0").contains("gfx900 does not have this instruction"));
-    assert!(run("gfx900", "s_setprio 1; s_sethalt 1").contains("does not know the instruction 's_sethalt'"));
+    assert!(run("gfx900", "s_wakeup; s_rfe_b64 s[0:1]").contains("does not know the instruction"));
     assert!(
         run("gfx900", "s_waitcnt lgkmcnt(0); global_store_dword v0, v0, s[2:3] offset:4")
             .contains("writes 4 bytes at offset 16")
@@ -126,7 +126,7 @@ fn registers_start_as_garbage() {
 fn what_cannot_be_assembled_does_not_run() {
     let cases = [
         ("gfx900", "v_cmp_u_f64_e64 vcc, s[2:3], s[4:5]", "the constant bus carries 1"),
-        ("gfx900", "v_cndmask_b32_e32 v1, s2, v0, vcc", "the constant bus carries 1"),
+        ("gfx900", "v_cndmask_b32_e32 v1, s2, v0, vcc", "operand 2 must be one VGPR or an inline constant"),
         ("gfx1030", "v_fma_f32 v1, s2, s3, s4", "the constant bus carries 2"),
         ("gfx1030", "v_lshlrev_b64 v[2:3], s4, s[2:3]", "the constant bus carries 1"),
         ("gfx900", "v_mul_lo_u32 v1, v0, 0x12345", "operand 3 must be"),
