@@ -16,6 +16,7 @@ const OTHERS: &[(&str, &str)] = &[
     ("v_interp_p1", "Starts to interpolate an attribute, with the first barycentric coordinate"),
     ("v_interp_p2", "Finishes interpolating an attribute, with the second barycentric coordinate"),
     ("v_interp_mov", "Reads an attribute at one vertex, without interpolating"),
+    ("v_mov_b32_dpp", "Gives each lane the value of another lane, which the pattern after the operands chooses"),
     ("ds_bpermute", "Gives each lane the value of the lane that its address names"),
     ("ds_permute", "Sends each lane's value to the lane that its address names"),
     ("ds_swizzle", "Exchanges values between lanes in a fixed pattern"),

@@ -6,6 +6,7 @@
 //! | gfx6 to gfx9 | the VALU writes an SGPR | vector memory reads it | 5 wait states |
 //! | gfx6 to gfx9 | the VALU writes an SGPR | it selects a lane, or `v_div_fmas` reads it | 4 wait states |
 //! | gfx7 to gfx9 | a store of over 64 bits | the VALU overwrites its data | 1 wait state, 2 on gfx942 |
+//! | gfx8, gfx9 | the VALU writes a VGPR | a DPP move reads it | 2 wait states |
 //! | gfx9 | `m0` is written | an interpolation reads it | 1 wait state |
 //! | gfx942 | the VALU writes an SGPR | the VALU reads it | 2 wait states |
 //! | gfx942 | a transcendental result | another kind of VALU instruction reads it | 1 wait state |
@@ -54,6 +55,8 @@ enum Event {
 #[derive(Clone)]
 struct Hazards {
     target: Target,
+    /// On GCN, whether any instruction can come too soon after the VALU writes a VGPR.
+    watches_vgprs: bool,
     /// Events on registers, each with the wait states since; on gfx11, with the VALU instructions since.
     recent: SmallVec<[(Event, Reg, u8); 12]>,
     /// Two sets of SGPRs that were read, and two that were written after such a read.
@@ -69,7 +72,9 @@ pub(crate) fn avoid_hazards(func: &mut Function) {
     if target.generation == Generation::Gfx10 && target.has(Features::RDNA2) {
         return;
     }
-    let mut start = Hazards { target, recent: SmallVec::new(), read: [0; 2], written: [0; 2], memory_kinds: 0 };
+    let watches_vgprs = func.usage.dpp || target.has(Features::CDNA3);
+    let mut start =
+        Hazards { target, watches_vgprs, recent: SmallVec::new(), read: [0; 2], written: [0; 2], memory_kinds: 0 };
     if func.convention == ir::Convention::Function {
         start.assume_any_reads();
     }
@@ -89,7 +94,7 @@ fn pairs(set: u128) -> u128 {
 }
 
 fn is_valu(inst: &Inst) -> bool {
-    inst.op.is_valu() || matches!(inst.op, Interpolate | Assembly)
+    inst.op.is_valu() || matches!(inst.op, Interpolate | Dpp | Assembly)
 }
 
 fn is_salu(inst: &Inst) -> bool {
@@ -137,7 +142,11 @@ impl Hazards {
                 Event::SaluWrite if register == reg::M0 && matches!(inst.op, Interpolate | Assembly) => 1,
                 _ if !has(inst.args()) => 0,
                 Event::ValuWrite | Event::SaluWrite if inst.is_scalar_memory() && generation == Generation::Gfx6 => 4,
-                Event::ValuWrite if register >= reg::V0 => u8::from(matches!(inst.op, VReadLane | VReadFirstLane)),
+                Event::ValuWrite if register >= reg::V0 => match inst.op {
+                    Dpp => 2,
+                    VReadLane | VReadFirstLane => u8::from(is_cdna3),
+                    _ => 0,
+                },
                 Event::ValuWrite if inst.is_vector_memory() || inst.op == Assembly => 5,
                 Event::ValuWrite
                     if is_lane_access && has(inst.group(1)) || matches!(inst.op, VDivFmasF32 | VDivFmasF64) =>
@@ -162,7 +171,8 @@ impl Hazards {
         self.pass(missing + u8::from(inst.op != Assembly), 5);
         let results = registers(inst.defs());
         if is_valu(inst) {
-            self.note(Event::ValuWrite, results.clone().filter(|&register| register < reg::V0 || is_cdna3));
+            let watches_vgprs = self.watches_vgprs;
+            self.note(Event::ValuWrite, results.clone().filter(|&register| register < reg::V0 || watches_vgprs));
         }
         if is_salu(inst) {
             self.note(

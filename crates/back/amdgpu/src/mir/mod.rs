@@ -108,6 +108,7 @@ pub(crate) struct Usage {
     /// Generic pointers may lead to private memory.
     pub flat_scratch: bool,
     pub calls: bool,
+    pub dpp: bool,
     pub hidden_arguments: bool,
     /// How far a kernel's widened loads read among its arguments.
     pub argument_bytes: u32,

@@ -142,6 +142,7 @@ opcodes! {
     Export     "export"     Text "" "" PINNED : "";
     Interpolate "interpolate" Text "" "" : "";
     Permute    "permute"    Text "" "" CROSS_LANE : "";
+    Dpp        "dpp"        Text "" "" CROSS_LANE : "";
     Clock      "clock"      Text "" "" PINNED : "";
     Assembly   "assembly"   Text "" "" PINNED SETS_SCC : "";
     WriteBack  "write_back" Text "" "" PINNED : "";

@@ -7,6 +7,7 @@ mod descriptors;
 mod flow;
 mod printf;
 mod samplers;
+mod scans;
 mod shuffles;
 
 use ir::{AtomicOp, Flags, Function, Intrinsic, Module, Op, PointerWidths, Result, Scope, Type, Value};
@@ -44,6 +45,7 @@ const CONVENTIONS: &[Pass] = &[
 ];
 
 const LOWERING: &[Step] = &[
+    Step::Own(Pass::optional("scan-with-dpp", |module, context| scans::scan_with_dpp(module, context.target))),
     Step::Own(Pass::required("expand-shuffles", |module, context| shuffles::expand_shuffles(module, context.target))),
     Step::Shared(&[
         Pass::required("translate-channel-codes", |module, _| channels::translate_channel_codes(module)),

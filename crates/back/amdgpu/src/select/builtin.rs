@@ -194,6 +194,9 @@ impl Selector<'_> {
                 let operands = [self.operand(inst, 0), self.operand(inst, 1)];
                 self.permute(format!("ds_{}_b32 $0, $1, $2", &stem[3..]), &operands)
             }
+            "update.dpp" | "mov.dpp" if target.since(Gfx8) => {
+                return self.dpp_move(inst, stem == "update.dpp").map(Some);
+            }
             "ds.swizzle" => {
                 self.expect(inst, "11")?;
                 let value = self.operand(inst, 0);

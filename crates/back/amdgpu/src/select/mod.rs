@@ -15,6 +15,7 @@ mod choice;
 mod compare;
 mod convert;
 mod division;
+pub(crate) mod dpp;
 mod emit;
 mod float;
 mod float_division;
