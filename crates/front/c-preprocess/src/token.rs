@@ -166,7 +166,7 @@ impl Token {
 }
 
 /// A place in the program: the index of a token.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct At(pub u32);
 
 impl At {

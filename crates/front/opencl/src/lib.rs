@@ -1,17 +1,16 @@
-//! The OpenCL C front end.
+//! The OpenCL C front end: a dialect of the C family.
 //!
-//! [`c_preprocess`] turns text into tokens. [`parse`] reads them, and has [`check`] type and fold each
-//! expression as it goes, which gives an [`ast`] with every conversion spelled out. [`lower`] builds SSA
-//! for the functions that the module exports, and for those that they call.
+//! [`c_preprocess`] turns text into tokens, and [`c_sema`] has them parsed, checks them and lowers them to the IR.
+//! This crate answers their questions about the language, in `words` and in `rules`.
 
-mod ast;
-mod check;
-mod limits;
-mod lower;
+mod advice;
+mod declaration;
+mod format;
 mod macros;
 mod options;
-mod parse;
-mod types;
+mod predeclared;
+mod restriction;
+mod rules;
 mod words;
 
 use c_preprocess::report::Report;
@@ -35,9 +34,6 @@ pub fn compile(
     let mut report = Report::new(&options.warnings);
     let dialect = OpenCl { options };
     let tokens = c_preprocess::preprocess(sources, &options.preprocessor, &dialect, includes, &mut report);
-    let module = tokens.ok().and_then(|tokens| {
-        let program = parse::parse(&tokens, options, &mut report);
-        (!report.has_errors()).then(|| lower::lower(program, &tokens, options, &mut report))
-    });
-    (module.filter(|_| !report.has_errors()), report.finish())
+    let module = tokens.ok().and_then(|tokens| c_sema::compile(&tokens, &dialect, &mut report));
+    (module, report.finish())
 }

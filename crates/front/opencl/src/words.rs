@@ -2,6 +2,7 @@
 
 use c_preprocess::token::Kind;
 use c_preprocess::{Keyword, Pragma};
+use c_sema::Dialect as _;
 
 use crate::{OpenCl, macros};
 
@@ -51,10 +52,10 @@ impl c_preprocess::Dialect for OpenCl<'_> {
     }
 
     fn has_builtin(&self, name: &str) -> bool {
-        name.starts_with("__") && crate::parse::is_builtin(name)
+        name.starts_with("__") && (self.builtin(name).is_some() || c_sema::is_common_builtin(name))
     }
 
     fn has_attribute(&self, name: &str) -> bool {
-        crate::parse::is_known_attribute(name)
+        c_sema::attribute_kind(self, name).is_some()
     }
 }
