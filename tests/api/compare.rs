@@ -76,3 +76,27 @@ fn the_race_detector_says_when_it_forgets() {
         assert_eq!((outcome.races, said), (races, if races == Races::NoneFound { vec![] } else { vec![true] }));
     }
 }
+
+#[test]
+fn a_subnormal_that_may_be_flushed_is_no_fault() {
+    let compared = |name: &str, source: &str, launch: &str| {
+        compare(Input::new(name, source), &Options::default(), &launch.parse().unwrap(), None, &Settings::default())
+    };
+    let scaled = |factor: &str| {
+        format!(
+            r#"define amdgpu_kernel void @k(ptr addrspace(1) %p) "denormal-fp-math-f32"="preserve-sign" {{
+                 %x = load float, ptr addrspace(1) %p
+                 %y = fmul float %x, {factor}
+                 store float %y, ptr addrspace(1) %p
+                 ret void
+               }}"#
+        )
+    };
+    assert_eq!(messages(&compared("k.ll", &scaled("0.5"), "--global 1 --arg p=1e-38")), "");
+    let magnified = compared("k.ll", &scaled("1.0e10"), "--global 1 --arg p=1e-40");
+    let approximated =
+        compared("k.cl", "kernel void k(global float *p) { *p = native_exp(-*p); }", "--global 1 --arg p=90");
+    for comparison in [magnified, approximated] {
+        assert!(!comparison.disagrees && messages(&comparison).starts_with("warning"), "{}", messages(&comparison));
+    }
+}

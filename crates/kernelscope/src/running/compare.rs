@@ -33,7 +33,7 @@ pub fn compare(
         diagnostics.push(Diagnostic::error(Span::NONE, message));
         return Comparison { runner, reference, diagnostics, disagrees: false };
     }
-    let Some(judge) = Judge::new(&runner, &reference, options, settings) else {
+    let Some(judge) = Judge::new(&runner, &reference, settings) else {
         return Comparison { runner, reference, diagnostics, disagrees: false };
     };
     let Verdict { stage, finding, disagrees } = judge.later_stages(input, options, assembly);
@@ -58,7 +58,7 @@ pub(crate) fn disagreement(
 ) -> Option<Diagnostic> {
     let (runner, reference) = run_unoptimized(input, options, spec, settings);
     let is_defined = doubts(&runner, &reference).is_none();
-    let judge = Judge::new(&runner, &reference, options, settings).filter(|_| is_defined)?;
+    let judge = Judge::new(&runner, &reference, settings).filter(|_| is_defined)?;
     let verdict = judge.later_stages(input, options, assembly);
     verdict.finding.filter(|_| verdict.disagrees)
 }
@@ -80,11 +80,6 @@ fn doubts(runner: &Runner, reference: &Report) -> Option<&'static str> {
     } else {
         None
     }
-}
-
-fn may_flush_subnormals(func: &Function) -> bool {
-    let mut modes = func.attributes.strings.iter().filter(|(key, _)| key.starts_with("denormal-fp-math"));
-    modes.any(|(_, mode)| !mode.starts_with("ieee"))
 }
 
 /// Whether a pointer becomes a number, other than to measure a distance. Each machine has its own addresses.
@@ -119,8 +114,8 @@ struct Judge<'a> {
 
 impl<'a> Judge<'a> {
     /// There is none if the reference failed.
-    fn new(runner: &'a Runner, report: &'a Report, options: &Options, settings: &'a Settings<'a>) -> Option<Judge<'a>> {
-        let flushes = options.opencl.denormals_are_zero || runner.has_function(may_flush_subnormals);
+    fn new(runner: &'a Runner, report: &'a Report, settings: &'a Settings<'a>) -> Option<Judge<'a>> {
+        let flushes = runner.has_function(|func| func.attributes.subnormals.flushes_float);
         let has_run = report.launch.is_some() && !report.outcome.has_failed();
         has_run.then(|| Judge { reference: Reference::new(runner, report, settings, flushes) })
     }

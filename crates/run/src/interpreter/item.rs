@@ -65,6 +65,10 @@ impl Item {
         &self.cells[self.base + range.start as usize..self.base + range.end as usize]
     }
 
+    pub(super) fn cells_mut(&mut self, range: &Range<u32>) -> &mut [Cell] {
+        &mut self.cells[self.base + range.start as usize..self.base + range.end as usize]
+    }
+
     /// A lane of an operand. A scalar has the same value in all.
     #[inline]
     pub(super) fn arg(&self, step: &Step, slot: usize, lane: usize) -> Cell {
@@ -215,12 +219,13 @@ impl Run<'_> {
             (Op::Intrinsic(intrinsic), _) if !intrinsic.traits().contains(Traits::LANEWISE) => {
                 self.builtin(item, step, intrinsic)?
             }
-            _ => {
+            _ if self.settings.rounding_noise != 0 => {
+                self.flush_operands(item, step);
                 item.set_each(step, |item, lane| arithmetic(item, step, lane));
-                if self.settings.rounding_noise != 0 {
-                    self.disturb(item, step);
-                }
+                self.disturb(item, step);
+                self.flush(item, step, step.to, &step.result);
             }
+            _ => item.set_each(step, |item, lane| arithmetic(item, step, lane)),
         }
         Ok(true)
     }

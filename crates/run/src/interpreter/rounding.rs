@@ -5,6 +5,8 @@
 //!
 //! [`Settings::rounding_noise`]: crate::Settings::rounding_noise
 
+use std::ops::Range;
+
 use ir::{BinaryOp, Flags, Intrinsic, Op, Type, eval};
 
 use super::Run;
@@ -18,6 +20,31 @@ const USUAL_ULPS: f64 = 4.0;
 const APPROXIMATE_ULPS: f64 = 1024.0;
 
 impl Run<'_> {
+    /// Flushes the operands of an arithmetic step that is about to run.
+    #[cold]
+    pub(super) fn flush_operands(&self, item: &mut Item, step: &Step) {
+        let func = &self.module.functions[item.frame().func];
+        for (&operand, cells) in func.args(step.value).iter().zip(&step.args) {
+            self.flush(item, step, func.ty(operand).scalar(), cells);
+        }
+    }
+
+    /// Makes subnormal numbers zero where a target may: in a function that allows it, and in any approximation.
+    #[cold]
+    pub(super) fn flush(&self, item: &mut Item, step: &Step, ty: Type, cells: &Range<u32>) {
+        let func = &self.module.functions[item.frame().func];
+        let is_approximate = func.flags(step.value).intersects(Flags::APPROXIMATE | Flags::HALF_ACCURACY);
+        if !ty.is_float() || !(is_approximate || func.attributes.subnormals.flushes(ty)) {
+            return;
+        }
+        for cell in item.cells_mut(cells) {
+            let number = ty.decode_float(cell.bits);
+            if number.abs() < ty.least_normal() {
+                cell.bits = ty.encode_float(0.0f64.copysign(number));
+            }
+        }
+    }
+
     /// Changes the result of an arithmetic step that has just run.
     #[cold]
     pub(super) fn disturb(&self, item: &mut Item, step: &Step) {
