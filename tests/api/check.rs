@@ -107,3 +107,27 @@ fn update_keeps_the_code_around_a_check() {
         assert!(problem.contains(cause), "{problem}");
     }
 }
+
+#[test]
+fn a_run_line_chooses_the_default_processor_however_it_is_spelled() {
+    use kernelscope::{Input, Options, Program, Target};
+    let compiled = |command: &str| {
+        let text = format!("; RUN: {command} < %s\ndefine amdgpu_kernel void @k() {{ ret void }}");
+        let options = Options::default();
+        let output = Program::build(Input::new("k.ll", &text), &options).emit(Target::Amdgpu, &options);
+        output.map_or_else(|error| error.message, |output| output.listing.into_text())
+    };
+    for (command, expected) in [
+        ("llc -mtriple=amdgcn -mcpu gfx1100", "amdhsa--gfx1100"),
+        ("llc -mcpu=gfx1030", "amdhsa--gfx1030"),
+        ("llc -mtriple=amdgcn \\\n; RUN: --mcpu=gfx1201", "amdhsa--gfx1201"),
+        ("llc -mtriple=amdgcn-amd-amdhsa -mcpu=generic", "amdhsa--gfx700"),
+        ("llc -march=r600 -mcpu=redwood", "amdhsa--gfx900"),
+        ("llc -mtriple=amdgcn -mcpu=gfx1100", ".wavefront_size: 32"),
+        ("llc -mtriple=amdgcn -mcpu=gfx1100 -mattr=-xnack,+wavefrontsize64", ".wavefront_size: 64"),
+        ("llc -mtriple=amdgcn -mcpu=fijii", "does not support the processor 'fijii'"),
+        ("llc -mcpu=gfx1400", "does not support the processor 'gfx1400'"),
+    ] {
+        assert!(compiled(command).contains(expected), "{command}: {}", compiled(command));
+    }
+}

@@ -2,10 +2,10 @@
 
 use std::borrow::Cow;
 
-use ir::{Diagnostic, Listing, Module, Result, Sources, bail};
+use ir::{Diagnostic, Listing, Module, Result, Sources};
 use passes::{Driver, Pass};
 
-use crate::{Options, Processor, unmet};
+use crate::{Options, run_line, unmet};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
 #[cfg_attr(feature = "typescript", derive(tsify::Tsify))]
@@ -94,32 +94,24 @@ fn portable(module: Cow<'_, Module>, driver: &mut Driver<'_>) -> Result<Module> 
 }
 
 pub(crate) fn amdgpu_options(module: &Module, sources: &Sources, options: &Options) -> Result<amdgpu::Options> {
-    let processor = match options.processor {
-        Some(chosen) => chosen,
-        None => match amdgpu::requested_processor(module)? {
-            Some(requested) => requested,
-            None => processor_in_run_line(sources)?.unwrap_or_default(),
-        },
-    };
-    let Options { wave_size, max_sgprs, max_vgprs, .. } = *options;
-    Ok(amdgpu::Options { processor, overrides_processor: options.processor.is_some(), wave_size, max_sgprs, max_vgprs })
-}
-
-/// The processor of the first `RUN:` line for AMDGPU. Where that names none, it is the one that `llc` would take.
-fn processor_in_run_line(sources: &Sources) -> Result<Option<Processor>> {
-    let file = &sources.files()[0];
-    let Some(command) = file.text.lines().find(|line| line.contains("RUN:") && line.contains("amdgcn")) else {
-        return Ok(None);
-    };
-    let named = command.split_whitespace().find_map(|word| word.trim_start_matches('-').strip_prefix("mcpu="));
-    let name = named.unwrap_or(if command.contains("amdhsa") { "gfx700" } else { "gfx600" });
-    let processor = Processor::from_name(name);
-    if processor.is_none() && name.starts_with("gfx") {
-        let start = file.text.find(command).unwrap_or(0);
-        let span = file.span(start..start + command.len());
-        bail!(span, "Kernelscope does not support the processor '{name}' yet; choose another with --cpu");
+    let Options { mut wave_size, max_sgprs, max_vgprs, .. } = *options;
+    let mut processor = options.processor;
+    if processor.is_none() {
+        processor = amdgpu::requested_processor(module)?;
     }
-    Ok(processor)
+    if processor.is_none()
+        && let Some(machine) = run_line::machine(&sources.files()[0])?
+    {
+        processor = Some(machine.processor);
+        wave_size = wave_size.or(machine.wave_size);
+    }
+    Ok(amdgpu::Options {
+        processor: processor.unwrap_or_default(),
+        overrides_processor: options.processor.is_some(),
+        wave_size,
+        max_sgprs,
+        max_vgprs,
+    })
 }
 
 /// The passes of back ends that can be run by name.

@@ -49,6 +49,7 @@ mod options;
 mod program;
 pub mod reduce;
 mod render;
+mod run_line;
 pub mod running;
 mod trace;
 mod unmet;
