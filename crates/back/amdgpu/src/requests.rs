@@ -4,6 +4,7 @@
 
 use ir::{Diagnostic, Function, Module, Result, bail};
 
+use crate::target::group_size;
 use crate::{Options, Processor};
 
 const PROCESSOR: &str = "target-cpu";
@@ -145,6 +146,10 @@ pub(crate) fn ignored(module: &Module, options: &Options, wave_size: u32) -> Vec
         if let Some(waves) = Budget::of(func).fewest_waves.filter(|&waves| waves > options.processor.max_waves()) {
             let (name, most) = (options.processor.name(), options.processor.max_waves());
             warn(format!("'{WAVES}' asks for {waves} waves, but a SIMD of {name} holds {most}"));
+        }
+        let group_waves = options.processor.waves_per_group(group_size(func), wave_size);
+        if let Some(waves) = Budget::of(func).most_waves.filter(|&waves| func.is_entry_point() && waves < group_waves) {
+            warn(format!("'{WAVES}' allows a SIMD no more waves than {waves}, but one work-group needs {group_waves}"));
         }
     }
     warnings

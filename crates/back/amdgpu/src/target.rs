@@ -107,11 +107,18 @@ impl Target {
         }
     }
 
-    /// The fewest VGPRs that a kernel must declare so that no more waves run than its budget allows.
+    /// The fewest VGPRs that a kernel must declare so that no more waves run than its budget allows. A whole group
+    /// must still fit, or the kernel could not be launched.
     pub(crate) fn vgprs_to_claim(self, kernel: &ir::Function) -> u32 {
-        let most_waves = Budget::of(kernel).most_waves.filter(|&waves| waves < self.processor.max_waves());
-        let claimed = most_waves.map_or(0, |waves| self.processor.vgprs_for_waves(waves + 1, self.wave_size) + 1);
-        claimed.min(self.processor.addressable_vgprs())
+        let processor = self.processor;
+        let Some(most_waves) = Budget::of(kernel).most_waves else { return 0 };
+        let group_waves = processor.waves_per_group(group_size(kernel), self.wave_size);
+        let waves = most_waves.max(group_waves);
+        if waves >= processor.max_waves() {
+            return 0;
+        }
+        let claimed = processor.vgprs_for_waves(waves + 1, self.wave_size) + 1;
+        claimed.min(processor.vgprs_for_waves(group_waves, self.wave_size))
     }
 
     /// The SGPRs that the hardware takes after the numbered ones.
