@@ -148,3 +148,40 @@ fn what_cannot_be_assembled_does_not_run() {
         assert!(report.starts_with(line) && report.contains(reason), "{processor}: {report}");
     }
 }
+
+#[test]
+fn rdna_gives_a_wave_the_sgprs_that_it_does_not_declare() {
+    assert!(run("gfx1030", "s_mov_b32 s40, 0").ends_with("though the hardware gives it to the wave"));
+    assert!(run("gfx900", "s_mov_b32 s40, 0").ends_with("descriptor declares"));
+}
+
+#[test]
+fn bytes_are_multiplied_with_their_signs_and_fractions_are_packed() {
+    let first = |processor: &str, instruction: &str| {
+        // From the lowest, the bytes of v2 are -1, 2, 3, 4, and those of v3 are 1, 1, 1, -2.
+        let inputs = "v_mov_b32 v1, 100; v_mov_b32 v2, 0x040302ff; v_mov_b32 v3, 0xfe010101";
+        let store = "s_nop 4; s_waitcnt lgkmcnt(0); global_store_dword v0, v1, s[2:3]";
+        let printed = run(processor, &format!("{inputs}; {instruction}; {store}"));
+        printed.split(',').next().unwrap().to_owned()
+    };
+    assert_eq!(first("gfx906", "v_dot4_i32_i8 v1, v2, v3, v1"), "a = 96");
+    assert_eq!(first("gfx906", "v_dot4_u32_u8 v1, v2, v3, v1"), "a = 1376");
+    assert_eq!(first("gfx1030", "v_dot4c_i32_i8 v1, v2, v3"), "a = 96");
+    assert_eq!(first("gfx1100", "v_dot4_i32_iu8 v1, v2, v3, v1 neg_lo:[1,1,0]"), "a = 96");
+    assert_eq!(first("gfx1100", "v_dot4_i32_iu8 v1, v2, v3, v1 neg_lo:[1,0,0]"), "a = 1120");
+    assert_eq!(first("gfx900", "v_cvt_pknorm_i16_f32 v1, -2.0, 0"), "a = 32769");
+    assert_eq!(first("gfx900", "v_cvt_pknorm_u16_f32 v1, 2.0, -1.0"), "a = 65535");
+}
+
+#[test]
+fn what_can_be_assembled_is_not_refused() {
+    for (processor, line) in [
+        ("gfx900", ".amdgpu_pal_metadata; ---; amdpal.pipelines: []; .end_amdgpu_pal_metadata"),
+        ("gfx90a", "v_accvgpr_read_b32 v1, a16"),
+        ("gfx1030", "image_load v[0:3], v0, s[0:7] dmask:0xf dim:SQ_RSRC_IMG_2D unorm a16"),
+        ("gfx1100", "v_wmma_f32_16x16x16_f16 v[0:7], v[8:15], v[16:23], v[0:7]"),
+        ("gfx1201", "v_wmma_f32_16x16x16_f16 v[0:7], v[8:11], v[12:15], v[0:7]"),
+    ] {
+        assert_eq!(run(processor, &format!("s_endpgm; {line}")), "a = 1, 2, 3, 4\n");
+    }
+}

@@ -35,6 +35,9 @@ type Verdict = Result<(), String>;
 /// Nothing is known of these but their names.
 const UNLISTED: [&str; 4] = ["tbuffer_", "v_interp_", "lds_", "ds_param_"];
 
+/// These spread matrices over the lanes of a wave.
+const WAVE_MATRICES: [&str; 2] = ["v_wmma_", "v_swmmac_"];
+
 pub fn check(inst: &Instruction<'_>, processor: Processor, wave_size: u32) -> Verdict {
     for (position, (name, _)) in inst.modifiers.iter().enumerate() {
         if inst.modifiers[..position].iter().any(|(earlier, _)| earlier == name) {
@@ -74,6 +77,8 @@ impl Checker<'_> {
         let mut verdict = Err(self.lacks_instruction());
         for form in forms(self.name, self.processor.instruction_set()) {
             verdict = match form.encoding {
+                // The table is for waves of 64. Half as many lanes hold a matrix in more registers.
+                _ if self.wave_size == 32 && WAVE_MATRICES.iter().any(|prefix| self.name.starts_with(prefix)) => Ok(()),
                 encoding if encoding.is_vector_alu() => self.vector_alu(form, suffix).unwrap_or(verdict),
                 Encoding::Sopp => Ok(()),
                 Encoding::Sop1 | Encoding::Sop2 | Encoding::Sopc | Encoding::Sopk => self.scalar_alu(&form),

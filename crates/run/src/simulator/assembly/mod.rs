@@ -81,7 +81,8 @@ impl Assembly {
         for line in file.text.split_inclusive('\n') {
             let (text, indent) = (without_comment(line).trim(), line.len() - line.trim_start().len());
             match text {
-                ".amdgpu_metadata" | ".end_amdgpu_metadata" => in_metadata = text == ".amdgpu_metadata",
+                ".amdgpu_metadata" | ".amdgpu_pal_metadata" => in_metadata = true,
+                ".end_amdgpu_metadata" | ".end_amdgpu_pal_metadata" => in_metadata = false,
                 _ if in_metadata => yaml.push(line),
                 _ => {
                     let span = file.span(offset + indent..offset + indent + text.len());

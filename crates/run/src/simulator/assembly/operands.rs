@@ -13,9 +13,9 @@ pub(in crate::simulator) struct Parsed<'t> {
     pub(in crate::simulator) modifiers: Modifiers,
 }
 
-const FLAGS: [&str; 23] = [
+const FLAGS: [&str; 22] = [
     "clamp", "glc", "slc", "dlc", "nv", "nt", "sc0", "sc1", "offen", "idxen", "addr64", "gds", "lds", "tfe", "lwe",
-    "unorm", "da", "r128", "a16", "d16", "done", "compr", "vm",
+    "unorm", "da", "r128", "d16", "done", "compr", "vm",
 ];
 
 pub(super) fn parse<'t>(
@@ -33,6 +33,8 @@ pub(super) fn parse<'t>(
         let (name, value) = match (named, call) {
             _ if index == 0 && mnemonic.starts_with("exp") => ("target", export_target(word)?),
             _ if FLAGS.contains(&word) => (word, 1),
+            // Anywhere else this is an AGPR.
+            _ if word == "a16" && mnemonic.starts_with("image_") => (word, 1),
             (Some((name, value)), _) => (name, modifier_value(name, value, symbols)?),
             (_, Some((name, count))) if name.ends_with("cnt") || name.starts_with("depctr") => {
                 (name, symbols.evaluate(count, 0)?)
