@@ -66,8 +66,18 @@ fn infer(text: &str, tokens: &[Token<'_>], layout: Option<&str>, triple: Option<
     if uses_old_numbers(tokens) {
         return Reading::certain(Dialect::OldAmdgpu);
     }
-    let names_new_space = tokens.windows(3).any(|three| matches!(address_space_in(three), Some("5" | "6")));
-    Reading { dialect: Dialect::Amdgpu, is_certain: names_new_space }
+    Reading { dialect: Dialect::Amdgpu, is_certain: uses_new_numbers(tokens) }
+}
+
+/// The old numbers have no spaces 5 and 6. Their space 4 is generic, which neither a shader's scalar arguments nor the
+/// pointers to a launch's data are.
+fn uses_new_numbers(tokens: &[Token<'_>]) -> bool {
+    // The tokens are `addrspace ( N ) *`, and what has that type.
+    tokens.windows(6).any(|six| match address_space_in(six) {
+        Some("5" | "6") => true,
+        Some("4") => six[5].is("inreg") || six[5].text.starts_with("llvm.amdgcn."),
+        _ => false,
+    })
 }
 
 /// The number in `addrspace ( N`.

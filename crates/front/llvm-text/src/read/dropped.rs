@@ -40,14 +40,15 @@ const FUNCTION_ATTRIBUTES: &str = "addrspace align alignstack allockind allocsiz
 const STRING_ATTRIBUTES: &str = "amdgpu-* approx-func-fp-math correctly-rounded-divide-sqrt-fp-math \
     disable-tail-calls frame-pointer hlsl.cbuffer.* hlsl.numthreads hlsl.shader InitialPSInputAddr \
     less-precise-fpmad min-legal-vector-width no-builtin* no-frame-pointer-elim* no-infs-fp-math no-jump-tables \
-    no-nans-fp-math no-signed-zeros-fp-math no-trapping-math stack-protector-buffer-size sycl-module-id \
-    sycl-optlevel target-cpu target-features tune-cpu uniform-work-group-size unsafe-fp-math use-soft-float";
+    no-nans-fp-math no-realign-stack no-signed-zeros-fp-math no-trapping-math stack-protector-buffer-size \
+    stackrealign sycl-module-id sycl-optlevel target-cpu target-features tune-cpu uniform-work-group-size \
+    unsafe-fp-math use-soft-float";
 
 const METADATA: &str = "alias.scope align amdgpu.ignore.denormal.mode amdgpu.no.* amdgpu.noclobber amdgpu.uniform \
     annotation callees dbg dereferenceable* DIAssignID heapallocsite invariant.group kernel_arg_addr_space \
-    kernel_arg_type_qual llvm.access.group llvm.mem.parallel_loop_access mmra noalias noalias.addrspace nonnull \
-    nosanitize noundef prof range srcloc structurizecfg.uniform tbaa* type unpredictable vec_type_hint \
-    work_group_size_hint";
+    kernel_arg_buffer_location kernel_arg_type_qual llvm.access.group llvm.mem.parallel_loop_access mmra noalias \
+    noalias.addrspace nonnull nosanitize noundef prof range srcloc structurizecfg.uniform tbaa* type unpredictable \
+    vec_type_hint work_group_size_hint";
 
 const LOOP_HINTS: &str = "llvm.loop.distribute.* llvm.loop.estimated_trip_count llvm.loop.interleave.* \
     llvm.loop.isvectorized llvm.loop.mustprogress llvm.loop.parallel_accesses llvm.loop.peeled.count \
