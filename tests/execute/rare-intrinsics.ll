@@ -1,5 +1,5 @@
-; RUN: kernelscope run %s --global 1 --arg in=int:10,20,30,40 --arg 'out=int:zeros(28)' --compare | FileCheck %s
-; RUN: kernelscope run %s --global 1 --arg in=int:10,20,30,40 --arg 'out=int:zeros(28)' --compare --cpu gfx1201 -O0 | FileCheck %s
+; RUN: kernelscope run %s --global 1 --arg in=int:10,20,30,40 --arg 'out=int:zeros(36)' --compare | FileCheck %s
+; RUN: kernelscope run %s --global 1 --arg in=int:10,20,30,40 --arg 'out=int:zeros(36)' --compare --cpu gfx1201 -O0 | FileCheck %s
 ; The expected values follow from LLVM's language reference and AMD's manuals.
 target triple = "amdgcn-amd-amdhsa"
 
@@ -60,7 +60,7 @@ define amdgpu_kernel void @k(ptr addrspace(1) %in, ptr addrspace(1) %out) {
   %bytes = call <4 x i32> @four(i32 %mean, i32 %masked, i32 %high, i32 %picked)
   call void @put(ptr addrspace(1) %out, i32 5, <4 x i32> %bytes)
 
-; CHECK-SAME: 10, 25, 0, 0
+; CHECK-SAME: 10, 25, 0, 0,
   %wide = load i128, ptr addrspace(1) %in
   %ones = call i128 @llvm.ctpop.i128(i128 %wide)
   %doubled = shl i128 %wide, 1
@@ -69,5 +69,11 @@ define amdgpu_kernel void @k(ptr addrspace(1) %in, ptr addrspace(1) %out) {
   %zeros32 = trunc i128 %zeros to i32
   %counts = call <4 x i32> @four(i32 %ones32, i32 %zeros32, i32 0, i32 0)
   call void @put(ptr addrspace(1) %out, i32 6, <4 x i32> %counts)
+
+; CHECK-SAME: 20, 30, 40, 0, 40, 0, 1, 2
+  %left = call <4 x i32> @llvm.vector.splice.left.v4i32(<4 x i32> %tens, <4 x i32> %steps, i32 1)
+  call void @put(ptr addrspace(1) %out, i32 7, <4 x i32> %left)
+  %right = call <4 x i32> @llvm.vector.splice.right.v4i32(<4 x i32> %tens, <4 x i32> %steps, i32 1)
+  call void @put(ptr addrspace(1) %out, i32 8, <4 x i32> %right)
   ret void
 }

@@ -42,7 +42,7 @@ pub(crate) enum Lowering {
     /// One of C11's read-modify-write operations.
     Fetch(AtomicOp),
     Vote(GroupOp),
-    /// A call of this `llvm.amdgcn.` intrinsic.
+    /// A call of this `llvm.amdgcn.` intrinsic, or of the one whose whole name this is.
     Target(&'static str),
     /// A hint that we have no use for.
     Nothing,
@@ -173,7 +173,7 @@ fn call_target_intrinsic(
     result: Type,
     module: &mut Module,
 ) -> Value {
-    let name = format!("llvm.amdgcn.{name}");
+    let name = if name.starts_with("llvm.") { name.into() } else { format!("llvm.amdgcn.{name}") };
     let callee = module.find_function(&name).unwrap_or_else(|| {
         let mut declaration = Function::new(name.into(), result);
         for &arg in args {

@@ -432,7 +432,8 @@ static ROWS: &[Row] = rows! {
     "__builtin_expect"                              FIXED  "l:ll"    Binary(|value, _| value);
     "__builtin_unreachable"                         FIXED  "v:"      Nothing;
     "__builtin_prefetch"                            FIXED  "v:&v."   Nothing;
-    "__builtin_trap" | "__builtin_debugtrap"        FIXED  "v:"      Direct(Trap);
+    "__builtin_trap"                                FIXED  "v:"      Direct(Trap);
+    "__builtin_debugtrap"                           FIXED  "v:"      Target("llvm.debugtrap");
     "__builtin_memcpy"                              FIXED  "v:*v&vz" General(|call| memory::bulk(call, MemCopy));
     "__builtin_memmove"                             FIXED  "v:*v&vz" General(|call| memory::bulk(call, MemMove));
     "__builtin_memset"                              FIXED  "v:*viz"  General(|call| memory::bulk(call, MemSet));

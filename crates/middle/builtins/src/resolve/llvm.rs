@@ -80,6 +80,8 @@ pub(super) static FORMULAS: &[Formula] = formulas! {
     "experimental.cttz.elts"     "i:Ub"  General(vectors::count_leading_zero_lanes);
     "get.active.lane.mask"       "U:ii"  General(vectors::active_lanes);
     "vector.splice"              "N:NNc" General(vectors::splice);
+    "vector.splice.left"         "N:NNc" General(vectors::splice_left);
+    "vector.splice.right"        "N:NNc" General(vectors::splice_right);
     "vector.extract"             "V:NI"  General(vectors::extract);
     "vector.insert"              "N:NVI" General(vectors::insert);
     "vector.interleave2"         "W:NN"  General(vectors::interleave);

@@ -42,8 +42,21 @@ pub(super) fn active_lanes<'e>(call: &Call<'_, 'e>) -> Term<'e> {
 
 /// A window on two vectors that stand side by side. A negative start counts back from the end of the first.
 pub(super) fn splice<'e>(call: &Call<'_, 'e>) -> Term<'e> {
+    window(call, (constant(call, 2) as i32).rem_euclid(call.result.lanes().into()) as u16)
+}
+
+/// The window starts this many lanes into the first vector.
+pub(super) fn splice_left<'e>(call: &Call<'_, 'e>) -> Term<'e> {
+    window(call, constant(call, 2).min(call.result.lanes().into()) as u16)
+}
+
+/// The window starts this many lanes before the second vector.
+pub(super) fn splice_right<'e>(call: &Call<'_, 'e>) -> Term<'e> {
+    window(call, u64::from(call.result.lanes()).saturating_sub(constant(call, 2)) as u16)
+}
+
+fn window<'e>(call: &Call<'_, 'e>, start: u16) -> Term<'e> {
     let lanes = call.result.lanes();
-    let start = (constant(call, 2) as i32).rem_euclid(lanes.into()) as u16;
     build(call, call.result, &|index| call.args[usize::from(start + index >= lanes)].lane((start + index) % lanes))
 }
 
