@@ -31,6 +31,10 @@ impl Symbols {
         symbol
     }
 
+    pub fn count(&self) -> usize {
+        self.entries.len()
+    }
+
     #[inline]
     pub fn name(&self, symbol: Symbol) -> &Name {
         &self.entries[symbol]

@@ -1,9 +1,10 @@
 //! What to say of a name that means nothing.
 
-use crate::scope::Namespace;
-use crate::{Advice, Binding, Checker};
 use c_preprocess::report::Reported;
 use c_preprocess::token::{At, Symbol};
+
+use crate::scope::Namespace;
+use crate::{Advice, Binding, Checker};
 
 /// How many of the latest declarations are searched for a near name.
 const MOST_CANDIDATES: usize = 2000;

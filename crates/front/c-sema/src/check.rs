@@ -3,6 +3,8 @@
 //! A method that finds an error reports it and returns `Err`, which ends the statement or the declaration.
 //! The other modules each add the methods for one part of the language.
 
+use std::cell::OnceCell;
+
 use c_preprocess::report::{Checked, Report, Reported};
 use c_preprocess::token::{At, Kind, Symbol, Tokens};
 use c_syntax::Reader;
@@ -15,7 +17,7 @@ use crate::program::{FunctionId, Program};
 use crate::scope::Scopes;
 use crate::statement::Flow;
 use crate::types::{Qualified, Types};
-use crate::{Dialect, Settings};
+use crate::{Binding, Dialect, Settings};
 
 pub(crate) fn check(tokens: &Tokens, dialect: &dyn Dialect, settings: &Settings, report: &mut Report<'_>) -> Program {
     let program = Program {
@@ -31,6 +33,7 @@ pub(crate) fn check(tokens: &Tokens, dialect: &dyn Dialect, settings: &Settings,
         report,
         program,
         scopes: Scopes::default(),
+        predeclared: vec![OnceCell::new(); tokens.symbols.count()],
         function: None,
         flow: Flow::default(),
         contracts: true,
@@ -54,6 +57,8 @@ pub struct Checker<'a, 'r> {
     report: &'a mut Report<'r>,
     pub(crate) program: Program,
     pub(crate) scopes: Scopes,
+    /// For each symbol, what the dialect predeclares under it, once that has been asked.
+    pub(crate) predeclared: Vec<OnceCell<Option<Binding>>>,
     /// The function whose body is being checked.
     pub(crate) function: Option<FunctionId>,
     pub(crate) flow: Flow,

@@ -5,9 +5,10 @@ mod address;
 use builtins::Scalar;
 use ir::{BinaryOp, Op, eval};
 
-use crate::program::{ExprId, ExprKind};
+use crate::program::{BuiltinCall, ExprId, ExprKind, StoredAddress};
 use crate::types::Ty;
 use crate::{Checker, reject};
+pub(crate) use address::Address;
 use c_preprocess::report::Checked;
 
 /// How deep the operations in a static initialiser may be, once its scalars are folded.
@@ -46,9 +47,13 @@ impl Checker<'_, '_> {
         let lane_type = |ty: Ty| self.program.types.value_type(ty).scalar();
         match *kind {
             ExprKind::Convert(from) => self.fold_conversion(from, ty, operand),
-            ExprKind::Negate(value) => operand(value).map(|bits| bits ^ 1 << (lane_type(ty).bits() - 1)),
+            ExprKind::Negate(value) => {
+                let sign_bit = 1 << (lane_type(ty).bits() - 1);
+                operand(value).map(|bits| bits ^ sign_bit)
+            }
             ExprKind::Binary(op, _, [left, right]) => {
-                let (left, right) = (operand(left)?, operand(right)?);
+                let left = operand(left)?;
+                let right = operand(right)?;
                 eval::binary(op, lane_type(ty), left, right)
             }
             ExprKind::MulAdd([a, b, c]) => {
@@ -56,7 +61,9 @@ impl Checker<'_, '_> {
                 eval::binary(BinaryOp::FAdd, lane_type(ty), product, operand(c)?)
             }
             ExprKind::Compare(op, [left, right]) => {
-                let (a, b, ty) = (operand(left)?, operand(right)?, lane_type(self.type_of(left)));
+                let a = operand(left)?;
+                let b = operand(right)?;
+                let ty = lane_type(self.type_of(left));
                 Some(u64::from(match op {
                     Op::FCmp(predicate) => eval::compare_floats(predicate, ty, a, b),
                     Op::ICmp(predicate) => eval::compare_ints(predicate, self.program.types.ir.scalar_bits(ty), a, b),
@@ -89,7 +96,7 @@ impl Checker<'_, '_> {
         let (from, to) = match (self.type_of(value), to) {
             (Ty::Number(from), Ty::Number(to)) => (from, to),
             (Ty::Pointer(_), Ty::Number(to)) => {
-                let (None, offset) = self.address(value, 0)? else { return None };
+                let Address { base: None, offset } = self.address(value, 0)? else { return None };
                 return Some(if to.scalar == Scalar::Bool {
                     (offset != 0).into()
                 } else {
@@ -100,7 +107,9 @@ impl Checker<'_, '_> {
             (_, Ty::Pointer(_) | Ty::Event) => return operand(value).filter(|&bits| bits == 0),
             _ => return None,
         };
-        let (bits, source, target) = (operand(value)?, from.scalar.ir(), to.scalar.ir());
+        let bits = operand(value)?;
+        let source = from.scalar.ir();
+        let target = to.scalar.ir();
         Some(match from.scalar.by(1).cast_to(to.scalar.by(1)) {
             None => bits,
             Some(_) if to.scalar == Scalar::Bool && source.is_float() => (source.decode_float(bits) != 0.0).into(),
@@ -120,15 +129,23 @@ impl Checker<'_, '_> {
             ExprKind::Constant(bits) => Some(*bits),
             _ if depth >= DEEPEST => None,
             ExprKind::Compose(parts) => {
-                let part =
-                    parts.iter().find(|&&part| index.checked_sub(lanes(part)).map(|rest| index = rest).is_none())?;
-                lane(*part, index)
+                for &part in parts {
+                    if index < lanes(part) {
+                        return lane(part, index);
+                    }
+                    index -= lanes(part);
+                }
+                None
             }
-            ExprKind::Swizzle(whole, choices) => lane(*whole, (choices >> (4 * index) & 15) as u8),
+            ExprKind::Swizzle(whole, choices) => lane(*whole, choices.get(index.into()) as u8),
             ExprKind::Variable(_) | ExprKind::Field(..) | ExprKind::Element(..) => self.stored_lane(expr, index, depth),
-            ExprKind::Literal(id) => lane(self.program.variables[*id].initializer.as_ref()?.first()?.1, index),
-            ExprKind::Builtin(call) if call.0.reinterprets() && lanes(call.1[0]) == lanes(expr) => {
-                lane(call.1[0], index)
+            ExprKind::Literal(id) => lane(self.program.variables[*id].initializer.as_ref()?.first()?.value, index),
+            ExprKind::Builtin(call)
+                if let BuiltinCall { overload, arguments } = &**call
+                    && overload.reinterprets()
+                    && lanes(arguments[0]) == lanes(expr) =>
+            {
+                lane(arguments[0], index)
             }
             &ExprKind::Binary(BinaryOp::Sub, _, [left, right]) if let Some(bytes) = self.distance(left, right) => {
                 Some(bytes as u64)
@@ -141,12 +158,15 @@ impl Checker<'_, '_> {
     /// Reads from the initial value of an object that never changes.
     fn stored_lane(&self, place: ExprId, index: u8, depth: u32) -> Option<u64> {
         self.constant_of(place).or_else(|| {
-            let (variable, offset) = self.address_of(place, depth)?;
+            let Address { base: variable, offset } = self.address_of(place, depth)?;
             let size = self.type_of(place).number()?.scalar.by(1).size() as usize;
             let start = usize::try_from(offset).ok()?.checked_add(size * usize::from(index))?;
             let image = self.fixed_image(variable?)?;
             let bytes = image.bytes.get(start..)?.get(..size)?;
-            let overlaps = |&(at, ..): &(u64, _, _)| (at as usize) < start + size && start < at as usize + 8;
+            let overlaps = |stored: &StoredAddress| {
+                let at = stored.offset as usize;
+                at < start + size && start < at + size_of::<u64>()
+            };
             (!image.addresses.iter().any(overlaps)).then(|| ir::little_endian(bytes))
         })
     }

@@ -18,7 +18,7 @@ use declarator::Declarator;
 pub use declarator::Parameter;
 use specifier::Specifiers;
 
-use crate::program::{ExprId, Stmt, Variable, VariableId};
+use crate::program::{ExprId, InitialValue, Stmt, Variable, VariableId};
 use crate::scope::Namespace;
 use crate::types::{Qualified, Ty};
 use crate::{Binding, Checker, reject};
@@ -104,7 +104,8 @@ impl Checker<'_, '_> {
         initializer: Option<Initializer<'_>>,
         statements: &mut Vec<Stmt>,
     ) -> Checked {
-        let (at, is_extern) = (declarator.at, specifiers.storage == Some(Kind::Extern));
+        let at = declarator.at;
+        let is_extern = specifiers.storage == Some(Kind::Extern);
         if declarator.ty.ty == Ty::Invalid {
             return Err(Reported);
         }
@@ -146,7 +147,7 @@ impl Checker<'_, '_> {
                 return Err(self.redefinition(at, self.program.variables[id].at));
             }
             match inferred {
-                Some(value) => self.set_initial_values(id, vec![(0, value)])?,
+                Some(value) => self.set_initial_values(id, vec![InitialValue { offset: 0, value }])?,
                 None => self.initialize(id, initializer)?,
             }
         } else if !is_extern && (space == AddressSpace::Constant || ty.ty == Ty::Sampler) {
@@ -171,7 +172,8 @@ impl Checker<'_, '_> {
     /// The program-scope variable that a declaration declares again.
     fn earlier_declaration(&mut self, name: Symbol, ty: Qualified) -> Option<VariableId> {
         let Some(Binding::Variable(id)) = self.scopes.linked[name] else { return None };
-        let (old, types) = (&mut self.program.variables[id], &self.program.types);
+        let old = &mut self.program.variables[id];
+        let types = &self.program.types;
         if old.linkage.is_some() && types.completes(ty.ty, old.ty.ty) {
             old.ty.ty = ty.ty;
         }

@@ -4,14 +4,14 @@ mod designator;
 mod image;
 
 use builtins::{Number, Scalar};
+use c_preprocess::report::Checked;
+use c_preprocess::token::At;
 use c_syntax::tree::{self, Expr, InitializerItem, InitializerKind, InitializerList, Strings, TypeName};
 use ir::{AddressSpace, Linkage};
 
-use crate::program::{ExprId, ExprKind, Initializer, VariableId};
+use crate::program::{ExprId, ExprKind, InitialValue, Initializer, VariableId};
 use crate::types::{Qualified, Ty};
 use crate::{Checker, reject};
-use c_preprocess::report::Checked;
-use c_preprocess::token::At;
 
 pub(crate) use designator::ActiveMembers;
 
@@ -31,7 +31,8 @@ pub(crate) struct Cursor {
 impl Checker<'_, '_> {
     /// Checks a variable's initialiser, which may also give an array its length.
     pub(crate) fn initialize(&mut self, id: VariableId, source: tree::Initializer<'_>) -> Checked {
-        let (mut ty, at) = (self.program.variables[id].ty, self.program.variables[id].at);
+        let mut ty = self.program.variables[id].ty;
+        let at = self.program.variables[id].at;
         let open_array = self.program.types.as_array(ty.ty).filter(|array| array.length.is_none());
         if open_array.is_none() {
             self.require_complete(ty.ty, at)?;
@@ -47,10 +48,11 @@ impl Checker<'_, '_> {
     }
 
     pub(crate) fn set_initial_values(&mut self, id: VariableId, values: Initializer) -> Checked {
-        let (ty, at) = (self.program.variables[id].ty, self.program.variables[id].at);
+        let ty = self.program.variables[id].ty;
+        let at = self.program.variables[id].at;
         let is_constant = (ty.is_const || ty.space == Some(AddressSpace::Constant)) && !ty.is_volatile;
         let constant = match values[..] {
-            [(_, value)] if is_constant && !ty.ty.is_aggregate() => self.constant_of(value),
+            [InitialValue { value, .. }] if is_constant && !ty.ty.is_aggregate() => self.constant_of(value),
             _ => None,
         };
         let is_static = self.program.variables[id].linkage.is_some();
@@ -58,13 +60,15 @@ impl Checker<'_, '_> {
             && self.program.types.layout(ty.ty).size <= MOST_BYTES_PER_VALUE * values.len() as u64;
         let image = match is_static {
             true => Some(self.static_image(ty.ty, &values, at)?),
-            false if is_table && values.iter().all(|&(_, value)| self.is_plain_constant(value)) => {
+            false if is_table && values.iter().all(|initial| self.is_plain_constant(initial.value)) => {
                 self.image(ty.ty, &values).ok()
             }
             false => None,
         };
         let variable = &mut self.program.variables[id];
-        (variable.initializer, variable.image, variable.constant) = (Some(values), image, constant);
+        variable.initializer = Some(values);
+        variable.image = image;
+        variable.constant = constant;
         Ok(())
     }
 
@@ -90,7 +94,7 @@ impl Checker<'_, '_> {
         if is_static && !ty.ty.is_aggregate() {
             let mut values = Initializer::new();
             self.initializer(source, ty.ty, 0, &mut values)?;
-            return Ok(values[0].1);
+            return Ok(values[0].value);
         }
         let space = if is_static { self.dialect.static_literal_space(ty.space) } else { AddressSpace::Private };
         let id =
@@ -120,7 +124,7 @@ impl Checker<'_, '_> {
             }
             InitializerKind::Expr(expr) => {
                 let value = self.expression(expr)?;
-                values.push((offset, self.coerce(value, ty, "initializing")?));
+                values.push(InitialValue { offset, value: self.coerce(value, ty, "initializing")? });
                 Ok(1)
             }
         }
@@ -139,11 +143,11 @@ impl Checker<'_, '_> {
             return self.members(list.items, ty, offset, values);
         }
         let [first, rest @ ..] = list.items else {
-            values.push((offset, self.constant(ty, 0, list.open)));
+            values.push(InitialValue { offset, value: self.constant(ty, 0, list.open) });
             return Ok(1);
         };
         if let Some(vector) = ty.vector() {
-            values.push((offset, self.braced_vector(list, vector)?));
+            values.push(InitialValue { offset, value: self.braced_vector(list, vector)? });
             return Ok(1);
         }
         // The braces around a scalar or a string change nothing.
@@ -197,7 +201,7 @@ impl Checker<'_, '_> {
                 self.warn("excess-initializers", at, "initializer-string for char array is too long".to_owned());
                 break;
             };
-            values.push((offset + within, self.constant(element, byte.into(), at)));
+            values.push(InitialValue { offset: offset + within, value: self.constant(element, byte.into(), at) });
         }
         Ok(bytes.len() as u64 + 1)
     }
@@ -297,7 +301,10 @@ impl Checker<'_, '_> {
                 _ if !fits => path.push(member),
                 None => return self.initializer(source, member.ty, member.offset, values).map(|_| member),
                 Some(value) => {
-                    values.push((member.offset, self.coerce(value, member.ty, "initializing")?));
+                    values.push(InitialValue {
+                        offset: member.offset,
+                        value: self.coerce(value, member.ty, "initializing")?,
+                    });
                     return Ok(member);
                 }
             }

@@ -4,6 +4,8 @@ mod expression;
 mod place;
 mod statement;
 
+use c_preprocess::report::Report;
+use c_preprocess::token::{At, Tokens};
 use cranelift_entity::SecondaryMap;
 use ir::{
     AddressFixup, AddressSpace, Builder, Convention, Diagnostic, Extension, Func, Global, GlobalData, Linkage, Module,
@@ -12,10 +14,8 @@ use ir::{
 use rustc_hash::FxHashMap;
 
 use crate::Settings;
-use crate::program::{Body, FunctionId, Label, Program, VariableId};
+use crate::program::{Body, FunctionId, Label, Program, StoredAddress, VariableId};
 use crate::types::Ty;
-use c_preprocess::report::Report;
-use c_preprocess::token::{At, Tokens};
 use place::Place;
 
 pub(crate) fn lower(mut program: Program, tokens: &Tokens, settings: &Settings, report: &mut Report<'_>) -> Module {
@@ -99,7 +99,9 @@ impl Unit<'_> {
         if let Some(known) = self.functions[id] {
             return known;
         }
-        let (source, types, symbols) = (&self.program.functions[id], &self.program.types, &self.tokens.symbols);
+        let source = &self.program.functions[id];
+        let types = &self.program.types;
+        let symbols = &self.tokens.symbols;
         let returns_struct = source.result.is_aggregate();
         let result = if returns_struct { Type::Void } else { types.value_type(source.result) };
         let mut func = ir::Function::new(self.unique_name(symbols.name(source.name).clone()), result);
@@ -109,13 +111,16 @@ impl Unit<'_> {
         func.attributes = ir::Attributes { return_extension: extension(source.result), ..source.attributes.clone() };
         if returns_struct {
             let param = func.add_param(types.value_type(source.result));
-            (param.no_alias, param.align) = (true, Some(types.layout(source.result).align));
+            param.no_alias = true;
+            param.align = Some(types.layout(source.result).align);
         }
         for &ty in &source.params {
             let param = func.add_param(types.value_type(ty.ty));
-            (param.extension, param.no_alias) = (extension(ty.ty), ty.is_restrict && matches!(ty.ty, Ty::Pointer(_)));
+            param.extension = extension(ty.ty);
+            param.no_alias = ty.is_restrict && matches!(ty.ty, Ty::Pointer(_));
             if ty.ty.is_aggregate() {
-                (param.by_value, param.align) = (Some(types.layout(ty.ty).stored), Some(types.layout(ty.ty).align));
+                param.by_value = Some(types.layout(ty.ty).stored);
+                param.align = Some(types.layout(ty.ty).align);
             }
             if source.is_kernel {
                 let pointee = types.pointee(ty.ty);
@@ -135,7 +140,8 @@ impl Unit<'_> {
         if let Some(known) = self.globals[id] {
             return known;
         }
-        let (variable, symbols) = (&self.program.variables[id], &self.tokens.symbols);
+        let variable = &self.program.variables[id];
+        let symbols = &self.tokens.symbols;
         let linkage = variable.linkage.unwrap_or(Linkage::Internal);
         let name = match (variable.name, variable.owner.filter(|_| linkage == Linkage::Internal)) {
             (Some(name), None) => symbols.name(name).clone(),
@@ -167,7 +173,8 @@ impl Unit<'_> {
     }
 
     fn define_pending(&mut self) {
-        let (program, mut next) = (self.program, 0);
+        let program = self.program;
+        let mut next = 0;
         while let Some(&id) = self.pending_functions.get(next) {
             next += 1;
             if let Some(body) = &program.functions[id].body {
@@ -176,7 +183,7 @@ impl Unit<'_> {
         }
         while let Some(id) = self.pending_globals.pop() {
             let Some(image) = &program.variables[id].image else { continue };
-            let fixup = |&(offset, target, addend)| AddressFixup {
+            let fixup = |&StoredAddress { offset, target, addend }| AddressFixup {
                 offset,
                 target: ir::Symbol::Global(self.global(target)),
                 addend,
@@ -191,10 +198,12 @@ impl Unit<'_> {
     }
 
     fn define_function(&mut self, id: FunctionId, body: &Body) {
-        let (handle, program) = (self.function(id), self.program);
+        let handle = self.function(id);
+        let program = self.program;
         let stand_in = ir::Function::new(self.module.functions[handle].name.clone(), Type::Void);
         let mut func = std::mem::replace(&mut self.module.functions[handle], stand_in);
-        let (entry, span) = (func.add_block(Some("entry".into())), func.span);
+        let entry = func.add_block(Some("entry".into()));
+        let span = func.span;
         let result_address = program.functions[id].result.is_aggregate().then(|| func.params[0].value);
         let mut lowering = Lowering {
             unit: self,

@@ -1,10 +1,10 @@
 //! A checked program. Names are resolved, conversions are explicit, and operators are the IR's.
 
+use c_preprocess::token::{At, Symbol};
 use cranelift_entity::{PrimaryMap, entity_impl};
 use ir::{Attributes, BinaryOp, Flags, InlineAsm, Linkage, Op, Unroll};
 
 use crate::types::{Qualified, Ty, Types};
-use c_preprocess::token::{At, Symbol};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct ExprId(u32);
@@ -47,8 +47,8 @@ pub(crate) enum ExprKind {
     Field(ExprId, u32),
     /// Of an array or a vector.
     Element(ExprId, ExprId),
-    /// The lanes that are taken, four bits each with the first lowest.
-    Swizzle(ExprId, u64),
+    /// Its type says how many lanes are taken.
+    Swizzle(ExprId, LaneChoices),
 
     /// The bits of a scalar, of every lane of a vector, of a null pointer or of a sampler.
     Constant(u64),
@@ -57,7 +57,7 @@ pub(crate) enum ExprKind {
     Decay(ExprId),
     /// To the expression's type. A vector of `bool` becomes lanes of 0 and -1.
     Convert(ExprId),
-    /// `to_global` and its kin.
+    /// A pointer into the space of the expression's type, or null if it points elsewhere.
     Narrow(ExprId),
     Negate(ExprId),
     Binary(BinaryOp, Flags, [ExprId; 2]),
@@ -82,9 +82,35 @@ pub(crate) enum ExprKind {
     /// A vector, from scalars and shorter vectors.
     Compose(Box<[ExprId]>),
     Call(FunctionId, Box<[ExprId]>),
-    Builtin(Box<(builtins::Overload, Vec<ExprId>)>),
+    Builtin(Box<BuiltinCall>),
     /// GNU's statement expression.
     Statements(Box<[Stmt]>, Option<ExprId>),
+}
+
+pub(crate) struct BuiltinCall {
+    pub overload: builtins::Overload,
+    pub arguments: Vec<ExprId>,
+}
+
+/// For each of up to 16 lanes of a swizzle, the lane of the vector that it takes. They are packed into one word.
+#[derive(Clone, Copy)]
+pub(crate) struct LaneChoices(u64);
+
+impl LaneChoices {
+    const BITS_PER_LANE: u16 = 4;
+    pub(crate) const LAST_LANE: u8 = (1 << Self::BITS_PER_LANE) - 1;
+
+    pub(crate) fn new(lanes: &[u8]) -> LaneChoices {
+        let mut packed = 0;
+        for &lane in lanes.iter().rev() {
+            packed = packed << Self::BITS_PER_LANE | u64::from(lane & Self::LAST_LANE);
+        }
+        LaneChoices(packed)
+    }
+
+    pub(crate) fn get(self, index: u16) -> u16 {
+        u16::from((self.0 >> (Self::BITS_PER_LANE * index)) as u8 & Self::LAST_LANE)
+    }
 }
 
 /// `break` and `continue` are `Goto`s.
@@ -130,10 +156,15 @@ pub(crate) struct Switch {
 
 pub(crate) struct Asm {
     pub text: InlineAsm,
-    /// Each place, and whether it is read too.
-    pub outputs: Vec<(ExprId, bool)>,
+    pub outputs: Vec<AsmOutput>,
     pub inputs: Vec<ExprId>,
     pub at: At,
+}
+
+pub(crate) struct AsmOutput {
+    pub place: ExprId,
+    /// It is an input too.
+    pub is_read: bool,
 }
 
 pub(crate) struct Variable {
@@ -163,13 +194,28 @@ impl Variable {
     }
 }
 
-/// Values, each with its offset in the object, in the order of the source. All else is zero.
-pub(crate) type Initializer = Vec<(u64, ExprId)>;
+/// In the order of the source. All else in the object is zero.
+pub(crate) type Initializer = Vec<InitialValue>;
 
+#[derive(Clone, Copy)]
+pub(crate) struct InitialValue {
+    /// In bytes, from the start of the object.
+    pub offset: u64,
+    pub value: ExprId,
+}
+
+/// The initial contents of an object.
 pub(crate) struct Image {
     pub bytes: Vec<u8>,
-    /// At an offset stands the address of a variable, plus some bytes.
-    pub addresses: Vec<(u64, VariableId, i64)>,
+    pub addresses: Vec<StoredAddress>,
+}
+
+/// At `offset` stands the address of `target`, plus `addend` bytes.
+#[derive(Clone, Copy)]
+pub(crate) struct StoredAddress {
+    pub offset: u64,
+    pub target: VariableId,
+    pub addend: i64,
 }
 
 pub(crate) struct Function {
@@ -183,9 +229,15 @@ pub(crate) struct Function {
     pub is_overloadable: bool,
     /// An earlier function of the same name.
     pub overloads: Option<FunctionId>,
-    /// The calls that go to the builtin of its name unless it is defined, each with its arguments.
-    pub early_calls: Vec<(ExprId, Box<[ExprId]>)>,
+    /// The calls that go to the builtin of its name unless it is defined.
+    pub early_calls: Vec<EarlyCall>,
     pub body: Option<Body>,
+}
+
+pub(crate) struct EarlyCall {
+    pub call: ExprId,
+    /// Converted for the function, rather than for the builtin.
+    pub arguments: Box<[ExprId]>,
 }
 
 pub(crate) struct Body {

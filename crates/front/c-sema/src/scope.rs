@@ -1,14 +1,14 @@
 //! What names mean, block by block.
 
 use builtins::Scalar;
+use c_preprocess::report::{Checked, Reported};
+use c_preprocess::token::{At, Symbol};
 use c_syntax::{NameKind, Names};
-use cranelift_entity::SecondaryMap;
+use cranelift_entity::{EntityRef, SecondaryMap};
 
 use crate::Checker;
 use crate::program::{FunctionId, VariableId};
 use crate::types::Qualified;
-use c_preprocess::report::{Checked, Reported};
-use c_preprocess::token::{At, Symbol};
 
 /// What a name stands for.
 #[derive(Clone, Copy, PartialEq)]
@@ -106,10 +106,10 @@ impl Names for Checker<'_, '_> {
 
 impl Checker<'_, '_> {
     pub(crate) fn lookup(&self, name: Symbol) -> Option<Binding> {
-        self.scopes
-            .find(Namespace::Ordinary, name)
-            .map(|entry| entry.binding)
-            .or_else(|| self.dialect.predeclared(self.name(name)))
+        match self.scopes.find(Namespace::Ordinary, name) {
+            Some(entry) => Some(entry.binding),
+            None => *self.predeclared[name.index()].get_or_init(|| self.dialect.predeclared(self.name(name))),
+        }
     }
 
     /// Declares a name that the block must not have yet, except as the same typedef.

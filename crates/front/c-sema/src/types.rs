@@ -3,12 +3,12 @@
 mod describe;
 
 use builtins::{Number, Scalar, ValueType};
+use c_preprocess::token::Symbol;
 use cranelift_entity::{PrimaryMap, entity_impl};
 use ir::{AddressSpace, Align, ImageType, Name, Type};
 use rustc_hash::FxHashMap;
 
 use crate::limits;
-use c_preprocess::token::Symbol;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct PointerId(u32);
@@ -144,14 +144,22 @@ pub(crate) struct Types {
     pointers: PrimaryMap<PointerId, Qualified>,
     arrays: PrimaryMap<ArrayId, Array>,
     pub records: PrimaryMap<RecordId, Record>,
-    /// Pointers by their pointee, and arrays by their element and length.
-    known: FxHashMap<(Qualified, Option<Option<u64>>), Ty>,
+    /// By their pointee.
+    known_pointers: FxHashMap<Qualified, Ty>,
+    /// By their element and their length.
+    known_arrays: FxHashMap<(Ty, Option<u64>), Ty>,
 }
 
 impl Types {
     pub(crate) fn new(ir: ir::Types) -> Types {
-        let (pointers, arrays, records) = Default::default();
-        let mut types = Types { ir, pointers, arrays, records, known: FxHashMap::default() };
+        let mut types = Types {
+            ir,
+            pointers: PrimaryMap::new(),
+            arrays: PrimaryMap::new(),
+            records: PrimaryMap::new(),
+            known_pointers: FxHashMap::default(),
+            known_arrays: FxHashMap::default(),
+        };
         let count =
             Qualified { space: Some(AddressSpace::Global), is_volatile: true, ..Ty::scalar(Scalar::UInt).into() };
         let counter = types.pointer(count);
@@ -161,7 +169,7 @@ impl Types {
 
     pub(crate) fn pointer(&mut self, pointee: Qualified) -> Ty {
         let pointee = Qualified { space: pointee.space.or(Some(AddressSpace::Private)), ..pointee };
-        *self.known.entry((pointee, None)).or_insert_with(|| Ty::Pointer(self.pointers.push(pointee)))
+        *self.known_pointers.entry(pointee).or_insert_with(|| Ty::Pointer(self.pointers.push(pointee)))
     }
 
     pub(crate) fn pointee(&self, ty: Ty) -> Option<Qualified> {
@@ -169,11 +177,12 @@ impl Types {
     }
 
     pub(crate) fn array(&mut self, element: Ty, length: Option<u64>) -> Result<Ty, String> {
-        let key = (element.into(), Some(length));
-        if let Some(&known) = self.known.get(&key) {
+        let key = (element, length);
+        if let Some(&known) = self.known_arrays.get(&key) {
             return Ok(known);
         }
-        let (inner, count) = (self.layout(element), length.unwrap_or(0));
+        let inner = self.layout(element);
+        let count = length.unwrap_or(0);
         let layout = within_limits(Layout {
             size: inner.size.saturating_mul(count),
             align: inner.align,
@@ -183,7 +192,7 @@ impl Types {
             depth: inner.depth + 1,
         })?;
         let ty = Ty::Array(self.arrays.push(Array { element, length, layout }));
-        self.known.insert(key, ty);
+        self.known_arrays.insert(key, ty);
         Ok(ty)
     }
 
@@ -198,14 +207,13 @@ impl Types {
     }
 
     pub(crate) fn declare_record(&mut self, name: Option<Name>, is_union: bool) -> RecordId {
-        let (fields, indices) = Default::default();
         self.records.push(Record {
             name,
             is_named_by_typedef: false,
             is_union,
             is_refused: false,
-            fields,
-            indices,
+            fields: Vec::new(),
+            indices: FxHashMap::default(),
             layout: None,
         })
     }
@@ -217,12 +225,14 @@ impl Types {
         let mut layout =
             Layout { size: 0, align: least_align, payload: 0, stored: Type::Void, has_const: false, depth: 1 };
         for field in &mut fields {
-            let (inner, align) = (self.layout(field.ty.ty), self.align(field.ty));
+            let inner = self.layout(field.ty.ty);
+            let align = self.align(field.ty);
             field.offset = if is_union { 0 } else { align.round_up(layout.size) };
             layout.size = layout.size.max(field.offset.saturating_add(inner.size));
             layout.payload = if is_union { layout.size } else { layout.payload + inner.payload };
             layout.has_const |= field.ty.is_const || inner.has_const;
-            (layout.align, layout.depth) = (layout.align.max(align), layout.depth.max(inner.depth + 1));
+            layout.align = layout.align.max(align);
+            layout.depth = layout.depth.max(inner.depth + 1);
         }
         layout.size = layout.align.round_up(layout.size);
         within_limits(layout)?;
@@ -231,23 +241,27 @@ impl Types {
         let mut widest = fields.iter().rev().copied().max_by_key(strictness);
         let stored_fields = if is_union { widest.as_mut_slice() } else { &mut fields[..] };
         layout.stored = self.stored_struct(id, stored_fields, layout);
-        (self.records[id].fields, self.records[id].layout) = (fields, Some(layout));
+        self.records[id].fields = fields;
+        self.records[id].layout = Some(layout);
         Ok(())
     }
 
     fn stored_struct(&mut self, id: RecordId, fields: &mut [Field], layout: Layout) -> Type {
         let natural = |types: &Types, field: &Field| types.ir.align(types.layout(field.ty.ty).stored);
         let is_packed = fields.iter().any(|field| natural(self, field) > layout.align.at_offset(field.offset));
-        let (mut members, mut end, mut align) = (Vec::new(), 0, Align::BYTE);
+        let mut members = Vec::new();
+        let mut end = 0;
+        let mut align = Align::BYTE;
         for field in fields {
-            let (inner, field_align) =
-                (self.layout(field.ty.ty), if is_packed { Align::BYTE } else { natural(self, field) });
+            let inner = self.layout(field.ty.ty);
+            let field_align = if is_packed { Align::BYTE } else { natural(self, field) };
             if field_align.round_up(end) != field.offset {
                 members.push(self.ir.array(Type::I8, field.offset - end));
             }
             field.slot = members.len() as u32;
             members.push(inner.stored);
-            (end, align) = (field.offset + inner.size, align.max(field_align));
+            end = field.offset + inner.size;
+            align = align.max(field_align);
         }
         if align.round_up(end) != layout.size {
             members.push(self.ir.array(Type::I8, layout.size - end));

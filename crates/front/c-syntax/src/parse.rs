@@ -1,6 +1,6 @@
 //! A recursive-descent parser, and how it gets past errors.
 //!
-//! No method returns a `Result`. An error sets [`Parser::failure`] and moves the parser to the end of the input, so
+//! An error does not unwind the parser. It sets [`Parser::failure`] and moves the parser to the end of the input, so
 //! each open construct finds nothing more to read and returns what it has. [`Parser::recover`] then clears the failure,
 //! and goes on at the next statement or declaration.
 
@@ -14,7 +14,7 @@ mod statement;
 
 use bumpalo::Bump;
 use c_preprocess::limits;
-use c_preprocess::token::{At, Kind, Token, Tokens};
+use c_preprocess::token::{At, Kind, Symbol, Token, Tokens};
 
 pub use special::is_special_form;
 
@@ -126,6 +126,7 @@ impl<'t> Parser<'_, 't> {
 
     fn eat(&mut self, kind: Kind) -> bool {
         let is_there = self.peek() == kind;
+        // Rust 1.95 miscompiles `position += usize::from(is_there)` here at opt-level 3: the parser does not advance.
         if is_there {
             self.position += 1;
         }
@@ -153,12 +154,11 @@ impl<'t> Parser<'_, 't> {
         self.fail_with(error)
     }
 
-    fn identifier(&mut self) -> Option<Identifier> {
+    fn identifier(&mut self) -> Result<Identifier, &'t SyntaxError<'t>> {
         if self.peek() != Kind::Identifier {
-            self.fail("expected identifier");
-            return None;
+            return Err(self.fail("expected identifier"));
         }
-        Some(Identifier { name: self.token(0).symbol, at: self.advance() })
+        Ok(Identifier { name: self.token(0).symbol, at: self.advance() })
     }
 
     fn strings(&mut self) -> Strings {
@@ -172,7 +172,10 @@ impl<'t> Parser<'_, 't> {
 
     /// What the identifier that lies `ahead` names.
     fn name_kind(&self, ahead: usize) -> NameKind {
-        let name = self.token(ahead).symbol;
+        self.kind_of(self.token(ahead).symbol)
+    }
+
+    fn kind_of(&self, name: Symbol) -> NameKind {
         self.local_names.kind_of(name).unwrap_or_else(|| self.file_names.kind_of(name))
     }
 

@@ -1,11 +1,10 @@
 //! The format of `printf`, held against its arguments.
 
 use builtins::{Conversion, Number, Scalar};
-use ir::AddressSpace;
-
 use c_preprocess::report::Checked;
 use c_preprocess::token::At;
 use c_sema::{Checker, ExprId, Ty, reject};
+use ir::AddressSpace;
 
 pub(crate) fn check_format(checker: &mut Checker<'_, '_>, arguments: &[ExprId], at: At) -> Checked {
     let format = checker.pointee(checker.type_of(arguments[0]));
@@ -14,7 +13,8 @@ pub(crate) fn check_format(checker: &mut Checker<'_, '_>, arguments: &[ExprId], 
     }
     let Some(bytes) = checker.bytes_behind(arguments[0]) else { return Ok(()) };
     let text = String::from_utf8_lossy(bytes).into_owned();
-    let (mut rest, mut wanted) = (text.split('\0').next().unwrap_or_default(), 0);
+    let mut rest = text.split('\0').next().unwrap_or_default();
+    let mut wanted = 0;
     while let Some((_, conversion)) = Conversion::next(&mut rest) {
         if !conversion.is_float() && !"diouxXcsp%".contains(conversion.kind) {
             let message = format!("'%{}' is no conversion of OpenCL C", conversion.text.escape_debug());

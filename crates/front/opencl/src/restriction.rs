@@ -1,11 +1,10 @@
 //! What OpenCL C forbids in a call of a builtin, though the types of the arguments fit.
 
 use builtins::{Overload, ValueType};
-use ir::{AddressSpace, ImageAccess};
-
 use c_preprocess::report::Checked;
 use c_preprocess::token::At;
 use c_sema::{Checker, ExprId, Ty, reject};
+use ir::{AddressSpace, ImageAccess};
 
 // The values of `memory_order`.
 const ACQUIRE: i64 = 2;
@@ -37,7 +36,8 @@ pub(crate) fn check_restrictions(
 }
 
 fn check_atomic(checker: &mut Checker<'_, '_>, arguments: &[ExprId], at: At) -> Checked {
-    let (name, ty) = (checker.spelling(at), checker.type_of(arguments[0]));
+    let name = checker.spelling(at);
+    let ty = checker.type_of(arguments[0]);
     // C11's functions take a generic pointer, and so any object of an atomic type.
     let object = checker.pointee(ty);
     if object.is_some_and(|object| object.space == Some(AddressSpace::Private) && !object.is_atomic) {

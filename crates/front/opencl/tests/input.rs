@@ -14,7 +14,9 @@ fn build(text: &str, flags: &[&str], files: &[(&str, &str)]) -> (Option<Module>,
     }
     let includes = |path: &str| files.iter().find(|(name, _)| *name == path).map(|(_, text)| text.to_string());
     let (module, diagnostics) = compile(&mut sources, &options, &includes);
-    module.iter().for_each(|module| ir::verify(module).unwrap());
+    if let Some(module) = &module {
+        ir::verify(module).unwrap();
+    }
     (module, diagnostics)
 }
 
@@ -45,7 +47,9 @@ fn ordinary_files_compile_as_a_clean_one() {
         CLEAN.replace("global", "glo\\\r\nbal").replace("// ", "/\\\n/ "),
         format!("\u{feff}{}", CLEAN.trim_end()),
     ];
-    variants.iter().for_each(|variant| assert_eq!(instructions(variant), instructions(CLEAN), "{variant:?}"));
+    for variant in variants {
+        assert_eq!(instructions(&variant), instructions(CLEAN), "{variant:?}");
+    }
 }
 
 #[test]
@@ -103,6 +107,28 @@ fn long_chains_compile_or_are_refused() {
     assert!(outcome(in_function(nested("x && ", "x;", "", 20_000))).contains("limit of 4096"));
 }
 
+/// The parser builds a tree for all of these before the checker refuses their first part.
+#[test]
+fn wrong_code_of_any_size_gets_its_first_error() {
+    let cases = [
+        (nested("void g() {", "", "}", 20_000), "function definition is not allowed here"),
+        (format!("x{};", ".a".repeat(100_000)), "member reference base type 'int'"),
+        (format!("x{};", "()".repeat(100_000)), "called object type 'int'"),
+        (format!("int a{};", "[1]".repeat(100_000)), "the type is nested deeper"),
+        ("x = ;".repeat(100_000), "expected expression"),
+    ];
+    for (body, message) in cases {
+        let first = outcome(in_function(body));
+        assert!(first.starts_with(message), "{first}");
+    }
+}
+
+#[test]
+fn attributes_with_types_as_arguments_are_not_errors() {
+    let hints = "__attribute__((vec_type_hint(float4))) ".repeat(500);
+    assert_eq!(outcome(format!("kernel {hints} void k() {{}}")), "");
+}
+
 #[test]
 fn growth_is_refused() {
     let doubling: String = (1..40).map(|level| format!("#define M{level} M{0} M{0}\n", level - 1)).collect();
@@ -114,5 +140,7 @@ fn growth_is_refused() {
         "constant int huge[1L << 40] = {0};".to_owned(),
         "constant char large[1 << 30] = {0};".to_owned(),
     ];
-    texts.into_iter().for_each(|text| assert!(outcome(text).contains("limit")));
+    for text in texts {
+        assert!(outcome(text).contains("limit"));
+    }
 }

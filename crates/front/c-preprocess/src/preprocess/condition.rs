@@ -51,7 +51,8 @@ struct Evaluator<'a> {
 impl Evaluator<'_> {
     fn next_if(&mut self, test: impl Fn(Kind) -> bool) -> Option<Token> {
         let (&token, rest) = self.rest.split_first().filter(|(token, _)| test(token.kind))?;
-        (self.rest, self.span) = (rest, token.span);
+        self.rest = rest;
+        self.span = token.span;
         Some(token)
     }
 
@@ -93,7 +94,8 @@ impl Evaluator<'_> {
 
     fn unary(&mut self, is_live: bool) -> Evaluated {
         let token = self.next_if(|_| true).ok_or((self.span, "expected a value in the condition".to_owned()))?;
-        let (text, failure) = (self.symbols.spelling(&token), |message| (token.span, message));
+        let text = self.symbols.spelling(&token);
+        let failure = |message| (token.span, message);
         match token.kind {
             Kind::Identifier => Ok(Integer::signed(text == "true")),
             Kind::Character => literal::character(text).map(Integer::signed).map_err(failure),

@@ -36,9 +36,11 @@ impl Preprocessor<'_, '_> {
 
     /// Reads what follows `#define`.
     pub(super) fn parse_definition(&mut self, line: &[Token]) -> Result<Macro, Fault> {
-        let (name, mut rest) = (line[0], &line[1..]);
+        let name = line[0];
+        let mut rest = &line[1..];
         let is_function = rest.first().is_some_and(|next| next.kind == Kind::OpenParen && !next.follows_space);
-        let (mut params, mut is_variadic) = (Vec::new(), false);
+        let mut params = Vec::new();
+        let mut is_variadic = false;
         if is_function {
             let close = rest.iter().position(|token| token.kind == Kind::CloseParen);
             let close = close.ok_or((rest[0].span, "missing ')' in macro parameter list"))?;
@@ -74,14 +76,16 @@ impl Preprocessor<'_, '_> {
             check_operators(optional, is_function)?;
         }
         check_operators(&body, is_function)?;
-        let (params, place) = (is_function.then_some(params.len()), name.span.to(line[line.len() - 1].span));
+        let params = is_function.then_some(params.len());
+        let place = name.span.to(line[line.len() - 1].span);
         Ok(Macro { name: name.symbol, params, is_variadic, body: body.into(), optionals, place, is_expanding: false })
     }
 
     /// Makes each `__VA_OPT__(...)` a parameter after the `count` that the macro has, and gives what they hold.
     fn take_optionals(&self, body: &mut Vec<Token>, count: usize) -> Result<Vec<Rc<[Token]>>, Fault> {
         let is_optional = |token: &Token| token.kind == Kind::Identifier && self.text(token) == "__VA_OPT__";
-        let (mut optionals, mut tokens) = (Vec::new(), std::mem::take(body).into_iter());
+        let mut optionals = Vec::new();
+        let mut tokens = std::mem::take(body).into_iter();
         while let Some(token) = tokens.next() {
             if !is_optional(&token) {
                 body.push(token);

@@ -118,7 +118,8 @@ impl Preprocessor<'_, '_> {
             self.line_text();
             word == "endif" || !condition.was_taken
         };
-        (condition.was_taken, condition.has_else) = (condition.was_taken | is_taken, word == "else");
+        condition.was_taken |= is_taken;
+        condition.has_else = word == "else";
         if let Some(file) = self.files.last_mut().filter(|_| word != "endif") {
             file.conditions.push(condition);
         }

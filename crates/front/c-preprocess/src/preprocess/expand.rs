@@ -140,7 +140,8 @@ impl Preprocessor<'_, '_> {
         for held in self.macros[id].optionals.clone() {
             let held = if self.expand_argument(count - 1, arguments, span) > 0 { &*held } else { &[] };
             self.expand_arguments(held, arguments, span);
-            let (first, start) = (arguments.tokens.len(), self.pending.len());
+            let first = arguments.tokens.len();
+            let start = self.pending.len();
             self.substitute(id, held, arguments, span);
             // A failure empties `pending`.
             arguments.tokens.extend(self.pending.drain(start.min(self.pending.len())..));
@@ -150,8 +151,10 @@ impl Preprocessor<'_, '_> {
     }
 
     fn collect_arguments(&mut self, id: MacroId, name: Token, arguments: &mut Arguments) -> bool {
-        let (wanted, is_variadic) = (self.macros[id].params.unwrap_or(0), self.macros[id].is_variadic);
-        let (mut depth, mut start) = (0, 0);
+        let wanted = self.macros[id].params.unwrap_or(0);
+        let is_variadic = self.macros[id].is_variadic;
+        let mut depth = 0;
+        let mut start = 0;
         loop {
             let token = self.next_unexpanded();
             let takes_commas = is_variadic && arguments.written.len() + 1 == wanted;
@@ -184,7 +187,8 @@ impl Preprocessor<'_, '_> {
         }
         let given = arguments.written.len();
         if given != wanted {
-            let (amount, name_text) = (if given < wanted { "few" } else { "many" }, self.text(&name));
+            let amount = if given < wanted { "few" } else { "many" };
+            let name_text = self.text(&name);
             self.fail(
                 name.span,
                 format!("too {amount} arguments to macro '{name_text}': expected {wanted}, have {given}"),
@@ -202,7 +206,9 @@ impl Preprocessor<'_, '_> {
         let mut index = 0;
         while index < body.len() {
             let is_pasted = body[index].kind == Kind::Paste;
-            index += usize::from(is_pasted);
+            if is_pasted {
+                index += 1;
+            }
             let mut token = Token { span, ..body[index] };
             let operand = match token.kind {
                 Kind::Parameter if is_taken_as_written(body, index) => {
@@ -212,7 +218,8 @@ impl Preprocessor<'_, '_> {
                 Kind::Hash if self.macros[id].params.is_some() => {
                     index += 1;
                     let written = arguments.written[body[index].symbol.index()].clone();
-                    (token.kind, token.symbol) = (Kind::String, self.stringify(&arguments.tokens[written], span));
+                    token.kind = Kind::String;
+                    token.symbol = self.stringify(&arguments.tokens[written], span);
                     std::slice::from_ref(&token)
                 }
                 _ => std::slice::from_ref(&token),

@@ -80,7 +80,8 @@ impl Preprocessor<'_, '_> {
     fn pack(&mut self, operands: Vec<Token>, span: Span) {
         let operands = self.expand_line(operands, span);
         let mut words = operands.iter().filter(|token| token.kind == Kind::Identifier);
-        let (verb, label) = (words.next().map(|verb| self.text(verb)), words.next().map(|label| label.symbol));
+        let verb = words.next().map(|verb| self.text(verb));
+        let label = words.next().map(|label| label.symbol);
         let bytes = operands.iter().find(|token| token.kind == Kind::Number).map(|bytes| self.text(bytes).parse());
         let bytes = match (verb, bytes) {
             (None | Some("push" | "pop"), Some(Ok(bytes @ (0 | 1 | 2 | 4 | 8 | 16)))) => Some(bytes),
@@ -88,7 +89,9 @@ impl Preprocessor<'_, '_> {
             (Some("push" | "pop" | "show"), None) => None,
             _ => return self.warn("ignored-pragmas", span, PACK_USAGE.to_owned()),
         };
-        let (is_push, is_pop, state) = (verb == Some("push"), verb == Some("pop"), &mut self.pragmas);
+        let is_push = verb == Some("push");
+        let is_pop = verb == Some("pop");
+        let state = &mut self.pragmas;
         if is_push {
             state.pushed_packings.push((label, state.packing));
         }
@@ -105,7 +108,8 @@ impl Preprocessor<'_, '_> {
 
     fn push_or_pop_macro(&mut self, is_push: bool, name: &str, span: Span) {
         let name = self.symbols.intern(name);
-        let (meaning, pushed) = (self.meaning(name), &mut self.pragmas.pushed_macros);
+        let meaning = self.meaning(name);
+        let pushed = &mut self.pragmas.pushed_macros;
         if is_push {
             pushed.push((name, meaning));
         } else if let Some(index) = pushed.iter().rposition(|&(other, _)| other == name) {

@@ -6,14 +6,17 @@ use crate::program::{ExprId, ExprKind, VariableId};
 use crate::types::Ty;
 
 /// Some bytes on from a static variable, or from address 0.
-type Address = (Option<VariableId>, i64);
+pub(crate) struct Address {
+    pub base: Option<VariableId>,
+    pub offset: i64,
+}
 
 impl Checker<'_, '_> {
     /// The value of a pointer.
     pub(crate) fn address(&self, pointer: ExprId, depth: u32) -> Option<Address> {
         match self.program.exprs[pointer].kind {
             _ if depth > DEEPEST => None,
-            ExprKind::Constant(_) => Some((None, 0)),
+            ExprKind::Constant(_) => Some(Address { base: None, offset: 0 }),
             ExprKind::AddressOf(place) | ExprKind::Decay(place) => self.address_of(place, depth + 1),
             ExprKind::Convert(from) if matches!(self.type_of(from), Ty::Pointer(_)) => self.address(from, depth + 1),
             ExprKind::Conditional([condition, if_true, if_false]) => {
@@ -41,19 +44,20 @@ impl Checker<'_, '_> {
             }
             _ => None,
         };
-        let ((object, end), (other, start)) = (converted(left)?, converted(right)?);
-        (object == other).then(|| end.wrapping_sub(start))
+        let end = converted(left)?;
+        let start = converted(right)?;
+        (end.base == start.base).then(|| end.offset.wrapping_sub(start.offset))
     }
 
     /// Reads from the initial value of an object that never changes.
     fn stored_address(&self, place: ExprId, depth: u32) -> Option<Address> {
-        let (variable, offset) = self.address_of(place, depth)?;
+        let Address { base: variable, offset } = self.address_of(place, depth)?;
         let image = self.fixed_image(variable?)?;
-        if let Some(&(_, target, addend)) = image.addresses.iter().find(|&&(at, ..)| at as i64 == offset) {
-            return Some((Some(target), addend));
+        if let Some(stored) = image.addresses.iter().find(|stored| stored.offset as i64 == offset) {
+            return Some(Address { base: Some(stored.target), offset: stored.addend });
         }
         let bytes = image.bytes.get(usize::try_from(offset).ok()?..)?.get(..8)?;
-        Some((None, ir::little_endian(bytes) as i64))
+        Some(Address { base: None, offset: ir::little_endian(bytes) as i64 })
     }
 
     pub(crate) fn address_of(&self, place: ExprId, depth: u32) -> Option<Address> {
@@ -61,24 +65,22 @@ impl Checker<'_, '_> {
             _ if depth > DEEPEST => None,
             // Each work-group has its own.
             ExprKind::Variable(id) if self.program.variables[id].ty.space == Some(ir::AddressSpace::Local) => None,
-            ExprKind::Variable(id) => self.program.variables[id].linkage.map(|_| (Some(id), 0)),
+            ExprKind::Variable(id) => self.program.variables[id].linkage.map(|_| Address { base: Some(id), offset: 0 }),
             ExprKind::Dereference(pointer) => self.address(pointer, depth + 1),
             ExprKind::Element(whole, index) => {
                 self.step_address(self.address_of(whole, depth + 1)?, self.type_of(place), index)
             }
             ExprKind::Field(whole, index) => {
-                let (base, offset) = self.address_of(whole, depth + 1)?;
-                Some((
-                    base,
-                    offset.wrapping_add(self.program.types.member(self.type_of(whole), index.into())?.1 as i64),
-                ))
+                let Address { base, offset } = self.address_of(whole, depth + 1)?;
+                let (_, within) = self.program.types.member(self.type_of(whole), index.into())?;
+                Some(Address { base, offset: offset.wrapping_add(within as i64) })
             }
             _ => None,
         }
     }
 
-    fn step_address(&self, (base, offset): Address, element: Ty, index: ExprId) -> Option<Address> {
+    fn step_address(&self, Address { base, offset }: Address, element: Ty, index: ExprId) -> Option<Address> {
         let size = self.program.types.layout(element).size as i64;
-        Some((base, offset.wrapping_add(self.known_integer(index)?.wrapping_mul(size))))
+        Some(Address { base, offset: offset.wrapping_add(self.known_integer(index)?.wrapping_mul(size)) })
     }
 }

@@ -1,13 +1,13 @@
 //! `__attribute__((...))`
 
+use c_preprocess::report::Checked;
+use c_preprocess::token::At;
 use c_syntax::tree::Attribute;
 use ir::{Align, Inlining, Unroll};
 
 use crate::statement::unroll_times;
 use crate::types::{Qualified, Ty};
 use crate::{Checker, Dialect, reject};
-use c_preprocess::report::Checked;
-use c_preprocess::token::At;
 
 /// What an attribute means, whatever a language calls it.
 #[derive(Clone, Copy, PartialEq)]

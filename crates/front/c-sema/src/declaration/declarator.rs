@@ -1,5 +1,7 @@
 //! Declarators: the pointers, arrays and parameters around a name.
 
+use c_preprocess::report::{Checked, Reported};
+use c_preprocess::token::{At, Kind, Symbol};
 use c_syntax::tree::{self, ArrayLength, Layer, SpecifierKind, Suffix, TypeName};
 use ir::AddressSpace;
 use smallvec::SmallVec;
@@ -9,8 +11,6 @@ use super::specifier::Specifiers;
 use crate::limits;
 use crate::types::{Qualified, Ty};
 use crate::{Checker, TypeUse, reject};
-use c_preprocess::report::{Checked, Reported};
-use c_preprocess::token::{At, Kind, Symbol};
 
 pub(crate) struct Declarator {
     pub name: Option<Symbol>,

@@ -1,13 +1,13 @@
 //! Enums. Each is just the integer type that holds it.
 
 use builtins::Scalar;
+use c_preprocess::report::Checked;
+use c_syntax::tree::{Enum, Enumerator, Identifier, TypeName};
 
 use super::attribute::Attributes;
 use crate::scope::Namespace;
 use crate::types::Ty;
 use crate::{Binding, Checker, reject};
-use c_preprocess::report::Checked;
-use c_syntax::tree::{Enum, Enumerator, Identifier, TypeName};
 
 /// The type of an enum that is named before it is defined.
 const PRESUMED: Ty = Ty::scalar(Scalar::UInt);

@@ -1,16 +1,16 @@
 //! Declarations and definitions of functions.
 
+use c_preprocess::report::Checked;
+use c_preprocess::token::{At, Kind, Symbol};
 use c_syntax::tree::Block;
 use ir::Linkage;
 
 use super::declarator::{Declarator, Parameter, Parameters};
 use super::specifier::Specifiers;
-use crate::program::{Body, ExprKind, Function, FunctionId};
+use crate::program::{Body, EarlyCall, ExprKind, Function, FunctionId};
 use crate::scope::Namespace;
 use crate::types::{Qualified, Ty};
 use crate::{Binding, Checker, Signature, reject};
-use c_preprocess::report::Checked;
-use c_preprocess::token::{At, Kind, Symbol};
 
 impl Checker<'_, '_> {
     pub(crate) fn declare_function(
@@ -120,7 +120,7 @@ impl Checker<'_, '_> {
         if result != Ty::Void {
             self.require_complete(result, at)?;
         }
-        for (call, arguments) in std::mem::take(&mut self.program.functions[id].early_calls) {
+        for EarlyCall { call, arguments } in std::mem::take(&mut self.program.functions[id].early_calls) {
             self.program.exprs[call].kind = ExprKind::Call(id, arguments);
         }
         self.scopes.enter();

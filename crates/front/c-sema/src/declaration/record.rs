@@ -1,5 +1,7 @@
 //! Structs and unions.
 
+use c_preprocess::report::Checked;
+use c_preprocess::token::{At, Symbol};
 use c_syntax::tree::{Fields, Identifier, Member, Record};
 use ir::{AddressSpace, Align};
 
@@ -8,8 +10,6 @@ use super::declarator::Declarator;
 use crate::scope::Namespace;
 use crate::types::{Field, Qualified, RecordId, Ty};
 use crate::{Binding, Checker, TypeUse, reject};
-use c_preprocess::report::Checked;
-use c_preprocess::token::{At, Symbol};
 
 /// A field that is not placed yet, with the attributes that may change its alignment.
 struct DeclaredField {

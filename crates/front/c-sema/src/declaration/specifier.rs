@@ -1,14 +1,14 @@
 //! The words that open a declaration: its type, qualifiers and storage class.
 
 use builtins::Scalar;
+use c_preprocess::report::Checked;
+use c_preprocess::token::{At, Kind};
 use c_syntax::tree::{self, Identifier, Specifier, SpecifierKind, TypeOrExpr};
 use ir::{AddressSpace, ImageAccess, ImageType};
 
 use super::attribute::Attributes;
 use crate::types::{Qualified, Ty};
 use crate::{Binding, Checker, reject};
-use c_preprocess::report::Checked;
-use c_preprocess::token::{At, Kind};
 
 #[derive(Clone, Copy)]
 pub(crate) struct Specifiers {

@@ -1,12 +1,12 @@
 //! The operators that change an object.
 
+use c_preprocess::report::Checked;
+use c_preprocess::token::{At, Kind};
 use ir::AddressSpace;
 
 use crate::program::{Expr, ExprId, ExprKind};
 use crate::types::Ty;
 use crate::{Checker, reject};
-use c_preprocess::report::Checked;
-use c_preprocess::token::{At, Kind};
 
 impl Checker<'_, '_> {
     pub(crate) fn require_assignable(&mut self, target: ExprId, at: At) -> Checked {

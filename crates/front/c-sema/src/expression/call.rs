@@ -1,16 +1,16 @@
 //! Calls of the program's functions and of builtins.
 
 use builtins::{Builtin, Mismatch, Number, Rank, Scalar, ValueType, best_candidate};
+use c_preprocess::report::{Checked, Reported};
+use c_preprocess::token::At;
 use ir::AddressSpace;
 use smallvec::SmallVec;
 
 use super::convert::is_within;
 use crate::check::Note;
-use crate::program::{Expr, ExprId, ExprKind, FunctionId};
+use crate::program::{BuiltinCall, EarlyCall, Expr, ExprId, ExprKind, FunctionId, LaneChoices};
 use crate::types::{Qualified, Ty};
 use crate::{BuiltinFunction, Checker, reject};
-use c_preprocess::report::{Checked, Reported};
-use c_preprocess::token::At;
 
 fn result_type(overload: &builtins::Overload) -> Ty {
     match overload.result {
@@ -40,7 +40,7 @@ impl Checker<'_, '_> {
                     if function.body.is_none() && function.result == result_type(&overload) {
                         let call = self.call_builtin(builtin, arguments.clone(), at)?;
                         let arguments = self.pass_arguments(chosen, arguments, at)?;
-                        self.program.functions[chosen].early_calls.push((call, arguments));
+                        self.program.functions[chosen].early_calls.push(EarlyCall { call, arguments });
                         return Ok(call);
                     }
                     id = chosen;
@@ -50,7 +50,8 @@ impl Checker<'_, '_> {
                 (Err(mismatch), None) => return Err(self.no_overload(mismatch, &arguments, Vec::new(), at)),
             }
         }
-        let (arguments, result) = (self.pass_arguments(id, arguments, at)?, self.program.functions[id].result);
+        let arguments = self.pass_arguments(id, arguments, at)?;
+        let result = self.program.functions[id].result;
         if result != Ty::Void {
             self.require_complete(result, at)?;
         }
@@ -59,9 +60,11 @@ impl Checker<'_, '_> {
 
     fn pass_arguments(&mut self, id: FunctionId, mut arguments: Vec<ExprId>, at: At) -> Checked<Box<[ExprId]>> {
         let function = &self.program.functions[id];
-        let (wanted, given) = (function.params.len(), arguments.len());
+        let wanted = function.params.len();
+        let given = arguments.len();
         if wanted != given {
-            let (amount, name) = (if given < wanted { "few" } else { "many" }, self.spelling(at));
+            let amount = if given < wanted { "few" } else { "many" };
+            let name = self.spelling(at);
             let message = format!("too {amount} arguments to function call, expected {wanted}, have {given}");
             return Err(self.error_with_note(at, message, function.at, &format!("'{name}' is declared here")));
         }
@@ -99,7 +102,8 @@ impl Checker<'_, '_> {
     }
 
     fn rank(&self, argument: ExprId, param: Ty) -> Option<Rank> {
-        let (ty, types) = (self.type_of(argument), &self.program.types);
+        let ty = self.type_of(argument);
+        let types = &self.program.types;
         match (ty, param) {
             _ if ty == param => Some(Rank::Exact),
             (Ty::Number(from), Ty::Number(to)) => Rank::of_numbers(from, to),
@@ -164,7 +168,7 @@ impl Checker<'_, '_> {
             Some((bits, count)) if overload.reinterprets() && Some(count) == lanes(result) => ExprKind::Constant(bits),
             _ => match self.constant_result(&overload, &arguments, at) {
                 Some(bits) => ExprKind::Constant(bits),
-                None => ExprKind::Builtin(Box::new((overload, arguments))),
+                None => ExprKind::Builtin(Box::new(BuiltinCall { overload, arguments })),
             },
         };
         Ok(self.node(kind, result, at))
@@ -182,7 +186,8 @@ impl Checker<'_, '_> {
 
     /// Converts an argument to its parameter, or promotes it if it has none.
     fn builtin_argument(&mut self, argument: ExprId, param: Option<ValueType>, name: &str) -> Checked<ExprId> {
-        let (ty, at) = (self.type_of(argument), self.at(argument));
+        let ty = self.type_of(argument);
+        let at = self.at(argument);
         Ok(match (param, ty) {
             (Some(ValueType::Number(number)), _) => self.convert(argument, Ty::Number(number)),
             (Some(ValueType::Pointer { pointee: Some(number), .. }), _) => {
@@ -228,7 +233,7 @@ impl Checker<'_, '_> {
         }
         let arguments = vec![self.address_operator(place, at).ok()?];
         let overload = Builtin::find("atomic_load")?.resolve(&self.builtin_types(&arguments)).ok()?;
-        Some(self.node(ExprKind::Builtin(Box::new((overload, arguments))), ty.ty, at))
+        Some(self.node(ExprKind::Builtin(Box::new(BuiltinCall { overload, arguments })), ty.ty, at))
     }
 
     /// Swizzles two vectors laid end to end.
@@ -243,12 +248,16 @@ impl Checker<'_, '_> {
                 "'__builtin_shufflevector' takes two vectors of one type, of up to 8 elements, and the indices"
             );
         };
-        let mut packed = 0;
-        for &choice in choices.iter().rev() {
-            packed = packed << 4 | self.constant_value(choice)?.clamp(0, 15) as u64;
+        let mut lanes = Vec::new();
+        for &choice in choices {
+            lanes.push(self.constant_value(choice)?.clamp(0, LaneChoices::LAST_LANE.into()) as u8);
         }
         let joined = self.node(ExprKind::Compose(sources.into()), Ty::Number(vector.scalar.by(2 * vector.lanes)), at);
-        Ok(self.node(ExprKind::Swizzle(joined, packed), Ty::Number(vector.scalar.by(choices.len() as u8)), at))
+        Ok(self.node(
+            ExprKind::Swizzle(joined, LaneChoices::new(&lanes)),
+            Ty::Number(vector.scalar.by(choices.len() as u8)),
+            at,
+        ))
     }
 
     /// The pointer in a named space, or null if it points elsewhere.

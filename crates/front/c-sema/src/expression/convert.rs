@@ -1,13 +1,13 @@
 //! Conversions: those that C makes by itself, casts, and vector literals.
 
 use builtins::{Number, Scalar};
+use c_preprocess::report::{Checked, Reported};
+use c_preprocess::token::At;
 use ir::AddressSpace;
 
 use crate::program::{ExprId, ExprKind};
 use crate::types::{Qualified, Ty};
 use crate::{Checker, VectorConversion, reject};
-use c_preprocess::report::{Checked, Reported};
-use c_preprocess::token::At;
 
 /// Whether a pointer into `inner` is also one into `outer`.
 pub(crate) fn is_within(inner: Qualified, outer: Qualified) -> bool {
@@ -67,7 +67,8 @@ impl Checker<'_, '_> {
     /// Converts as by assignment. `action` says what is being done, for a diagnostic.
     pub(crate) fn coerce(&mut self, value: ExprId, to: Ty, action: &str) -> Checked<ExprId> {
         let value = self.value(value);
-        let (from, at) = (self.type_of(value), self.at(value));
+        let from = self.type_of(value);
+        let at = self.at(value);
         let problem = match (from, to) {
             _ if from == to => return Ok(value),
             (_, Ty::Invalid) => return Err(Reported),
@@ -149,7 +150,8 @@ impl Checker<'_, '_> {
 
     pub(crate) fn cast(&mut self, value: ExprId, to: Ty, at: At) -> Checked<ExprId> {
         let value = self.value(value);
-        let (from, types) = (self.type_of(value), &self.program.types);
+        let from = self.type_of(value);
+        let types = &self.program.types;
         let problem = match (from, to) {
             (_, Ty::Void) => None,
             _ if from == to => None,

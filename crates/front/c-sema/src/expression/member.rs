@@ -1,14 +1,14 @@
 //! The operators that reach into objects: `*`, `&`, `[]`, `.` and `->`.
 
 use builtins::Number;
+use c_preprocess::report::{Checked, Reported};
+use c_preprocess::token::{At, Symbol};
 use smallvec::SmallVec;
 
 use crate::advice::suggestion;
-use crate::program::{Expr, ExprId, ExprKind};
+use crate::program::{Expr, ExprId, ExprKind, LaneChoices};
 use crate::types::{Qualified, Ty};
 use crate::{Checker, reject};
-use c_preprocess::report::{Checked, Reported};
-use c_preprocess::token::{At, Symbol};
 
 impl Checker<'_, '_> {
     pub(crate) fn address_operator(&mut self, place: ExprId, at: At) -> Checked<ExprId> {
@@ -91,7 +91,8 @@ impl Checker<'_, '_> {
                 format!("index {known} is outside the {length} elements of '{}'", self.spell(ty.ty)),
             );
         }
-        let (index, align) = (self.convert(index, index_type), self.reduced_align(ty));
+        let index = self.convert(index, index_type);
+        let align = self.reduced_align(ty);
         let align = align.filter(|&align| align < self.program.types.layout(element).align);
         Ok(self.place(ExprKind::Element(whole, index), Qualified { ty: element, align, ..ty }, is_lvalue, at))
     }
@@ -176,8 +177,8 @@ impl Checker<'_, '_> {
                 lanes.len()
             );
         }
-        let is_distinct = lanes.iter().fold(0u16, |seen, lane| seen | 1 << lane).count_ones() as usize == lanes.len();
-        let choices = lanes.iter().rev().fold(0, |choices, &lane| choices << 4 | u64::from(lane));
+        let is_distinct = lanes.iter().enumerate().all(|(index, lane)| !lanes[..index].contains(lane));
+        let choices = LaneChoices::new(&lanes);
         let Expr { ty, is_lvalue, .. } = self.program.exprs[whole];
         let ty = Qualified { ty: Ty::Number(vector.scalar.by(lanes.len() as u8)), align: None, ..ty };
         Ok(self.place(ExprKind::Swizzle(whole, choices), ty, is_lvalue && is_distinct, at))

@@ -3,7 +3,7 @@
 use c_preprocess::report::{Checked, Reported};
 use c_preprocess::token::At;
 
-use crate::program::{Expr, ExprId, ExprKind, VariableId};
+use crate::program::{Expr, ExprId, ExprKind, InitialValue, VariableId};
 use crate::types::{Qualified, Ty};
 use crate::{Checker, reject};
 
@@ -60,10 +60,10 @@ impl Checker<'_, '_> {
 
     /// An expression that evaluates `value` into a variable, and one that reads it again.
     pub(crate) fn evaluated_once(&mut self, value: ExprId) -> [ExprId; 2] {
-        let (ty, at) =
-            (Qualified { space: Some(ir::AddressSpace::Private), ..self.type_of(value).into() }, self.at(value));
+        let ty = Qualified { space: Some(ir::AddressSpace::Private), ..self.type_of(value).into() };
+        let at = self.at(value);
         let variable = self.new_variable(None, ty, at, None);
-        self.program.variables[variable].initializer = Some(vec![(0, value)]);
+        self.program.variables[variable].initializer = Some(vec![InitialValue { offset: 0, value }]);
         [ExprKind::Literal(variable), ExprKind::Variable(variable)].map(|kind| self.place(kind, ty, false, at))
     }
 

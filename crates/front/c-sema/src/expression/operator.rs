@@ -1,14 +1,14 @@
 //! Unary, binary and conditional operators.
 
 use builtins::{Number, Scalar};
+use c_preprocess::report::{Checked, Reported};
+use c_preprocess::token::{At, Kind};
 use ir::{BinaryOp, Flags, FloatPredicate, IntPredicate, Op};
 
 use super::convert::{common_scalar, is_within};
 use crate::program::{ExprId, ExprKind};
 use crate::types::{Qualified, Ty};
 use crate::{Checker, reject};
-use c_preprocess::report::{Checked, Reported};
-use c_preprocess::token::{At, Kind};
 
 /// The instruction for an arithmetic or bitwise operator, if the type has one.
 fn arithmetic(operator: Kind, scalar: Scalar) -> Option<BinaryOp> {
@@ -66,7 +66,8 @@ impl Checker<'_, '_> {
                 self.operate(Kind::Equal, operand, zero, at)
             }
             (Kind::Bang, Ty::Number(_) | Ty::Pointer(_)) => {
-                let (truth, one) = (self.truth(operand)?, self.constant(Ty::BOOL, 1, at));
+                let truth = self.truth(operand)?;
+                let one = self.constant(Ty::BOOL, 1, at);
                 let inverse = self.binary_node(BinaryOp::Xor, truth, one, at);
                 Ok(self.convert(inverse, Ty::INT))
             }
@@ -97,8 +98,10 @@ impl Checker<'_, '_> {
     }
 
     pub(crate) fn operate(&mut self, operator: Kind, left: ExprId, right: ExprId, at: At) -> Checked<ExprId> {
-        let (left, right) = (self.value(left), self.value(right));
-        let (left_type, right_type) = (self.type_of(left), self.type_of(right));
+        let left = self.value(left);
+        let right = self.value(right);
+        let left_type = self.type_of(left);
+        let right_type = self.type_of(right);
         let is_logical = matches!(operator, Kind::AndAnd | Kind::OrOr);
         let result = match (left_type, right_type) {
             _ if is_logical && left_type.vector().is_none() && right_type.vector().is_none() => {
@@ -121,13 +124,16 @@ impl Checker<'_, '_> {
 
     #[cold]
     fn invalid_operands(&mut self, left: Ty, right: Ty, at: At) -> Reported {
-        let (operator, left, right) = (self.spelling(at), self.spell(left), self.spell(right));
+        let operator = self.spelling(at);
+        let left = self.spell(left);
+        let right = self.spell(right);
         self.error(at, format!("invalid operands to '{operator}' ('{left}' and '{right}')"))
     }
 
     /// The usual arithmetic conversions. A scalar takes a vector's type, if the dialect lets it.
     fn balance(&mut self, left: ExprId, right: ExprId, at: At) -> Checked<(Number, [ExprId; 2])> {
-        let (left_type, right_type) = (self.type_of(left), self.type_of(right));
+        let left_type = self.type_of(left);
+        let right_type = self.type_of(right);
         let common = match (left_type, right_type) {
             (Ty::Number(a), Ty::Number(b)) if !a.is_vector() && !b.is_vector() => {
                 common_scalar(a.scalar, b.scalar).by(1)
@@ -196,18 +202,22 @@ impl Checker<'_, '_> {
     /// The count is taken modulo the width, as OpenCL C requires and C allows.
     fn shift(&mut self, operator: Kind, left: ExprId, right: ExprId, at: At) -> Option<ExprId> {
         let left = self.promote(left);
-        let (ty, number, count) = (self.type_of(left), self.type_of(left).number()?, self.type_of(right).number()?);
+        let ty = self.type_of(left);
+        let number = self.type_of(left).number()?;
+        let count = self.type_of(right).number()?;
         if count.scalar.is_float() || count.is_vector() && count.lanes != number.lanes {
             return None;
         }
         let op = arithmetic(operator, number.scalar)?;
-        let (count, mask) = (self.convert(right, ty), self.constant(ty, u64::from(number.scalar.bits() - 1), at));
+        let count = self.convert(right, ty);
+        let mask = self.constant(ty, u64::from(number.scalar.bits() - 1), at);
         let count = self.binary_node(BinaryOp::And, count, mask, at);
         Some(self.binary_node(op, left, count, at))
     }
 
     fn operate_on_pointers(&mut self, operator: Kind, left: ExprId, right: ExprId, at: At) -> Checked<Option<ExprId>> {
-        let (left_type, right_type) = (self.type_of(left), self.type_of(right));
+        let left_type = self.type_of(left);
+        let right_type = self.type_of(right);
         Ok(Some(match (operator, left_type, right_type) {
             (Kind::Plus, Ty::Pointer(_), _) if right_type.is_integer() => self.offset(left, right, at)?,
             (Kind::Plus, _, Ty::Pointer(_)) if left_type.is_integer() => self.offset(right, left, at)?,
@@ -271,7 +281,8 @@ impl Checker<'_, '_> {
 
     /// `condition ? if_true : if_false`
     pub(crate) fn choose(&mut self, condition: ExprId, if_true: ExprId, if_false: ExprId, at: At) -> Checked<ExprId> {
-        let (if_true, if_false) = (self.value(if_true), self.value(if_false));
+        let if_true = self.value(if_true);
+        let if_false = self.value(if_false);
         if let Some(mask) = self.type_of(condition).vector() {
             return self.choose_lanes(condition, mask, [if_true, if_false], at);
         }

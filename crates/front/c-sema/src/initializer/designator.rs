@@ -1,14 +1,14 @@
 //! Designators, which say where in an object the next value of its initialiser goes.
 
+use c_preprocess::report::Checked;
+use c_preprocess::token::At;
 use c_syntax::tree::{Designator, DesignatorKind, Identifier, InitializerItem};
 use rustc_hash::FxHashMap;
 
 use super::Cursor;
-use crate::program::{ExprKind, Initializer};
+use crate::program::{ExprKind, InitialValue, Initializer};
 use crate::types::{RecordId, Ty};
 use crate::{Checker, reject};
-use c_preprocess::report::Checked;
-use c_preprocess::token::At;
 
 /// GNU's `[first ... last]`.
 pub(crate) struct Repetition {
@@ -48,6 +48,7 @@ impl Checker<'_, '_> {
                         path[innermost + depth].index = index.into();
                     }
                 }
+                DesignatorKind::Error(error) => return Err(self.syntax_error(error)),
                 DesignatorKind::Index { first, last, error } => {
                     let first = self.integer_constant(first)? as u64;
                     let last = match last {
@@ -81,13 +82,14 @@ impl Checker<'_, '_> {
         let mut latest = Initializer::new();
         let (member, inner_unions) =
             self.with_own_unions(|checker| checker.member_initializer(item.value, path, &mut latest))?;
-        let (at, size) = (item.end, self.program.types.layout(member.ty).size);
+        let at = item.end;
+        let size = self.program.types.layout(member.ty).size;
         let copies = repetitions.iter().fold(1u64, |copies, range| copies.saturating_mul(range.count));
         let bytes_each = BYTES_PER_REPEATED_VALUE * (latest.len() + inner_unions.len()).max(1) as u64;
         self.reserve_initialized((copies - 1).saturating_mul(bytes_each), at)?;
         // For each value, what the first copy gets and what the others do.
         let mut shared = Vec::new();
-        for &(_, value) in &latest {
+        for &InitialValue { value, .. } in &latest {
             let is_shared = copies == 1 || self.is_static_value(value);
             shared.push(if is_shared { [value; 2] } else { self.evaluated_once(value) });
         }
@@ -105,10 +107,13 @@ impl Checker<'_, '_> {
             if may_override && member.ty.number().is_none() {
                 self.discard(member.offset - back, size, values, at)?;
             }
-            self.active_members.extend(inner_unions.iter().map(|(&(offset, id), &index)| ((offset - back, id), index)));
-            values.extend(
-                latest.iter().zip(&shared).map(|(&(offset, _), uses)| (offset - back, uses[usize::from(copy > 0)])),
-            );
+            for (&(offset, id), &index) in &inner_unions {
+                self.active_members.insert((offset - back, id), index);
+            }
+            for (initial, &[first, again]) in latest.iter().zip(&shared) {
+                values
+                    .push(InitialValue { offset: initial.offset - back, value: if copy == 0 { first } else { again } });
+            }
         }
         Ok(())
     }
@@ -119,7 +124,8 @@ impl Checker<'_, '_> {
         check: impl FnOnce(&mut Self) -> Checked<T>,
     ) -> Checked<(T, ActiveMembers)> {
         let outer = std::mem::take(&mut self.active_members);
-        let (result, inner) = (check(self), std::mem::replace(&mut self.active_members, outer));
+        let result = check(self);
+        let inner = std::mem::replace(&mut self.active_members, outer);
         Ok((result?, inner))
     }
 
@@ -141,7 +147,7 @@ impl Checker<'_, '_> {
         let bytes = start..start + size;
         // What a range shares is evaluated with its first element. If that goes, the next value takes this over.
         let mut shared = None;
-        values.retain_mut(|(offset, value)| {
+        values.retain_mut(|InitialValue { offset, value }| {
             let ty = self.type_of(*value);
             let stays = !bytes.contains(offset) || *offset + self.program.types.layout(ty).size > bytes.end;
             if stays || matches!(self.program.exprs[*value].kind, ExprKind::Literal(_) | ExprKind::Comma(_)) {

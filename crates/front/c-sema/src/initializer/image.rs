@@ -1,11 +1,13 @@
 //! The bytes that an initialiser of constants gives its object.
 
-use crate::limits;
-use crate::program::{ExprId, Image, Initializer, Variable, VariableId};
-use crate::types::Ty;
-use crate::{Checker, reject};
 use c_preprocess::report::Checked;
 use c_preprocess::token::At;
+
+use crate::constant::Address;
+use crate::limits;
+use crate::program::{ExprId, Image, InitialValue, Initializer, StoredAddress, Variable, VariableId};
+use crate::types::Ty;
+use crate::{Checker, reject};
 
 impl Checker<'_, '_> {
     pub(crate) fn reserve_initialized(&mut self, bytes: u64, at: At) -> Checked {
@@ -28,14 +30,14 @@ impl Checker<'_, '_> {
     pub(crate) fn is_static_value(&self, value: ExprId) -> bool {
         match self.type_of(value) {
             Ty::Record(_) => self.function.is_none(),
-            ty => self.image(ty, &vec![(0, value)]).is_ok(),
+            ty => self.image(ty, &vec![InitialValue { offset: 0, value }]).is_ok(),
         }
     }
 
     /// The bytes that an initialiser gives, or its first value that is not a constant.
     pub(crate) fn image(&self, ty: Ty, values: &Initializer) -> Result<Image, ExprId> {
         let mut image = Image { bytes: vec![0; self.program.types.layout(ty).size as usize], addresses: Vec::new() };
-        for &(offset, value) in values {
+        for &InitialValue { offset, value } in values {
             self.write_constant(&mut image, offset, value).ok_or(value)?;
         }
         Ok(image)
@@ -51,19 +53,23 @@ impl Checker<'_, '_> {
                 }
             }
             Ty::Pointer(_) => match self.address(value, 0)? {
-                (Some(target), addend) => image.addresses.push((offset, target, addend)),
-                (None, address) => bytes[..8].copy_from_slice(&address.to_le_bytes()),
+                Address { base: Some(target), offset: addend } => {
+                    image.addresses.push(StoredAddress { offset, target, addend })
+                }
+                Address { base: None, offset: address } => bytes[..8].copy_from_slice(&address.to_le_bytes()),
             },
             ty @ Ty::Record(_) => {
-                let (source, start) = self.address_of(value, 0)?;
+                let Address { base: source, offset: start } = self.address_of(value, 0)?;
                 let source = self.fixed_image(source?)?;
-                let (start, size) = (u32::try_from(start).ok()?, self.program.types.layout(ty).size);
+                let start = u32::try_from(start).ok()?;
+                let size = self.program.types.layout(ty).size;
                 let copied = source.bytes.get(start as usize..)?.get(..size as usize)?;
                 bytes[..copied.len()].copy_from_slice(copied);
-                let moved = |&(at, target, addend): &(u64, _, _)| {
-                    Some((offset + at.checked_sub(start.into()).filter(|&within| within < size)?, target, addend))
-                };
-                image.addresses.extend(source.addresses.iter().filter_map(moved));
+                for address in &source.addresses {
+                    if let Some(within) = address.offset.checked_sub(start.into()).filter(|&within| within < size) {
+                        image.addresses.push(StoredAddress { offset: offset + within, ..*address });
+                    }
+                }
             }
             _ => _ = self.constant_of(value)?,
         }

@@ -1,13 +1,13 @@
 //! Evaluates expressions, for their value or as a branch.
 
 use builtins::{Environment, Scalar};
+use c_preprocess::token::At;
 use ir::{AddressSpace, BinaryOp, Block, CastOp, Flags, IntPredicate, Intrinsic, Op, Operands, Type, Value};
 
 use super::Lowering;
 use crate::limits;
 use crate::program::{Expr, ExprId, ExprKind, FunctionId};
 use crate::types::Ty;
-use c_preprocess::token::At;
 
 impl Lowering<'_, '_> {
     pub(super) fn type_of(&self, expr: ExprId) -> Ty {
@@ -75,7 +75,8 @@ impl Lowering<'_, '_> {
     }
 
     fn value_of(&mut self, id: ExprId, expr: &Expr, ty: Type) -> Value {
-        let (at, plain) = (expr.at, Flags::empty());
+        let at = expr.at;
+        let plain = Flags::empty();
         match expr.kind {
             ExprKind::Constant(bits) => self.constant(ty, bits, at),
             ExprKind::Variable(variable) if let Some(bits) = self.program.variables[variable].constant => {
@@ -89,7 +90,8 @@ impl Lowering<'_, '_> {
             | ExprKind::Swizzle(..) => self.contents(id, expr),
             ExprKind::AddressOf(place) => self.place(place).address().0,
             ExprKind::Decay(array) => {
-                let (address, zero) = (self.place(array).address().0, self.builder.zero(Type::I64));
+                let address = self.place(array).address().0;
+                let zero = self.builder.zero(Type::I64);
                 self.locate(at);
                 if self.builder.op(address).is_constant() {
                     address
@@ -125,7 +127,7 @@ impl Lowering<'_, '_> {
             ExprKind::Update { value, gives_old } => self.update(value, gives_old, at),
             ExprKind::Compose(ref parts) => self.compose(parts, ty, at),
             ExprKind::Call(callee, ref arguments) => self.call(callee, arguments, at),
-            ExprKind::Builtin(ref call) => self.builtin(&call.0, &call.1, ty, at),
+            ExprKind::Builtin(ref call) => self.builtin(&call.overload, &call.arguments, ty, at),
             ExprKind::Statements(ref statements, value) => {
                 self.statements(statements);
                 match value {
@@ -169,7 +171,8 @@ impl Lowering<'_, '_> {
 
     #[inline(never)]
     fn convert(&mut self, value: Value, from: Ty, to: Ty) -> Value {
-        let (builder, ty) = (&mut self.builder, self.program.types.value_type(to));
+        let builder = &mut self.builder;
+        let ty = self.program.types.value_type(to);
         match (from, to) {
             (Ty::Number(from), Ty::Number(_)) if from.scalar == Scalar::Bool && from.is_vector() => {
                 builder.resize(value, ty, true)
@@ -209,12 +212,14 @@ impl Lowering<'_, '_> {
         let ty = self.type_of(value);
         if ty.is_aggregate() {
             // As in clang, the target comes first only for a struct.
-            let (target, source) = (self.place(target), self.place(value));
+            let target = self.place(target);
+            let source = self.place(value);
             self.locate(at);
             self.copy(target, source, ty);
             return if is_used { self.private_address(target, ty) } else { target.address().0 };
         }
-        let (value, target) = (self.value(value), self.place(target));
+        let value = self.value(value);
+        let target = self.place(target);
         self.locate(at);
         self.write(target, value);
         value
@@ -231,7 +236,8 @@ impl Lowering<'_, '_> {
 
     #[inline(never)]
     fn update(&mut self, value: ExprId, gives_old: bool, at: At) -> Value {
-        let (open, new) = (self.updated.len(), self.value(value));
+        let open = self.updated.len();
+        let new = self.value(value);
         // Only an expression that is too deep has no `Current`.
         let Some((place, old)) = self.updated.drain(open..).next() else { return new };
         self.locate(at);
@@ -276,7 +282,8 @@ impl Lowering<'_, '_> {
 
     #[inline(never)]
     fn builtin(&mut self, overload: &builtins::Overload, arguments: &[ExprId], ty: Type, at: At) -> Value {
-        let (args, settings) = (self.operands(arguments, at), self.unit.settings);
+        let args = self.operands(arguments, at);
+        let settings = self.unit.settings;
         let environment =
             Environment { module: &mut self.unit.module, float_flags: settings.fast_math | settings.accuracy };
         overload.lower(&mut self.builder, &args, ty, environment).unwrap_or_else(|| self.builder.undef(ty))
@@ -314,14 +321,16 @@ impl Lowering<'_, '_> {
     fn short_circuit(&mut self, left: ExprId, right: ExprId, decisive: bool, at: At) -> Value {
         let [rest, end] =
             if decisive { ["or.rhs", "or.end"] } else { ["and.rhs", "and.end"] }.map(|name| self.new_block(name));
-        let (condition, first_block) = (self.operands(&[left], at)[0], self.builder.block);
+        let condition = self.operands(&[left], at)[0];
+        let first_block = self.builder.block;
         if decisive {
             self.builder.branch(condition, end, rest)
         } else {
             self.builder.branch(condition, rest, end)
         };
         self.enter(rest);
-        let (value, last_block) = (self.operands(&[right], at)[0], self.builder.block);
+        let value = self.operands(&[right], at)[0];
+        let last_block = self.builder.block;
         self.fall_into(end);
         let settled = self.builder.bool(decisive);
         self.builder.phi(Type::BOOL, &[(first_block, settled), (last_block, value)])

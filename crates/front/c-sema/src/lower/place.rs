@@ -4,7 +4,7 @@ use builtins::Emitter;
 use ir::{Access, AddressSpace, Align, Flags, Intrinsic, Op, Operands, Type, Value};
 
 use super::Lowering;
-use crate::program::{Expr, ExprId, ExprKind, Initializer, VariableId};
+use crate::program::{Expr, ExprId, ExprKind, InitialValue, Initializer, LaneChoices, VariableId};
 use crate::types::{Qualified, Ty};
 
 #[derive(Clone, Copy)]
@@ -27,13 +27,9 @@ enum Storage {
 #[derive(Clone, Copy)]
 enum Part {
     Whole,
-    /// As in [`ExprKind::Swizzle`], and how many.
-    Lanes(u64, u16),
+    /// Those of a swizzle, and how many.
+    Lanes(LaneChoices, u16),
     Indexed(Value),
-}
-
-fn chosen(choices: u64, index: u16) -> u16 {
-    (choices >> (4 * index) & 15) as u16
 }
 
 impl Place {
@@ -55,7 +51,8 @@ impl Lowering<'_, '_> {
 
     pub(super) fn temporary(&mut self, ty: Qualified) -> Place {
         let types = &self.program.types;
-        let (op, span) = (Op::Alloca(types.layout(ty.ty).stored, types.align(ty)), self.builder.span);
+        let op = Op::Alloca(types.layout(ty.ty).stored, types.align(ty));
+        let span = self.builder.span;
         let address = self.builder.create(op, Type::Ptr(AddressSpace::Private), &[]);
         self.builder.set_span(address, span);
         self.allocas.push(address);
@@ -85,9 +82,11 @@ impl Lowering<'_, '_> {
                 self.in_memory(address, expr.ty)
             }
             ExprKind::Field(whole, index) => {
-                let ((address, access), ty) = (self.place(whole).address(), self.type_of(whole));
+                let (address, access) = self.place(whole).address();
+                let ty = self.type_of(whole);
                 let Ty::Record(record) = ty else { unreachable!("only a record has fields") };
-                let (is_union, field) = (types.records[record].is_union, types.records[record].fields[index as usize]);
+                let is_union = types.records[record].is_union;
+                let field = types.records[record].fields[index as usize];
                 self.locate(expr.at);
                 let indices = [0, field.slot as i32].map(|index| self.builder.i32(index));
                 let address =
@@ -95,25 +94,31 @@ impl Lowering<'_, '_> {
                 self.in_memory(address, Qualified { align: Some(access.align.at_offset(field.offset)), ..expr.ty })
             }
             ExprKind::Element(whole, index) if self.type_of(whole).is_aggregate() => {
-                let ((address, _), index) = (self.place(whole).address(), self.value(index));
+                let (address, _) = self.place(whole).address();
+                let index = self.value(index);
                 self.locate(expr.at);
                 let address = self.element(address, self.type_of(whole), index);
                 self.in_memory(address, expr.ty)
             }
             ExprKind::Element(whole, index) => {
-                let (place, index) = (self.place(whole), self.value(index));
+                let place = self.place(whole);
+                let index = self.value(index);
                 self.locate(expr.at);
                 self.indexed_lane(place, index)
             }
             ExprKind::Swizzle(whole, choices) => {
-                let (place, count) = (self.place(whole), types.value_type(expr.ty.ty).lanes());
+                let place = self.place(whole);
+                let count = types.value_type(expr.ty.ty).lanes();
                 let Part::Lanes(outer, outer_count) = place.part else {
                     return Place { part: Part::Lanes(choices, count), ..place };
                 };
                 // The fourth lane of three repeats the first that is chosen, so it is never written.
-                let inner = |index| chosen(choices, if chosen(choices, index) < outer_count { index } else { 0 });
-                let through = |packed: u64, index| packed << 4 | u64::from(chosen(outer, inner(index)));
-                Place { part: Part::Lanes((0..count).rev().fold(0, through), count), ..place }
+                let mut lanes = Vec::new();
+                for index in 0..count {
+                    let inner = if choices.get(index) < outer_count { choices.get(index) } else { choices.get(0) };
+                    lanes.push(outer.get(inner) as u8);
+                }
+                Place { part: Part::Lanes(LaneChoices::new(&lanes), count), ..place }
             }
             _ if expr.ty.ty.is_aggregate() => {
                 let address = self.value(id);
@@ -134,11 +139,14 @@ impl Lowering<'_, '_> {
 
     fn indexed_lane(&mut self, vector: Place, mut index: Value) -> Place {
         if let Part::Lanes(choices, count) = vector.part {
-            let lanes: Operands = (0..count).map(|lane| self.builder.i32(chosen(choices, lane).into())).collect();
+            let lanes: Operands = (0..count).map(|lane| self.builder.i32(choices.get(lane).into())).collect();
             let table = self.builder.aggregate(Type::I32.by(count), &lanes);
             index = self.builder.push(Op::ExtractElement, Type::I32, &[table, index]);
         }
-        let part = self.builder.as_bits(index).map_or(Part::Indexed(index), |lane| Part::Lanes(lane & 15, 1));
+        let part = self
+            .builder
+            .as_bits(index)
+            .map_or(Part::Indexed(index), |lane| Part::Lanes(LaneChoices::new(&[lane as u8]), 1));
         Place { part, ..vector }
     }
 
@@ -154,7 +162,8 @@ impl Lowering<'_, '_> {
             return self.in_memory(address, variable.ty);
         }
         let place = if !variable.is_in_registers() {
-            let (place, name) = (self.temporary(variable.ty), self.name_of(id));
+            let place = self.temporary(variable.ty);
+            let name = self.name_of(id);
             self.builder.set_name(place.address().0, name);
             place
         } else {
@@ -176,7 +185,8 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn receive(&mut self, id: VariableId, param: Value) {
-        let (ty, name) = (self.program.variables[id].ty, self.name_of(id));
+        let ty = self.program.variables[id].ty;
+        let name = self.name_of(id);
         self.builder.set_name(param, name);
         if ty.ty.is_aggregate() {
             self.unit.places[id] = Some(self.in_memory(param, ty.ty.into()));
@@ -201,7 +211,7 @@ impl Lowering<'_, '_> {
             }
             (Some(values), _) if variable.ty.ty.is_aggregate() => self.fill(place, variable.ty.ty, values),
             (Some(values), _) => {
-                let value = self.value(values[0].1);
+                let value = self.value(values[0].value);
                 self.locate(variable.at);
                 self.write(place, value);
             }
@@ -215,15 +225,17 @@ impl Lowering<'_, '_> {
     }
 
     fn fill(&mut self, object: Place, ty: Ty, values: &Initializer) {
-        let (types, (address, access)) = (&self.program.types, object.address());
-        let covered: u64 = values.iter().map(|&(_, value)| types.layout(self.type_of(value)).payload).sum();
-        let is_in_order =
-            values.windows(2).all(|pair| pair[0].0 + types.layout(self.type_of(pair[0].1)).size <= pair[1].0);
+        let types = &self.program.types;
+        let (address, access) = object.address();
+        let covered: u64 = values.iter().map(|initial| types.layout(self.type_of(initial.value)).payload).sum();
+        let is_in_order = values
+            .windows(2)
+            .all(|pair| pair[0].offset + types.layout(self.type_of(pair[0].value)).size <= pair[1].offset);
         if covered < types.layout(ty).payload || !is_in_order {
             let zero = self.builder.zero(Type::I8);
             self.bulk(Intrinsic::MemSet, [address, zero], ty, access.align);
         }
-        for &(offset, value) in values {
+        for &InitialValue { offset, value } in values {
             let member_type = self.type_of(value);
             self.locate(self.program.exprs[value].at);
             let member =
@@ -240,7 +252,9 @@ impl Lowering<'_, '_> {
     /// Indexes down to the member of type `wanted` at `offset`. In a union that may be no member of the IR's struct.
     fn member_address(&mut self, address: Value, whole: Type, offset: u64, wanted: Type) -> Value {
         let types = &self.unit.module.types;
-        let (mut ty, mut rest, mut indices) = (whole, offset, Operands::from_elem(self.builder.i32(0), 1));
+        let mut ty = whole;
+        let mut rest = offset;
+        let mut indices = Operands::from_elem(self.builder.i32(0), 1);
         while ty != wanted || rest != 0 {
             let index = match ty {
                 Type::Array(array) => rest.checked_div(types.size(types.array_parts(array).0)),
@@ -254,7 +268,8 @@ impl Lowering<'_, '_> {
             };
             let (member, start) = types.member(ty, index);
             indices.push(self.builder.i32(index as i32));
-            (ty, rest) = (member, rest - start);
+            ty = member;
+            rest -= start;
         }
         if indices.len() == 1 { address } else { self.builder.gep(whole, address, &indices) }
     }
@@ -271,7 +286,8 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn copy(&mut self, target: Place, source: Place, ty: Ty) {
-        let ((to, to_access), (from, from_access)) = (target.address(), source.address());
+        let (to, to_access) = target.address();
+        let (from, from_access) = source.address();
         if !to_access.volatile && !from_access.volatile {
             return self.bulk(Intrinsic::MemCopy, [to, from], ty, to_access.align.min(from_access.align));
         }
@@ -314,13 +330,14 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn read(&mut self, place: Place) -> Value {
-        let (whole, lanes) = (self.read_whole(place), place.whole.lanes());
+        let whole = self.read_whole(place);
+        let lanes = place.whole.lanes();
         match place.part {
             Part::Whole => whole,
             Part::Indexed(index) => self.builder.push(Op::ExtractElement, place.whole.scalar(), &[whole, index]),
-            Part::Lanes(choices, 1) => self.builder.lane(whole, chosen(choices, 0).min(lanes - 1)),
+            Part::Lanes(choices, 1) => self.builder.lane(whole, choices.get(0).min(lanes - 1)),
             Part::Lanes(choices, count) => {
-                let mask: Vec<_> = (0..count).map(|index| Some(chosen(choices, index).min(lanes - 1).into())).collect();
+                let mask: Vec<_> = (0..count).map(|index| Some(choices.get(index).min(lanes - 1).into())).collect();
                 let unused = self.builder.undef(place.whole);
                 self.builder.shuffle(whole, unused, &mask)
             }
@@ -340,12 +357,10 @@ impl Lowering<'_, '_> {
             (Part::Whole, Storage::Value(_)) => unreachable!("only an lvalue is assigned"),
             (Part::Indexed(index), _) => self.write_lane(place, index, value),
             (Part::Lanes(choices, count), _) => {
-                let is_repeat = |index| index > 0 && chosen(choices, index) == chosen(choices, 0);
-                for index in
-                    (0..count).filter(|&index| chosen(choices, index) < place.whole.lanes() && !is_repeat(index))
-                {
-                    let (lane, scalar) =
-                        (self.builder.i32(chosen(choices, index).into()), self.builder.lane(value, index));
+                let is_repeat = |index| index > 0 && choices.get(index) == choices.get(0);
+                for index in (0..count).filter(|&index| choices.get(index) < place.whole.lanes() && !is_repeat(index)) {
+                    let lane = self.builder.i32(choices.get(index).into());
+                    let scalar = self.builder.lane(value, index);
                     self.write_lane(place, lane, scalar);
                 }
             }
@@ -359,7 +374,8 @@ impl Lowering<'_, '_> {
             let new = self.builder.push(Op::InsertElement, vector.whole, &[old, scalar, index]);
             return self.write(Place { part: Part::Whole, ..vector }, new);
         };
-        let (lane, known) = (vector.whole.scalar(), self.builder.as_bits(index));
+        let lane = vector.whole.scalar();
+        let known = self.builder.as_bits(index);
         let address = if known == Some(0) { address } else { self.builder.gep(lane, address, &[index]) };
         self.builder.store(scalar, address, access.at_offset(known.unwrap_or(1) * u64::from(lane.bits() / 8)));
     }

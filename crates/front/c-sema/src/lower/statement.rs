@@ -1,10 +1,10 @@
 //! Turns statements into blocks.
 
+use c_preprocess::token::At;
 use ir::{Block, Op, Operands, Type};
 
 use super::Lowering;
 use crate::program::{Asm, Body, ExprId, Label, Loop, LoopKind, Stmt, Switch};
-use c_preprocess::token::At;
 
 impl Lowering<'_, '_> {
     /// Gives the block that runs off the function's end.
@@ -26,7 +26,9 @@ impl Lowering<'_, '_> {
     }
 
     pub(super) fn statements(&mut self, statements: &[Stmt]) {
-        statements.iter().for_each(|statement| self.statement(statement));
+        for statement in statements {
+            self.statement(statement);
+        }
     }
 
     fn statement(&mut self, statement: &Stmt) {
@@ -72,7 +74,8 @@ impl Lowering<'_, '_> {
         let end = self.new_block("if.end");
         for (index, (condition, body)) in arms.iter().enumerate() {
             let is_last = index + 1 == arms.len() && otherwise.is_none();
-            let (then, next) = (self.new_block("if.then"), if is_last { end } else { self.new_block("if.else") });
+            let then = self.new_block("if.then");
+            let next = if is_last { end } else { self.new_block("if.else") };
             self.branch_on(*condition, then, next);
             self.enter(then);
             self.statement(body);
@@ -91,7 +94,9 @@ impl Lowering<'_, '_> {
             LoopKind::While => ["while.cond", "while.body", "while.next", "while.end"],
             LoopKind::Do => ["do.body", "", "do.cond", "do.end"],
         };
-        let (head, next, end) = (self.new_block(head), self.label(cycle.next, next), self.label(cycle.end, end));
+        let head = self.new_block(head);
+        let next = self.label(cycle.next, next);
+        let end = self.label(cycle.end, end);
         self.builder.blocks[head].unroll = cycle.unroll;
         self.locate(cycle.at);
         self.fall_into(head);
@@ -114,9 +119,12 @@ impl Lowering<'_, '_> {
     }
 
     fn switch(&mut self, switch: &Switch) {
-        let (value, end) = (self.value(switch.value), self.label(switch.end, "sw.end"));
+        let value = self.value(switch.value);
+        let end = self.label(switch.end, "sw.end");
         let default = switch.default.map_or(end, |label| self.label(label, "sw.default"));
-        let (mut args, mut targets, ty) = (vec![value], vec![default], self.builder.ty(value));
+        let mut args = vec![value];
+        let mut targets = vec![default];
+        let ty = self.builder.ty(value);
         for &(bits, label) in &switch.cases {
             args.push(self.builder.constant(ty, bits));
             targets.push(self.label(label, "sw.case"));
@@ -143,12 +151,16 @@ impl Lowering<'_, '_> {
     }
 
     fn asm(&mut self, asm: &Asm) {
-        let places: Vec<_> = asm.outputs.iter().map(|&(output, _)| self.place(output)).collect();
+        let places: Vec<_> = asm.outputs.iter().map(|output| self.place(output.place)).collect();
         let mut args: Operands = asm.inputs.iter().map(|&input| self.value(input)).collect();
         self.locate(asm.at);
-        args.extend(places.iter().zip(&asm.outputs).filter(|(_, output)| output.1).map(|(&place, _)| self.read(place)));
+        for (&place, output) in places.iter().zip(&asm.outputs) {
+            if output.is_read {
+                args.push(self.read(place));
+            }
+        }
         let types: Vec<Type> =
-            asm.outputs.iter().map(|&(output, _)| self.program.types.value_type(self.type_of(output))).collect();
+            asm.outputs.iter().map(|output| self.program.types.value_type(self.type_of(output.place))).collect();
         let ty = match types[..] {
             [] => Type::Void,
             [only] => only,

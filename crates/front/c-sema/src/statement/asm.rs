@@ -1,13 +1,13 @@
 //! GNU's `asm` statement, translated to LLVM's templates and constraints.
 
+use c_preprocess::report::Checked;
+use c_preprocess::token::At;
 use c_syntax::tree::{self, AsmOperand, Strings};
 use ir::InlineAsm;
 
-use crate::program::{Asm, ExprId, Stmt};
+use crate::program::{Asm, AsmOutput, ExprId, Stmt};
 use crate::types::Ty;
 use crate::{Checker, reject};
-use c_preprocess::report::Checked;
-use c_preprocess::token::At;
 
 struct Operand<'a> {
     name: Option<&'a str>,
@@ -47,7 +47,10 @@ impl<'a> Checker<'a, '_> {
                 constraints: constraints.join(","),
                 has_side_effects: source.is_volatile || outputs.is_empty(),
             },
-            outputs: outputs.iter().map(|output| (output.value, output.constraint.starts_with('+'))).collect(),
+            outputs: outputs
+                .iter()
+                .map(|output| AsmOutput { place: output.value, is_read: output.constraint.starts_with('+') })
+                .collect(),
             inputs: inputs.iter().map(|input| self.value(input.value)).collect(),
             at,
         })))

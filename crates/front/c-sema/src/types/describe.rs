@@ -1,9 +1,9 @@
 //! Types as people read them: in diagnostics, and in a kernel's metadata.
 
+use c_preprocess::token::Symbols;
 use ir::{AddressSpace, Declared, ImageAccess, Shape};
 
 use super::{Qualified, Ty, Types};
-use c_preprocess::token::Symbols;
 
 /// Structs that repeat one another could otherwise have exponentially many.
 const MOST_FIELDS_IN_SHAPE: u32 = 4096;
@@ -13,7 +13,8 @@ const MOST_POINTERS_IN_CHAIN: u32 = 4;
 impl Types {
     /// Such as `const __global float *`.
     pub(crate) fn spell(&self, ty: impl Into<Qualified>) -> String {
-        let (mut ty, mut declarator) = (ty.into(), String::new());
+        let mut ty = ty.into();
+        let mut declarator = String::new();
         loop {
             if let Some(pointee) = self.pointee(ty.ty) {
                 declarator.insert_str(0, if ty.is_const { "*const " } else { "*" });
@@ -40,8 +41,8 @@ impl Types {
                 _ => "",
             },
         };
-        let (constness, volatility) =
-            (if ty.is_const { "const " } else { "" }, if ty.is_volatile { "volatile " } else { "" });
+        let constness = if ty.is_const { "const " } else { "" };
+        let volatility = if ty.is_volatile { "volatile " } else { "" };
         let gap = if declarator.starts_with(['*', '(']) { " " } else { "" };
         let atomic = if ty.is_atomic { "atomic_" } else { "" };
         format!("{constness}{volatility}{space}{atomic}{}{gap}{}", self.base_name(ty.ty), declarator.trim_end())

@@ -5,7 +5,8 @@ use c_preprocess::token::{At, Kind};
 use super::Parser;
 use crate::names::NameKind;
 use crate::tree::{
-    Block, Declaration, Entity, Item, Layer, Parameter, Parameters, SpecifierKind, StaticAssertion, Suffix, SyntaxError,
+    Block, Declaration, Entity, Item, Layer, Parameter, Parameters, SpecifierKind, Specifiers, StaticAssertion, Suffix,
+    SyntaxError,
 };
 
 impl<'t> Parser<'_, 't> {
@@ -47,12 +48,12 @@ impl<'t> Parser<'_, 't> {
         self.is_in_typedef = self.peek() == Kind::Typedef;
         let specifiers = self.specifiers();
         self.is_in_typedef = false;
-        let is_typedef = specifiers.list.iter().any(|word| matches!(word.kind, SpecifierKind::Keyword(Kind::Typedef)));
+        let declares = self.kind_declared_by(&specifiers);
         let mut entities = self.list();
         let mut has_body = false;
         let mut has_more = self.peek() != Kind::Semicolon;
         while has_more {
-            let entity = self.entity(is_typedef);
+            let entity = self.entity(declares);
             has_body = entity.body.is_some();
             entities.push(entity);
             has_more = !has_body && self.eat(Kind::Comma);
@@ -61,11 +62,26 @@ impl<'t> Parser<'_, 't> {
         self.arena.alloc(Declaration { specifiers, entities: entities.into_bump_slice(), error })
     }
 
+    /// What the names of a declaration become. As in the checker, a variable of an unknown type stays undeclared.
+    fn kind_declared_by(&self, specifiers: &Specifiers<'t>) -> NameKind {
+        let mut kind = NameKind::Value;
+        for specifier in specifiers.list {
+            match specifier.kind {
+                SpecifierKind::Keyword(Kind::Typedef) => return NameKind::Type,
+                SpecifierKind::TypeName(name) if self.kind_of(name) == NameKind::Undeclared => {
+                    kind = NameKind::Undeclared
+                }
+                _ => {}
+            }
+        }
+        kind
+    }
+
     /// entity: declarator (`=` initializer | block)?
-    fn entity(&mut self, is_typedef: bool) -> Entity<'t> {
+    fn entity(&mut self, declares: NameKind) -> Entity<'t> {
         let declarator = self.declarator();
         match declarator.name {
-            Some(name) => self.local_names.declare(name, if is_typedef { NameKind::Type } else { NameKind::Value }),
+            Some(name) => self.local_names.declare(name, declares),
             None => self.fail_without_name(declarator.at),
         }
         if self.peek() == Kind::Asm {
@@ -73,7 +89,7 @@ impl<'t> Parser<'_, 't> {
         }
         let mut entity = Entity { declarator, error: self.failure, initializer: None, body: None };
         match parameters_of(&entity.declarator.layer) {
-            _ if is_typedef => {}
+            _ if declares == NameKind::Type => {}
             Some(parameters) if self.peek() == Kind::OpenBrace => entity.body = Some(self.function_body(parameters)),
             None if self.eat(Kind::Assign) => entity.initializer = Some(self.initializer()),
             _ => {}

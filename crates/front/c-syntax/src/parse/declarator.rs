@@ -32,7 +32,7 @@ impl<'t> Parser<'_, 't> {
         core.at = self.here();
         let mut inner = None;
         match self.peek() {
-            Kind::Identifier => core.name = self.identifier().map(|identifier| identifier.name),
+            Kind::Identifier => core.name = self.identifier().ok().map(|identifier| identifier.name),
             Kind::Caret => _ = self.fail_at_block(),
             Kind::Ampersand => _ = self.fail(&format!("{} has no references; use a pointer", self.language)),
             Kind::OpenParen if !self.starts_type(1) && self.token(1).kind != Kind::CloseParen => {

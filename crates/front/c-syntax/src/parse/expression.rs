@@ -192,8 +192,8 @@ impl<'t> Parser<'_, 't> {
     /// The name of a member of `whole`.
     pub(super) fn member(&mut self, whole: &'t Expr<'t>, is_arrow: bool, at: At) -> &'t Expr<'t> {
         match self.identifier() {
-            Some(member) => self.node(ExprKind::Member { whole, member, is_arrow }, at),
-            None => self.error_node(Some(whole), self.failure.expect("a missing identifier is a failure")),
+            Ok(member) => self.node(ExprKind::Member { whole, member, is_arrow }, at),
+            Err(error) => self.error_node(Some(whole), error),
         }
     }
 

@@ -43,8 +43,7 @@ impl<'t> Parser<'_, 't> {
         loop {
             let at = self.here();
             let kind = if self.eat(Kind::Dot) {
-                let Some(name) = self.identifier() else { break };
-                DesignatorKind::Field(name)
+                self.identifier().map_or_else(DesignatorKind::Error, DesignatorKind::Field)
             } else if self.eat(Kind::OpenBracket) {
                 let first = self.conditional();
                 let last = self.eat(Kind::Ellipsis).then(|| self.conditional());

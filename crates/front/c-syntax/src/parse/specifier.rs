@@ -116,7 +116,7 @@ impl<'t> Parser<'_, 't> {
     fn tag(&mut self) -> Tag<'t> {
         self.advance();
         let attributes = self.attributes();
-        let name = if matches!(self.peek(), Kind::OpenBrace | Kind::Colon) { None } else { self.identifier() };
+        let name = if matches!(self.peek(), Kind::OpenBrace | Kind::Colon) { None } else { self.identifier().ok() };
         Tag { attributes, name, error: self.failure }
     }
 
@@ -181,7 +181,7 @@ impl<'t> Parser<'_, 't> {
     fn enum_body(&mut self) -> EnumBody<'t> {
         self.expect(Kind::OpenBrace);
         let mut enumerators = self.list();
-        while let Some(name) = self.identifier() {
+        while let Ok(name) = self.identifier() {
             let attributes = self.attributes();
             let value = self.eat(Kind::Assign).then(|| self.conditional());
             self.local_names.declare(name.name, NameKind::Value);

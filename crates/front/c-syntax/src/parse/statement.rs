@@ -222,7 +222,7 @@ impl<'t> Parser<'_, 't> {
     fn local_labels(&mut self) -> StmtKind<'t> {
         self.advance();
         let mut names = self.list();
-        while let Some(name) = self.identifier() {
+        while let Ok(name) = self.identifier() {
             names.push(name);
             if !self.eat(Kind::Comma) {
                 break;
@@ -259,7 +259,7 @@ impl<'t> Parser<'_, 't> {
         while has_more {
             let mut name = None;
             if self.eat(Kind::OpenBracket) {
-                name = self.identifier().map(|identifier| identifier.name);
+                name = self.identifier().ok().map(|identifier| identifier.name);
                 self.expect(Kind::CloseBracket);
             }
             operands.push(AsmOperand { name, constraint: self.strings(), value: self.parenthesized() });

@@ -173,4 +173,6 @@ pub enum DesignatorKind<'t> {
     Field(Identifier),
     /// `[first]`, or GNU's `[first ... last]`.
     Index { first: &'t Expr<'t>, last: Option<&'t Expr<'t>>, error: MaybeError<'t> },
+    /// A `.` without a name.
+    Error(&'t SyntaxError<'t>),
 }
