@@ -190,6 +190,11 @@ impl<'a> Reader<'a> {
     fn string_attribute(&mut self, key: &Token<'a>, found: &mut FunctionAttributes) {
         let value = if self.at.eat("=") { self.at.next().unescaped() } else { "".into() };
         let numbers: Vec<u32> = value.split(',').filter_map(|number| number.trim().parse().ok()).collect();
+        let is_mixed_mode =
+            value.split_once(',').is_some_and(|(results, operands)| flushes(results) != flushes(operands));
+        if is_mixed_mode && matches!(key.text, SUBNORMALS_KEY | FLOAT_SUBNORMALS_KEY) {
+            self.drop_unless_safe(Place::OperandMode, key.text, key.span());
+        }
         let attributes = &mut found.attributes;
         match (key.text, &numbers[..]) {
             // These three are printed from the fields that they set.

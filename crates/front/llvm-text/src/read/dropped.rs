@@ -16,6 +16,8 @@ pub(super) enum Place {
     ParameterAttribute,
     FunctionAttribute,
     StringAttribute,
+    /// The second half of a mode for subnormals, where it differs from the first.
+    OperandMode,
     /// Attached to an instruction, a function or a global.
     Metadata,
     LoopHint,
@@ -67,6 +69,7 @@ impl Place {
             Place::ParameterAttribute => &[PARAMETER_ATTRIBUTES],
             Place::FunctionAttribute => &[FUNCTION_ATTRIBUTES],
             Place::StringAttribute => &[STRING_ATTRIBUTES],
+            Place::OperandMode => &[],
             Place::Metadata => &[METADATA],
             Place::LoopHint => &[LOOP_HINTS],
             Place::NamedMetadata => &[NAMED_METADATA],
@@ -85,6 +88,7 @@ impl Place {
             Place::ParameterAttribute => format!("the parameter attribute '{name}'"),
             Place::FunctionAttribute | Place::StringAttribute => format!("the attribute '{name}'"),
             Place::Metadata | Place::NamedMetadata => format!("the metadata '!{name}'"),
+            Place::OperandMode => format!("the separate mode for operands in '{name}'"),
             Place::LoopHint => format!("the loop hint '{name}'"),
             Place::ModuleFlag => format!("the module flag '{name}'"),
         }
