@@ -27,6 +27,7 @@ pub(crate) fn snap_to_texels(module: &mut Module) -> Result {
     const NEAREST: i64 = 0x10;
     const NORMALIZED: i64 = 0x1;
     const ADDRESSING: i64 = 0xe;
+    const REPEATED: i64 = 0x6;
     const MIRRORED: i64 = 0x8;
     passes::snap_to_texels(module, &mut |sampler, module| {
         let callee = module.find_function(SAMPLER_BITS).unwrap_or_else(|| {
@@ -39,6 +40,7 @@ pub(crate) fn snap_to_texels(module: &mut Module) -> Result {
         passes::SamplerFacts {
             is_nearest: (bits & NEAREST).ne(0),
             is_normalized: (bits & NORMALIZED).ne(0),
+            is_repeated: (bits & ADDRESSING).eq(REPEATED),
             is_mirrored: (bits & ADDRESSING).eq(MIRRORED),
         }
     })

@@ -9,6 +9,7 @@ const WORDS_OF_SAMPLER: &str = "llvm.amdgcn.handle.cast.v4i32.sl_sampler";
 
 // In the first word.
 const ADDRESSING_X: i64 = 0b111;
+const WRAP: i64 = 0;
 const MIRROR: i64 = 1;
 const UNNORMALIZED: i64 = 1 << 15;
 // In the third word.
@@ -30,6 +31,7 @@ fn read_descriptor<'e>(sampler: Term<'e>, module: &mut Module) -> SamplerFacts<'
     SamplerFacts {
         is_nearest: (words.lane(2) & LINEAR_MAGNIFICATION).eq(0),
         is_normalized: (words.lane(0) & UNNORMALIZED).eq(0),
+        is_repeated: (words.lane(0) & ADDRESSING_X).eq(WRAP),
         is_mirrored: (words.lane(0) & ADDRESSING_X).eq(MIRROR),
     }
 }

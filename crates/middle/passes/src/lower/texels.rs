@@ -10,6 +10,7 @@ use ir::{Addressing, Flags, Function, Intrinsic, Module, Op, Result, Rewrite, Sa
 pub struct SamplerFacts<'e> {
     pub is_nearest: Term<'e>,
     pub is_normalized: Term<'e>,
+    pub is_repeated: Term<'e>,
     pub is_mirrored: Term<'e>,
 }
 
@@ -54,6 +55,7 @@ fn facts_of_literal<'e>(emitter: &'e Emitter<'e>, bits: SamplerBits) -> SamplerF
     SamplerFacts {
         is_nearest: truth(!bits.is_linear()),
         is_normalized: truth(bits.is_normalized()),
+        is_repeated: truth(bits.addressing() == Addressing::Repeat),
         is_mirrored: truth(bits.addressing() == Addressing::MirroredRepeat),
     }
 }
@@ -71,9 +73,11 @@ fn snap<'e>(image: Term<'e>, coordinates: Term<'e>, facts: &SamplerFacts<'e>) ->
         let normalized = || {
             let size =
                 emitter.intrinsic(Intrinsic::ImageSize, Type::I32, &[image, emitter.i32(axis.into())]).to(Type::Float);
-            // OpenCL mirrors before it takes the floor, which settles a tie between two texels.
+            // OpenCL folds a coordinate into the image before it scales it, which settles a tie between two texels.
+            let repeated = || given - given.apply(Intrinsic::Floor);
             let mirrored = || (given - (given * 0.5).apply(Intrinsic::Rint) * 2.0).abs();
-            let position = choose(facts.is_mirrored, &mirrored, &|| given) * size;
+            let position =
+                choose(facts.is_mirrored, &mirrored, &|| choose(facts.is_repeated, &repeated, &|| given)) * size;
             (middle(position) / size).flagged(Flags::APPROXIMATE | Flags::ALLOW_RECIPROCAL)
         };
         choose(facts.is_nearest, &|| choose(facts.is_normalized, &normalized, &|| middle(given)), &|| given)
