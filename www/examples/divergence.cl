@@ -2,7 +2,8 @@
 // scalar jump. They disagree on `value`, so the wave runs
 // both sides, with some lanes masked off in `exec`.
 
-kernel void route(global int *data, global int *odd, int mode)
+kernel void route(global int *data, global int *odd,
+                  global int *sum, int mode)
 {
     int i = get_global_id(0);
     int value = data[i];
@@ -13,5 +14,5 @@ kernel void route(global int *data, global int *odd, int mode)
     if (value & 1)
         odd[i] = 3 * value + 1;
     else
-        atomic_add(data, value / 2);
+        atomic_add(sum, value / 2);
 }

@@ -126,7 +126,7 @@ impl<'t> Parser<'_, 't> {
 
     fn eat(&mut self, kind: Kind) -> bool {
         let is_there = self.peek() == kind;
-        // Rust 1.95 miscompiles `position += usize::from(is_there)` here at opt-level 3: the parser does not advance.
+        // An optimising Rust 1.95 drops `position += usize::from(is_there)` here (rust-lang/rust#158206).
         if is_there {
             self.position += 1;
         }
