@@ -64,8 +64,21 @@ pub(super) fn fused_and_scaled(inputs: &Inputs) -> Output {
     if flag.int == 0 {
         super::table::fused(inputs)
     } else {
-        Output::Float(libm::scalbn(libm::fma(a.float, b.float, c.float), power))
+        Output::Float(scaled_fma(a.float, b.float, c.float, power))
     }
+}
+
+/// `(a * b + c) * 2^power`, rounded once. `c` is a quotient, and the product is its small correction.
+fn scaled_fma(a: f64, b: f64, c: f64, power: i32) -> f64 {
+    let sum = libm::fma(a, b, c);
+    let scaled = libm::scalbn(sum, power);
+    // A subnormal is rounded a second time. That goes wrong only if the first rounding made a tie.
+    let dropped = sum - libm::scalbn(scaled, -power);
+    let half_step = libm::scalbn(f64::from_bits(1), -power - 1);
+    let first_error = libm::fma(a, b, c - sum);
+    let is_past_tie =
+        dropped != 0.0 && dropped.abs() == half_step && first_error != 0.0 && first_error.signum() == dropped.signum();
+    if is_past_tie { libm::scalbn(sum + dropped, power) } else { scaled }
 }
 
 /// Gives the quotient its sign, and the special cases their values.
