@@ -14,6 +14,7 @@ const TARGET: &str = "wasm32-unknown-unknown";
 struct Recipe {
     profile: String,
     stack_bytes: u32,
+    inline_threshold: u32,
     fallback_rust: String,
     package: Vec<Package>,
 }
@@ -34,7 +35,12 @@ pub(crate) fn build(shell: &Shell) -> Result<()> {
     let [cargo, rustc] = ["cargo", "rustc"].map(|tool| toolchain.join(tool));
     // Panic messages name source files, and should not name the builder's folders.
     let home = std::env::home_dir().unwrap_or_default();
-    let flags = format!("-Clink-arg=-zstack-size={}\x1f--remap-path-prefix={}=~", recipe.stack_bytes, home.display());
+    let flags = [
+        format!("--remap-path-prefix={}=~", home.display()),
+        format!("-Clink-arg=-zstack-size={}", recipe.stack_bytes),
+        format!("-Cllvm-args=--inlinehint-threshold={}", recipe.inline_threshold),
+    ];
+    let flags = flags.join("\x1f");
     for Package { name, features, out_dir, out_name } in &recipe.package {
         let (profile, features) = (&recipe.profile, features.join(","));
         let build = cmd!(
