@@ -62,23 +62,19 @@ pub(super) fn fused_and_scaled(inputs: &Inputs) -> Output {
     let [a, b, c, flag] = inputs.values;
     let power = if c.float.abs() >= 2.0 { step(inputs.source) } else { -step(inputs.source) };
     if flag.int == 0 {
-        super::table::fused(inputs)
-    } else {
-        Output::Float(scaled_fma(a.float, b.float, c.float, power))
+        return super::table::fused(inputs);
     }
-}
-
-/// `(a * b + c) * 2^power`, rounded once. `c` is a quotient, and the product is its small correction.
-fn scaled_fma(a: f64, b: f64, c: f64, power: i32) -> f64 {
-    let sum = libm::fma(a, b, c);
-    let scaled = libm::scalbn(sum, power);
-    // A subnormal is rounded a second time. That goes wrong only if the first rounding made a tie.
-    let dropped = sum - libm::scalbn(scaled, -power);
-    let half_step = libm::scalbn(f64::from_bits(1), -power - 1);
-    let first_error = libm::fma(a, b, c - sum);
-    let is_past_tie =
-        dropped != 0.0 && dropped.abs() == half_step && first_error != 0.0 && first_error.signum() == dropped.signum();
-    if is_past_tie { libm::scalbn(sum + dropped, power) } else { scaled }
+    // The hardware rounds once, after scaling. Here the sum is rounded first, so its error must settle any tie that
+    // this makes. `c` is a quotient and the product is its small correction, so the subtraction is exact.
+    let sum = libm::fma(a.float, b.float, c.float);
+    let error = libm::fma(a.float, b.float, c.float - sum);
+    let rounded = |value: f64| inputs.source.round(libm::scalbn(value, power));
+    let nearest = rounded(sum);
+    let dropped = sum - libm::scalbn(nearest, -power);
+    let other = rounded(sum + dropped);
+    let is_tie = dropped != 0.0 && dropped.is_finite() && libm::scalbn(other, -power) - sum == dropped;
+    let is_past_tie = is_tie && error != 0.0 && error.signum() == dropped.signum();
+    Output::Float(if is_past_tie { other } else { nearest })
 }
 
 /// Gives the quotient its sign, and the special cases their values.
