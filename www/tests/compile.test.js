@@ -171,7 +171,7 @@ test("Share offers snippets that embed the example", async (t) => {
   await app.page.getByText("Embed in a page").click();
   await app.button("Copy element").click();
   await eventually(async () =>
-    assert.match(await app.clipboard(), /embed\.js.*<kernel-scope targets="hsail amdgpu spirv dxil">.*i &#60; n/s),
+    assert.match(await app.clipboard(), /embed\.js.*<kernel-scope link="[^"]*#k1\w+".*i &#60; n/s),
   );
   await app.button("Copy frame").click();
   await eventually(async () => assert.match(await app.clipboard(), /^<iframe src=".*\/embed\.html#k1\w+"/));
