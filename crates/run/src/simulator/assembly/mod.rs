@@ -95,14 +95,6 @@ impl Assembly {
         layout.link(processor, metadata::read(&yaml))
     }
 
-    /// The instructions that could be assembled but not simulated. A run fails only if it reaches one of them.
-    pub fn unsupported(&self) -> impl Iterator<Item = Diagnostic> {
-        self.code.iter().filter_map(|inst| match &inst.action {
-            Action::Invalid(reason) => Some(Diagnostic::error(inst.span, reason.to_string())),
-            _ => None,
-        })
-    }
-
     pub fn signatures(&self) -> impl Iterator<Item = Signature> {
         self.kernels.iter().map(|kernel| kernel.info.signature())
     }
